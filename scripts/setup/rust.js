@@ -1,0 +1,55 @@
+// Puts a Rust that can build wasm, and wasm-bindgen, on this process's PATH.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cached, isCached } from './cache.js';
+import { prependToPath, probe, root, run, toStderr } from './process.js';
+
+export const WASM_TARGET = 'wasm32-unknown-unknown';
+const CONDA_RUST_VERSION = '1.96.0';
+const CONDA_RUST = `rust-${CONDA_RUST_VERSION}`;
+
+const readFromRoot = (file) => readFileSync(join(root, file), 'utf8');
+
+function machineRustIsNewEnough() {
+  const version = probe('rustc', ['--version'])?.split(' ')[1];
+  const oldest = /^rust-version\s*=\s*"(.+)"/m.exec(readFromRoot('Cargo.toml'))?.[1] ?? '0';
+  return version !== undefined && version.localeCompare(oldest, 'en', { numeric: true }) >= 0;
+}
+
+function machineRustHasWasm() {
+  return existsSync(probe('rustc', ['--print', 'target-libdir', '--target', WASM_TARGET]) ?? '');
+}
+
+function canUseMachineRust() {
+  if (!machineRustIsNewEnough()) return false;
+  if (machineRustHasWasm()) return true;
+  // A cached conda Rust means that rustup has been asked before, and asking can be slow.
+  if (isCached(CONDA_RUST)) return false;
+  console.error(`Asking rustup for ${WASM_TARGET}`);
+  probe('rustup', ['target', 'add', WASM_TARGET]);
+  return machineRustHasWasm();
+}
+
+async function installCondaRust(folder) {
+  if (!probe('micromamba', ['--version'])) {
+    throw new Error(
+      `building lowerkit needs a current Rust with the ${WASM_TARGET} target. ` +
+        'Install rustup (https://rustup.rs) or micromamba, and run this again.',
+    );
+  }
+  const packages = ['rust', `rust-std-${WASM_TARGET}`].map((p) => `${p}=${CONDA_RUST_VERSION}`);
+  const args = ['create', '--yes', '--quiet', '--prefix', folder, '--channel', 'conda-forge'];
+  await run('micromamba', [...args, ...packages], toStderr);
+}
+
+export async function useRust() {
+  if (!canUseMachineRust()) prependToPath(join(await cached(CONDA_RUST, installCondaRust), 'bin'));
+
+  // The command must be the very version of the crate that it generates bindings for.
+  const [, version] = /name = "wasm-bindgen"\nversion = "(.+)"/.exec(readFromRoot('Cargo.lock'));
+  const install = ['install', `wasm-bindgen-cli@${version}`, '--locked', '--root'];
+  const bindgen = await cached(`wasm-bindgen-${version}`, (folder) =>
+    run('cargo', [...install, folder], toStderr),
+  );
+  prependToPath(join(bindgen, 'bin'));
+}
