@@ -1,0 +1,142 @@
+export type Target = 'dxil' | 'amdgcn' | 'nvptx' | 'generic';
+
+/**
+ * - `precise`: every operation keeps the meaning that its input gave it.
+ * - `fast`: the cheapest sequence that is never grossly wrong on finite input.
+ * - `upstream`: what LLVM emits, instruction for instruction, faults included.
+ */
+export type Accuracy = 'precise' | 'fast' | 'upstream';
+
+export type Pass =
+  | 'legalize'
+  | 'min3'
+  | 'scalarizer'
+  | 'scalarizer<load-store>'
+  | 'dxil-intrinsic-expansion'
+  | 'dxil-legalize'
+  | 'dxil-op-lower'
+  | 'verify';
+
+export interface Options {
+  /** What to lower for. Default: the module's triple, which is left as it is. */
+  target?: Target | undefined;
+  /** Replaces the module's triple, as `opt -mtriple` does. */
+  triple?: string | undefined;
+  /** Such as `'6.3'`. Default: the module's, else the most portable. */
+  shaderModel?: string | undefined;
+  /** Such as `'gfx1030'` or `'sm_80'`. Default: the module's, else the most portable. */
+  cpu?: string | undefined;
+  /** Optional abilities of the device. */
+  features?: readonly string[] | undefined;
+  /** Default: `'precise'`. */
+  accuracy?: Accuracy | undefined;
+  /** Operations to treat as missing, such as `'atan2'`, `'frem.f32'` or `'f64-to-f16'`. */
+  expand?: readonly string[] | undefined;
+  /** Operations, or `'min3'`, to leave alone. */
+  keep?: readonly string[] | undefined;
+  /** Runs just these passes, in place of the target's pipeline. `[]` runs none. */
+  passes?: readonly Pass[] | undefined;
+  /** The input's name in messages. */
+  filename?: string | undefined;
+}
+
+/** A range of the input. */
+export interface Place {
+  /** From 1. */
+  line: number;
+  /** From 1, in UTF-16 code units, as editors count. */
+  column: number;
+  /** From 0, in UTF-8 bytes. */
+  offset: number;
+  /** In UTF-8 bytes. */
+  length: number;
+}
+
+/** One instruction of the input that was replaced. */
+export interface Rewrite extends Place {
+  operation: string;
+  type: string;
+  rule: string;
+  /** The function that holds the instruction. */
+  function: string;
+}
+
+export interface Warning extends Place {
+  code: string;
+  /** One line, beginning `file:line:column: `. */
+  message: string;
+  /** The source excerpt, with carets under the place. */
+  frame: string;
+}
+
+export interface LowerResult {
+  code: string;
+  warnings: Warning[];
+  /** Worked out when first read, by lowering again. */
+  readonly rewrites: Rewrite[];
+}
+
+export interface RuleInfo {
+  operation: string;
+  type: string;
+  rule: string;
+  accuracy: Accuracy;
+  /** The worst error, in words, such as `'exact'`. */
+  bound: string;
+  /** In instructions. */
+  cost: number;
+}
+
+export type ErrorCode =
+  | 'invalid-option'
+  | 'no-target'
+  | 'invalid-input'
+  | 'syntax'
+  | 'invalid-ir'
+  | 'unsupported'
+  | 'limit'
+  | 'internal'
+  | 'not-initialized'
+  | 'init-failed';
+
+/**
+ * Every failure. Where the input is at fault it has a place and a frame, and its one-line
+ * `message` begins `file:line:column: `. The engine works afterwards.
+ */
+export class LowerError extends Error {
+  constructor(
+    failure: Pick<LowerError, 'code' | 'message' | 'frame' | 'filename' | keyof Place>,
+    options?: { cause?: unknown },
+  );
+  name: 'LowerError';
+  code: ErrorCode;
+  /** The source excerpt, with carets under the place. */
+  frame?: string;
+  filename?: string;
+  /** From 1. */
+  line?: number;
+  /** From 1, in UTF-16 code units. */
+  column?: number;
+  /** From 0, in UTF-8 bytes. */
+  offset?: number;
+  /** In UTF-8 bytes. */
+  length?: number;
+}
+
+/**
+ * The engine's `.wasm` file: its URL, its bytes, or a `WebAssembly.Module`. That last is spelt
+ * `object` so that these types need no DOM library.
+ */
+export type WasmSource = string | { href: string } | ArrayBuffer | ArrayBufferView | object;
+
+/**
+ * Loads the engine in a page or worker, by default from the file beside this module. It may be
+ * called many times, and again after a failure. Node is ready on import, where it does nothing.
+ */
+export function init(source?: WasmSource): Promise<void>;
+
+/** Lowers LLVM IR text, given as a string or as UTF-8 bytes. Throws a {@link LowerError}. */
+export function lower(input: string | Uint8Array, options?: Options): LowerResult;
+
+/** Lists what a target lowers, with each rule's bound and cost. Throws a {@link LowerError}. */
+export function rules(options?: Options): RuleInfo[];
