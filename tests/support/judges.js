@@ -1,0 +1,53 @@
+// Finds the outside programs that judge our output.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import which from 'which';
+import { cache, isCached } from '../../scripts/setup/cache.js';
+
+export const LLVM_VERSION = 22;
+export const CONDA_LLVM = `llvm-${LLVM_VERSION}`;
+
+const onPath = (name) => which.sync(name, { nothrow: true }) ?? undefined;
+
+/** Where LLVM 22 may keep its tools: by any llvm-config of that version, Debian's place, or ours. */
+function findLlvmFolders() {
+  const folders = [`/usr/lib/llvm-${LLVM_VERSION}/bin`];
+  const config = onPath(`llvm-config-${LLVM_VERSION}`) ?? onPath('llvm-config');
+  if (config) {
+    const printed = execFileSync(config, ['--version', '--bindir'], { encoding: 'utf8' });
+    const [version, folder] = printed.split(/\r?\n/);
+    if (version.startsWith(`${LLVM_VERSION}.`)) folders.unshift(folder);
+  }
+  if (isCached(CONDA_LLVM)) {
+    folders.push(join(cache, CONDA_LLVM, 'bin'), join(cache, CONDA_LLVM, 'libexec/llvm'));
+  }
+  return folders;
+}
+
+const llvmFolders = findLlvmFolders();
+
+/** The path of one of LLVM 22's tools, such as `llvm-as` or `clang`, or undefined. */
+export function llvm(tool) {
+  return llvmFolders.map((folder) => join(folder, tool)).find(existsSync);
+}
+
+const otherJudges = {
+  chromium: () => process.env.CHROMIUM || onPath('chromium') || onPath('chromium-browser'),
+  chromedriver: () => process.env.CHROMEDRIVER || onPath('chromedriver'),
+  libclc: () => ['/usr/lib/clc/amdgcn-amd-amdhsa.bc'].find(existsSync),
+};
+
+/** The path of `chromium`, `chromedriver`, `libclc` (bitcode) or an LLVM tool, or undefined. */
+export function judge(name) {
+  return Object.hasOwn(otherJudges, name) ? otherJudges[name]() : llvm(name);
+}
+
+/** Options for node:test that skip a test whose judges are missing. In CI, that throws. */
+export function needs(...names) {
+  const missing = names.filter((name) => !judge(name));
+  if (missing.length === 0) return {};
+  const reason = `missing judge: ${missing.join(', ')}`;
+  if (process.env.CI) throw new Error(`${reason} (CI skips nothing)`);
+  return { skip: reason };
+}
