@@ -8,8 +8,9 @@ export class LowerError extends Error {
    * @param {ConstructorParameters<typeof Public.LowerError>[0]} failure
    * @param {ErrorOptions} [options]
    */
-  constructor({ message, ...details }, options) {
+  constructor({ message, code, ...details }, options) {
     super(message, options);
+    this.code = code;
     Object.assign(this, details);
   }
 }

@@ -1,0 +1,20 @@
+#!/usr/bin/env node
+// The lowerkit command: picks a subcommand and turns its failure into an exit code.
+import { lowerCommand } from './lower.js';
+import { optCommand } from './opt.js';
+import { reportFailure } from './report.js';
+import { rulesCommand } from './rules.js';
+
+process.stdout.on('error', (error) => {
+  // A reader that stops early, as `head` does, is no failure.
+  if (error.code !== 'EPIPE') reportFailure(error);
+});
+
+const args = process.argv.slice(2);
+try {
+  if (args[0] === 'opt') await optCommand(args.slice(1));
+  else if (args[0] === 'rules') rulesCommand(args.slice(1));
+  else await lowerCommand(args);
+} catch (error) {
+  reportFailure(error);
+}

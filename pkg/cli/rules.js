@@ -1,0 +1,35 @@
+// `lowerkit rules`
+import { rules } from '../node.js';
+import { ENGINE_FLAGS, ENGINE_HELP, engineOptions, parseFlags } from './flags.js';
+
+const HELP = `\
+Lists what a target lowers, with each rule's error bound and its cost in instructions.
+
+Usage: lowerkit rules --target NAME [options]
+
+Options:
+  --json               print JSON in place of the table
+${ENGINE_HELP}
+  -h, --help           print this`;
+
+const COLUMNS = /** @type {const} */ (['operation', 'type', 'rule', 'accuracy', 'cost', 'bound']);
+
+/** @param {(readonly string[])[]} rows */
+function formatTable(rows) {
+  const widths = COLUMNS.map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const padded = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column])));
+  return padded.map((row) => row.join('  ').trimEnd()).join('\n');
+}
+
+/** @param {string[]} args */
+export function rulesCommand(args) {
+  const { values: flags } = parseFlags('lowerkit rules', {
+    args,
+    options: { ...ENGINE_FLAGS, json: { type: 'boolean' }, help: { type: 'boolean', short: 'h' } },
+  });
+  if (flags.help) return console.log(HELP);
+  const found = rules(engineOptions(flags));
+  if (flags.json) return console.log(JSON.stringify(found, null, 2));
+  const rows = found.map((rule) => COLUMNS.map((column) => String(rule[column])));
+  console.log(formatTable([COLUMNS, ...rows]));
+}
