@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cached, isCached } from './cache.js';
+import { condaCreate, hasConda } from './conda.js';
 import { prependToPath, probe, root, run, toStderr } from './process.js';
 
 export const WASM_TARGET = 'wasm32-unknown-unknown';
@@ -31,15 +32,14 @@ function canUseMachineRust() {
 }
 
 async function installCondaRust(folder) {
-  if (!probe('micromamba', ['--version'])) {
+  if (!hasConda()) {
     throw new Error(
       `building lowerkit needs a current Rust with the ${WASM_TARGET} target. ` +
         'Install rustup (https://rustup.rs) or micromamba, and run this again.',
     );
   }
   const packages = ['rust', `rust-std-${WASM_TARGET}`].map((p) => `${p}=${CONDA_RUST_VERSION}`);
-  const args = ['create', '--yes', '--quiet', '--prefix', folder, '--channel', 'conda-forge'];
-  await run('micromamba', [...args, ...packages], toStderr);
+  await condaCreate(folder, packages);
 }
 
 export async function useRust() {
@@ -52,4 +52,10 @@ export async function useRust() {
     run('cargo', [...install, folder], toStderr),
   );
   prependToPath(join(bindgen, 'bin'));
+}
+
+/** rustup's minimal profile has neither linter. */
+export async function useRustLinters() {
+  if (probe('cargo', ['clippy', '--version']) && probe('cargo', ['fmt', '--version'])) return;
+  await run('rustup', ['component', 'add', 'clippy', 'rustfmt'], toStderr);
 }

@@ -10,7 +10,7 @@ export const CONDA_LLVM = `llvm-${LLVM_VERSION}`;
 
 const onPath = (name) => which.sync(name, { nothrow: true }) ?? undefined;
 
-/** Where LLVM 22 may keep its tools: by any llvm-config of that version, Debian's place, or ours. */
+/** Where the machine may keep LLVM 22: where its llvm-config says, or where Debian puts it. */
 function findLlvmFolders() {
   const folders = [`/usr/lib/llvm-${LLVM_VERSION}/bin`];
   const config = onPath(`llvm-config-${LLVM_VERSION}`) ?? onPath('llvm-config');
@@ -19,17 +19,16 @@ function findLlvmFolders() {
     const [version, folder] = printed.split(/\r?\n/);
     if (version.startsWith(`${LLVM_VERSION}.`)) folders.unshift(folder);
   }
-  if (isCached(CONDA_LLVM)) {
-    folders.push(join(cache, CONDA_LLVM, 'bin'), join(cache, CONDA_LLVM, 'libexec/llvm'));
-  }
   return folders;
 }
 
-const llvmFolders = findLlvmFolders();
+const machineFolders = findLlvmFolders();
+const condaFolders = ['bin', 'libexec/llvm'].map((folder) => join(cache, CONDA_LLVM, folder));
 
 /** The path of one of LLVM 22's tools, such as `llvm-as` or `clang`, or undefined. */
 export function llvm(tool) {
-  return llvmFolders.map((folder) => join(folder, tool)).find(existsSync);
+  const folders = [...machineFolders, ...(isCached(CONDA_LLVM) ? condaFolders : [])];
+  return folders.map((folder) => join(folder, tool)).find(existsSync);
 }
 
 const otherJudges = {

@@ -1,0 +1,46 @@
+// Installs the outside judges that are missing, where this machine allows it.
+import { join } from 'node:path';
+import { CONDA_LLVM, judge, LLVM_VERSION } from '../../tests/support/judges.js';
+import { cache, cached, withLock } from './cache.js';
+import { condaCreate, hasConda } from './conda.js';
+import { probe, run, toStderr } from './process.js';
+
+const DEBIAN_PACKAGES = {
+  llc: `llvm-${LLVM_VERSION}`,
+  FileCheck: `llvm-${LLVM_VERSION}-tools`,
+  clang: `clang-${LLVM_VERSION}`,
+  libclc: `libclc-${LLVM_VERSION}`,
+  chromium: 'chromium',
+  chromedriver: 'chromium-driver',
+};
+const CONDA_PACKAGES = { llc: 'llvm-tools', FileCheck: 'llvm-tools', clang: 'clang' };
+
+const missingFrom = (packages) => Object.keys(packages).filter((name) => !judge(name));
+
+async function installFromDebian() {
+  const options = { ...toStderr, env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+  const apt = (...args) =>
+    run('apt-get', ['-qq', '-o', 'DPkg::Lock::Timeout=600', ...args], options);
+  await apt('update');
+  // One package that this release lacks must not keep out the others.
+  const offered = missingFrom(DEBIAN_PACKAGES)
+    .map((name) => DEBIAN_PACKAGES[name])
+    .filter((name) => probe('apt-cache', ['show', name]));
+  console.error(`Installing ${offered.join(', ')}`);
+  await apt('install', '--no-install-recommends', ...offered);
+}
+
+function installFromConda() {
+  const packages = [...new Set(Object.values(CONDA_PACKAGES))].map((p) => `${p}=${LLVM_VERSION}`);
+  return cached(CONDA_LLVM, (folder) => condaCreate(folder, packages));
+}
+
+/** A failure here is only a warning: the tests that need a missing judge name it. */
+export async function installJudges() {
+  const warn = (error) => console.error(`warning: could not install a judge: ${error.message}`);
+  const canUseApt = () => process.getuid?.() === 0 && probe('apt-get', ['--version']);
+  if (missingFrom(DEBIAN_PACKAGES).length > 0 && canUseApt()) {
+    await withLock(join(cache, 'apt'), installFromDebian).catch(warn);
+  }
+  if (missingFrom(CONDA_PACKAGES).length > 0 && hasConda()) await installFromConda().catch(warn);
+}

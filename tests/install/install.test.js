@@ -1,0 +1,72 @@
+// The package as its users get it.
+import assert from 'node:assert/strict';
+import { cpSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { lower } from 'lowerkit';
+import { root } from '../../scripts/setup/process.js';
+import { outputOf } from '../support/command.js';
+import { pack, projectWith } from '../support/install.js';
+import { DXIL_ANGLE } from '../support/samples.js';
+import { scratch } from '../support/scratch.js';
+
+const tarball = pack();
+const tool = (name, args, cwd = root) =>
+  outputOf(join(root, 'node_modules/.bin', name), args, { cwd });
+
+function assertRunsWhenInstalledFrom(source) {
+  const cwd = projectWith(source, {
+    'angle.ll': DXIL_ANGLE,
+    'main.js': `import { lower } from 'lowerkit';
+      process.stdout.write(lower(${JSON.stringify(DXIL_ANGLE)}).code);`,
+  });
+  const { code } = lower(DXIL_ANGLE);
+  assert.equal(outputOf(process.execPath, ['main.js'], { cwd }), code);
+  assert.equal(outputOf(join(cwd, 'node_modules/.bin/lowerkit'), ['angle.ll'], { cwd }), code);
+}
+
+/** A repository of the working tree, so that uncommitted changes are tested too. */
+function commitWorkingTree() {
+  const cwd = scratch();
+  const listed = outputOf('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  for (const file of listed.split('\0')) {
+    if (file && existsSync(join(root, file))) cpSync(join(root, file), join(cwd, file));
+  }
+  const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false'];
+  const git = (...args) =>
+    outputOf('git', [...settings.flatMap((s) => ['-c', s]), ...args], { cwd });
+  git('init');
+  git('add', '--all');
+  git('commit', '--no-verify', '--message', 'Working tree');
+  return cwd;
+}
+
+test('publint finds nothing', () => {
+  assert.match(tool('publint', ['run', '--strict', tarball]), /All good/);
+});
+
+test('attw finds the types', () => {
+  const flags = ['--profile', 'esm-only', '--exclude-entrypoints', 'lowerkit.wasm'];
+  assert.match(tool('attw', [tarball, ...flags]), /bundler.*🟢/);
+});
+
+test('the types serve a strict project that has no DOM library', () => {
+  const project = projectWith(tarball, {
+    'main.ts': `import { init, lower, LowerError, rules } from 'lowerkit';
+      await init(new Uint8Array());
+      const line: number = lower('', { target: 'dxil', expand: ['frem'] }).rewrites[0].line;
+      const cost: number = rules({ target: 'dxil' })[0].cost;
+      const isSyntax = (error: unknown) => error instanceof LowerError && error.code === 'syntax';
+      // @ts-expect-error
+      lower('', { accuracy: 'quick' });`,
+  });
+  const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--lib', 'es2022'];
+  assert.equal(tool('tsc', [...flags, 'main.ts'], project), '');
+});
+
+test('runs when installed from npm pack', () => assertRunsWhenInstalledFrom(tarball));
+
+test('builds and runs when installed from git', () => {
+  assertRunsWhenInstalledFrom(`git+${pathToFileURL(commitWorkingTree())}`);
+});
