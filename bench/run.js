@@ -1,0 +1,102 @@
+// Times lowerkit in Node beside native opt: `npm run bench -- [--rounds N] [MEASURE...]`
+import { readFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { gzipSync } from 'node:zlib';
+import { lower } from 'lowerkit';
+import { installJudges } from '../scripts/setup/judges.js';
+import { main, root } from '../scripts/setup/process.js';
+import { outputOf } from '../tests/support/command.js';
+import { judge, llvm } from '../tests/support/judges.js';
+import { scratch } from '../tests/support/scratch.js';
+import { generateModule } from './generate.js';
+
+const LARGE_BYTES = 10_500_000;
+const SHADER_BYTES = 6000;
+const SHADER_CALLS = 2000;
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const milliseconds = (value) => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
+const size = (bytes) =>
+  bytes < 1e6 ? `${Math.round(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
+const report = (label, figures) => console.log(`${label.padEnd(36)} ${figures}`);
+const asFile = (text) => join(scratch({ 'input.ll': text }), 'input.ll');
+
+function timed(work) {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
+
+/** Reading a character makes V8 flatten the string, so that no work is put off past the timer. */
+const lowerToFlatString = (text, options) => lower(text, options).code.charCodeAt(1);
+
+/** Times both in turns, so that a change in the machine's load falls on both. */
+function race(label, rounds, file, options, optFlags) {
+  const text = readFileSync(file, 'utf8');
+  const ours = () => lowerToFlatString(text, options);
+  // opt prints all of its text, and is spared the cost of storing it.
+  const flags = ['-S', ...optFlags, '-disable-verify', file];
+  const opt = () => outputOf(llvm('opt'), flags, { stdio: ['ignore', 'ignore', 'pipe'] });
+
+  const first = timed(ours);
+  const turns = Array.from({ length: rounds }, () => [timed(ours), llvm('opt') && timed(opt)]);
+  const [ourTime, optTime] = [0, 1].map((side) => median(turns.map((turn) => turn[side])));
+  const beside = optTime
+    ? `opt ${milliseconds(optTime)}, ${(optTime / ourTime).toFixed(1)}x`
+    : 'missing judge: opt';
+  const speed = `${Math.round(text.length / 1e3 / ourTime)} MB/s`;
+  const figures = `${milliseconds(ourTime)} (${speed}; first call ${milliseconds(first)}), ${beside}`;
+  report(`${label}, ${size(text.length)}`, figures);
+}
+
+const MEASURES = {
+  scalarizer(rounds) {
+    const file = asFile(generateModule(LARGE_BYTES));
+    race('scalarizer', rounds, file, { passes: ['scalarizer'] }, ['-passes=scalarizer']);
+  },
+  dxil(rounds) {
+    const file = asFile(generateModule(LARGE_BYTES));
+    race('whole dxil pipeline', rounds, file, {}, ['-passes=scalarizer']);
+  },
+  libclc(rounds) {
+    if (!judge('libclc') || !llvm('llvm-dis')) return report('libclc', 'missing judge: libclc');
+    const file = asFile('');
+    outputOf(llvm('llvm-dis'), [judge('libclc'), '-o', file]);
+    race('libclc for amdgcn', rounds, file, {}, []);
+  },
+  shader() {
+    const text = readFileSync(asFile(generateModule(SHADER_BYTES)), 'utf8');
+    const sample = () =>
+      Array.from({ length: SHADER_CALLS }, () => timed(() => lowerToFlatString(text)));
+    sample();
+    report(`one shader, warm, ${size(text.length)}`, milliseconds(median(sample())));
+  },
+  import(rounds) {
+    const args = ['bench/first-result.js', join(root, 'examples/swirl.ll')];
+    const times = Array.from({ length: rounds }, () => Number(outputOf(process.execPath, args)));
+    report('import to first result', milliseconds(median(times)));
+  },
+  size() {
+    const wasm = readFileSync(join(root, 'pkg/wasm/lowerkit_bg.wasm'));
+    report(
+      'wasm',
+      `${size(gzipSync(wasm, { level: 9 }).length)} gzipped, ${size(wasm.length)} raw`,
+    );
+  },
+};
+
+await main(async () => {
+  const options = { rounds: { type: 'string', default: '5' } };
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  const rounds = Number(values.rounds);
+  if (!Number.isInteger(rounds) || rounds < 1) throw new Error('--rounds takes a whole number');
+  const known = Object.keys(MEASURES);
+  const unknown = positionals.find((name) => !known.includes(name));
+  if (unknown) throw new Error(`no measure ${unknown}; there are ${known.join(', ')}`);
+
+  await installJudges();
+  console.log(`${cpus()[0]?.model}, Node ${process.version}, medians of ${rounds}`);
+  for (const name of positionals.length > 0 ? positionals : known) MEASURES[name](rounds);
+});
