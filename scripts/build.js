@@ -26,6 +26,11 @@ async function optimize(wasm) {
   await run(process.execPath, [wasmOpt, '-O3', wasm, '-o', wasm], toStderr);
 }
 
+/** For pkg/browser-development.js. */
+function embed(wasm, module) {
+  writeFileSync(module, `export default '${readFileSync(wasm, 'base64')}';\n`);
+}
+
 function digest(files) {
   const hash = createHash('sha256');
   for (const file of files) hash.update(existsSync(file) ? readFileSync(file) : 'missing');
@@ -48,15 +53,16 @@ await main(async () => {
       compiled,
       join(root, 'scripts/build.js'),
       join(root, 'package-lock.json'),
-      join(output, 'lowerkit.js'),
-      join(output, 'lowerkit_bg.wasm'),
+      ...['lowerkit.js', 'lowerkit_bg.wasm', 'base64.js'].map((file) => join(output, file)),
     ]);
 
   await withLock(staging, async () => {
     if (existsSync(stamp) && readFileSync(stamp, 'utf8') === state()) return;
     rmSync(staging, { recursive: true, force: true });
     await generateBindings(compiled, staging);
-    if (!dev) await optimize(join(staging, 'lowerkit_bg.wasm'));
+    const wasm = join(staging, 'lowerkit_bg.wasm');
+    if (!dev) await optimize(wasm);
+    embed(wasm, join(staging, 'base64.js'));
     cpSync(staging, output, { recursive: true });
     writeFileSync(stamp, state());
   });

@@ -1,6 +1,6 @@
 // The packed package in a Vite app that has no configuration.
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { lower } from 'lowerkit';
@@ -43,6 +43,7 @@ test('under Vite', needs('chromium'), async (t) => {
 
   await t.test('a production build', async (t) => {
     await build({ root, logLevel: 'warn' });
+    assert.ok(readdirSync(join(root, 'dist/assets')).some((name) => name.endsWith('.wasm')));
     await assertLowersAt(`${await serve(t, join(root, 'dist'))}/index.html`);
   });
 });
