@@ -13,7 +13,7 @@ const DEBIAN_PACKAGES = {
   chromium: 'chromium',
   chromedriver: 'chromium-driver',
 };
-const CONDA_PACKAGES = { llc: 'llvm-tools', FileCheck: 'llvm-tools', clang: 'clang' };
+const CONDA_PACKAGES = { llc: 'llvm-tools', FileCheck: 'llvmdev', clang: 'clang' };
 
 const missingFrom = (packages) => Object.keys(packages).filter((name) => !judge(name));
 
@@ -31,7 +31,7 @@ async function installFromDebian() {
 }
 
 function installFromConda() {
-  const packages = [...new Set(Object.values(CONDA_PACKAGES))].map((p) => `${p}=${LLVM_VERSION}`);
+  const packages = Object.values(CONDA_PACKAGES).map((name) => `${name}=${LLVM_VERSION}`);
   return cached(CONDA_LLVM, (folder) => condaCreate(folder, packages));
 }
 

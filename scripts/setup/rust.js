@@ -39,6 +39,8 @@ async function installCondaRust(folder) {
     );
   }
   const packages = ['rust', `rust-std-${WASM_TARGET}`].map((p) => `${p}=${CONDA_RUST_VERSION}`);
+  // Build scripts and macros are native programs, which rustc links with `cc`.
+  if (!probe('cc', ['--version'])) packages.push('c-compiler');
   await condaCreate(folder, packages);
 }
 
