@@ -55,7 +55,7 @@ function generateFunction(index, pick) {
     return `select <${width} x i1> ${name}.less, ${type} ${x}, ${type} ${z}`;
   };
   const swizzle = () => {
-    const turn = pick(lanes);
+    const turn = pick(lanes.slice(1));
     const mask = lanes.map((lane) => `i32 ${(lane + turn) % width}`).join(', ');
     return `shufflevector ${type} ${last()}, ${type} poison, <${width} x i32> <${mask}>`;
   };
