@@ -29,7 +29,7 @@ async function rustInChromium() {
     WASM_BINDGEN_USE_BROWSER: '1',
     CHROMEDRIVER: judge('chromedriver'),
   };
-  await run('cargo', ['test', '--quiet', '--locked', '--tests', ...WASM], { env });
+  await run('cargo', ['test', '--locked', '--tests', ...WASM], { env });
 }
 
 const STEPS = {
@@ -44,7 +44,7 @@ const STEPS = {
     await run('tsc', []);
   },
   rust: () => cargo('test', '--quiet', '--locked'),
-  'rust-node': () => cargo('test', '--quiet', '--locked', '--tests', ...WASM),
+  'rust-node': () => cargo('test', '--locked', '--tests', ...WASM),
   'rust-chromium': rustInChromium,
   'no-std': () => cargo('build', '--quiet', '--locked', ...NO_STD),
   ir: () => node('scripts/lit.js', join(root, 'tests/ir')),
