@@ -1,0 +1,80 @@
+//! Lists what a target lowers, by lowering one instruction of each operation and type.
+
+use crate::error::Diagnostic;
+use crate::ir::{Function, Node, Op, Slot, Type};
+use crate::options::{Accuracy, Options};
+use crate::pass::Pipeline;
+use crate::rules::{self, Bound};
+use crate::target::{ModuleTarget, Profile};
+use alloc::vec::Vec;
+
+#[derive(Clone, PartialEq, Debug)]
+#[non_exhaustive]
+pub struct RuleInfo {
+    pub operation: &'static str,
+    /// The scalar type, as rewrites spell it. Vectors of it are lowered too.
+    pub ty: &'static str,
+    pub rule: &'static str,
+    pub accuracy: Accuracy,
+    pub bound: Bound,
+    /// Instructions in the output for one scalar, with no flags or constant operands. A loop
+    /// counts once, and an operation that combines lanes is costed for three.
+    pub cost: usize,
+}
+
+/// The rules that `lower` would apply with these options.
+pub fn rules(options: &Options) -> Result<Vec<RuleInfo>, Diagnostic> {
+    let profile = Profile::new(options, ModuleTarget::default())?;
+    let mut pipeline = Pipeline::new(&profile);
+    let mut function = Function::default();
+    let mut listed = Vec::new();
+    for &op in Op::ALL {
+        for ty in op.signature().into_iter().flat_map(|signature| signature.kinds.types()) {
+            pipeline.report.rewrites.clear();
+            if build_sample(&mut function, op, ty).is_none() || pipeline.run(&mut function).is_err()
+            {
+                continue;
+            }
+            let applied = pipeline.report.rewrites.first();
+            listed.extend(applied.and_then(|it| rules::named(it.rule, op, ty)).map(|rule| {
+                RuleInfo {
+                    operation: op.name(ty),
+                    ty: ty.builtin_name().unwrap_or_default(),
+                    rule: rule.name,
+                    accuracy: options.accuracy,
+                    bound: rule.bound,
+                    // All but the entry's label and the return.
+                    cost: function.order.iter().filter(|&&it| function[it].op != Op::Label).count()
+                        - 1,
+                }
+            }));
+        }
+    }
+    Ok(listed)
+}
+
+/// A function that applies `op` to its parameters, unless no such instruction is valid.
+fn build_sample(function: &mut Function, op: Op, element: Type) -> Option<()> {
+    /// `is.fpclass`'s mask for a finite number, the test that shaders ask for most.
+    const FINITE: u64 = 0b01_1111_1000;
+    let signature = op.signature()?;
+    let takes_vectors = !op.is_lanewise() && signature.operands.len() <= 2;
+    let t = element.with_lanes(if takes_vectors { 3 } else { 0 });
+    function.clear();
+    let mut operands = Vec::new();
+    for &slot in signature.operands {
+        let ty = slot.resolve(t).unwrap_or(if slot == Slot::Count { Type::I32 } else { Type::I1 });
+        operands.push(match slot {
+            Slot::Scalar(_) if ty.is_int() => function.constant(ty, FINITE),
+            _ => function.add(Node::new(Op::Param, ty)),
+        });
+    }
+    let node = Node::new(op, signature.result.resolve(t)?);
+    let [label, value, end] =
+        [Node::new(Op::Label, Type::LABEL), node, Node::new(Op::Ret, Type::VOID)]
+            .map(|node| function.add(node));
+    function.define(value, node, &operands);
+    function.define(end, function[end], &[value]);
+    function.order.extend([label, value, end]);
+    crate::ir::check_types(function, value).ok()
+}

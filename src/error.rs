@@ -1,0 +1,197 @@
+//! Errors and warnings, and their places in the input.
+
+use crate::ir::Value;
+use alloc::{boxed::Box, format, string::String, vec::Vec};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use core::{fmt, ops::Range};
+
+/// What kind of thing went wrong. The strings are stable.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Code {
+    /// An unknown option or value.
+    InvalidOption,
+    /// Neither the options nor the module name a target.
+    NoTarget,
+    /// The input is not text in a format that lowerkit reads.
+    InvalidInput,
+    Syntax,
+    /// The input parses, but breaks a rule of the IR.
+    InvalidIr,
+    /// The target cannot have an operation, and no rule lowers it.
+    Unsupported,
+    /// The input or output is past a stated limit.
+    Limit,
+    /// A warning: an operation was left to the target, which may miss the `precise` bound.
+    Imprecise,
+}
+
+impl Code {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Code::InvalidOption => "invalid-option",
+            Code::NoTarget => "no-target",
+            Code::InvalidInput => "invalid-input",
+            Code::Syntax => "syntax",
+            Code::InvalidIr => "invalid-ir",
+            Code::Unsupported => "unsupported",
+            Code::Limit => "limit",
+            Code::Imprecise => "imprecise",
+        }
+    }
+}
+
+/// A stretch of the input.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Place {
+    /// From 1.
+    pub line: u32,
+    /// From 1, in UTF-16 units, as editors count.
+    pub column: u32,
+    /// In UTF-8 bytes.
+    pub offset: u32,
+    /// In UTF-8 bytes.
+    pub length: u32,
+}
+
+/// An error or a warning.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub code: Code,
+    /// One line. With a place, it begins `file:line:column: `.
+    pub message: String,
+    pub place: Option<Place>,
+    /// The input's line, with carets under the place.
+    pub frame: Option<String>,
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)?;
+        self.frame.iter().try_for_each(|frame| write!(formatter, "\n{frame}"))
+    }
+}
+
+impl core::error::Error for Diagnostic {}
+
+impl Diagnostic {
+    pub(crate) fn new(code: Code, message: String) -> Diagnostic {
+        Diagnostic { code, message, place: None, frame: None }
+    }
+
+    /// Refuses `given`, and suggests the nearest of `known` or lists them.
+    pub(crate) fn unknown(what: &str, given: &str, known: &[&str]) -> Diagnostic {
+        let nearest = known.iter().map(|name| (edit_distance(given, name), name)).min();
+        let hint = match nearest {
+            Some((distance, name)) if distance <= (given.len() / 3).max(2) => {
+                format!("did you mean '{name}'?")
+            }
+            _ => format!("expected one of: {}", known.join(", ")),
+        };
+        Diagnostic::new(Code::InvalidOption, format!("unknown {what} '{}'; {hint}", excerpt(given)))
+    }
+}
+
+fn edit_distance(given: &str, known: &str) -> usize {
+    let mut row: Vec<usize> = (0..=known.len()).collect();
+    for a in given.bytes().take(64) {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (index, b) in known.bytes().enumerate() {
+            let substituted = diagonal + usize::from(!a.eq_ignore_ascii_case(&b));
+            diagonal = row[index + 1];
+            row[index + 1] = substituted.min(diagonal + 1).min(row[index] + 1);
+        }
+    }
+    row[known.len()]
+}
+
+/// The user's text, made fit for a one-line message.
+pub fn excerpt(text: &str) -> String {
+    const MOST: usize = 200;
+    let printable = text.chars().map(|c| if c.is_control() { '\u{FFFD}' } else { c });
+    printable.take(MOST).chain(text.chars().nth(MOST).map(|_| '…')).collect()
+}
+
+/// Bytes of the input.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Span {
+        Span { start: start as u32, end: end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+}
+
+/// A diagnostic on its way out: at a [`Value`] in a pass, at a [`Span`] in a reader.
+/// Boxed, so that a `Result` stays small on the paths that succeed.
+#[derive(Debug)]
+pub struct Fault<At = Value>(pub Box<(Code, At, String)>);
+
+impl<At> Fault<At> {
+    #[cold]
+    pub fn new(code: Code, at: At, message: String) -> Self {
+        Fault(Box::new((code, at, message)))
+    }
+}
+
+impl Fault<Span> {
+    pub fn render(self, text: &str, filename: Option<&str>) -> Diagnostic {
+        let (code, span, message) = *self.0;
+        let place = Locator::new(text).locate(span);
+        let file = excerpt(filename.unwrap_or("<input>"));
+        let message = format!("{file}:{}:{}: {message}", place.line, place.column);
+        Diagnostic { code, message, place: Some(place), frame: Some(frame(text, span, place.line)) }
+    }
+}
+
+fn frame(text: &str, span: Span, line: u32) -> String {
+    // The renderer trims a long line too, but only after measuring all of it.
+    const CONTEXT: usize = 400;
+    let at = span.start as usize;
+    let before = &text[text.ceil_char_boundary(at.saturating_sub(CONTEXT))..at];
+    let after = &text[at..text.floor_char_boundary(at + CONTEXT)];
+    let before = before.rsplit(['\n', '\u{FEFF}']).next().unwrap_or_default();
+    let after = after.split(['\n', '\r']).next().unwrap_or_default();
+    let marked = before.len()..before.len() + after.len().min(span.range().len());
+    let snippet = Snippet::source(&text[at - before.len()..at + after.len()])
+        .line_start(line as usize)
+        .annotation(AnnotationKind::Primary.span(marked));
+    Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)])
+}
+
+/// Finds lines and columns for spans that come in order, in one pass over the text.
+pub struct Locator<'a> {
+    text: &'a str,
+    last: Place,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Locator { text, last: Place { line: 1, column: 1, offset: 0, length: 0 } }
+    }
+
+    pub fn locate(&mut self, span: Span) -> Place {
+        let mut passed = &self.text[self.last.offset as usize..span.start as usize];
+        if let Some(last_break) = memchr::memrchr(b'\n', passed.as_bytes()) {
+            self.last.line += memchr::memchr_iter(b'\n', passed.as_bytes()).count() as u32;
+            self.last.column = 1;
+            passed = &passed[last_break + 1..];
+        }
+        self.last.column += passed.trim_start_matches('\u{FEFF}').encode_utf16().count() as u32;
+        (self.last.offset, self.last.length) = (span.start, span.end - span.start);
+        self.last
+    }
+}

@@ -1,0 +1,49 @@
+//! Attributes, linkage, calling conventions and the other words around a type or a name.
+
+use super::{Kind, Read, Reader};
+use crate::error::Span;
+use crate::format::llvm::source::TargetAttributes;
+
+impl Reader<'_> {
+    /// Takes one attribute, and notes in `found` what it says of the target.
+    pub(super) fn attribute(&mut self, found: &mut TargetAttributes) -> Read {
+        match self.token.kind {
+            Kind::String => {
+                let key = self.string()?;
+                let value = if self.eat(b'=') { self.string()? } else { "" };
+                match key {
+                    "target-cpu" => found.cpu = Some(self.function.symbols.intern(value)),
+                    "target-features" => found.features = Some(self.function.symbols.intern(value)),
+                    _ => {}
+                }
+                Ok(())
+            }
+            Kind::AttributeGroup => {
+                if let Some(group) = self.module.attribute_groups.get(&self.id(self.token.span)) {
+                    found.cpu = group.cpu.or(found.cpu);
+                    found.features = group.features.or(found.features);
+                }
+                self.skip_token()
+            }
+            Kind::Word => {
+                let takes_number = matches!(self.word(), "align" | "cc");
+                self.advance();
+                let has_value = self.eat(b'=') || takes_number || self.at(b'(');
+                if has_value { self.skip() } else { Ok(()) }
+            }
+            _ => Err(self.expected("an attribute")),
+        }
+    }
+
+    /// Takes attributes until `is_end`, which is asked at each keyword. Gives their text.
+    pub(super) fn attributes(&mut self, is_end: fn(&Self) -> bool) -> Read<Span> {
+        let start = self.token.span.start;
+        while match self.token.kind {
+            Kind::Word => !is_end(self),
+            kind => matches!(kind, Kind::String | Kind::AttributeGroup),
+        } {
+            self.attribute(&mut TargetAttributes::default())?;
+        }
+        Ok(self.since(start))
+    }
+}

@@ -1,0 +1,192 @@
+//! A function: its header, its blocks and its statements.
+
+use super::{Kind, Read, Reader, digits};
+use crate::error::{Code, Fault, Span};
+use crate::format::llvm::source::{Statement, TargetAttributes};
+use crate::ir::{Node, Op, Type, Value, check_types};
+use alloc::format;
+
+impl Reader<'_> {
+    /// Reads a definition into `self.function` and `self.source`.
+    pub fn read_function(&mut self, index: usize) -> Read {
+        let start = self.module.definitions[index] as usize;
+        let next =
+            self.module.definitions.get(index + 1).map_or(self.text.len(), |&it| it as usize);
+        self.function.clear();
+        self.source.clear();
+        self.numbering.reset(next - start);
+        self.seek(start + "define".len());
+        let (name, returns) = self.signature(true)?;
+        self.function.header.name = self.global_symbol(name);
+        self.rest_of_header()?;
+        let opener = self.advance();
+        self.source.body = opener;
+        while !self.at(b'}') || self.function.order.is_empty() {
+            if self.word().starts_with("uselistorder") {
+                self.use_list_order()?;
+            } else {
+                self.block(returns)?;
+            }
+        }
+        self.source.body.end = self.token.span.end;
+        self.check_locals()
+    }
+
+    /// From after `define` or `declare` to the end of the parameters. Gives the name and the
+    /// return type.
+    pub(super) fn signature(&mut self, defines_parameters: bool) -> Read<(Span, Type)> {
+        let leading = self.attributes(Self::at_type)?;
+        let returns = self.ty()?;
+        let name = self.expect_kind(Kind::Global, "a function's name")?;
+        self.expect(b'(')?;
+        self.list(b')', &mut |reader| reader.parameter(defines_parameters))?;
+        let mut words = self.slice(leading).split_ascii_whitespace();
+        let convention =
+            words.find(|word| word.starts_with("amdgpu_") || word.ends_with("_kernel"));
+        self.function.header.convention = convention.map(|it| self.function.symbols.intern(it));
+        Ok((name, returns))
+    }
+
+    fn parameter(&mut self, defines: bool) -> Read {
+        if self.eat_word("...") {
+            return Ok(());
+        }
+        let ty = self.ty()?;
+        let attributes = self.attributes(Self::at_type)?;
+        let name = self.local_name();
+        if defines {
+            let in_register =
+                self.slice(attributes).split_ascii_whitespace().any(|it| it == "inreg");
+            let value = self.name_local(name, ty)?;
+            self.function[value] = Node::new(Op::Param, ty).with_imm(in_register.into());
+            self.function.params.push(value);
+        }
+        Ok(())
+    }
+
+    /// Takes `%name`, if that is next. Otherwise gives an empty span.
+    #[inline]
+    fn local_name(&mut self) -> Span {
+        if self.token.kind != Kind::Local {
+            return Span { start: self.token.span.start, end: self.token.span.start };
+        }
+        let token = self.advance();
+        self.name_in(token.start + 1, token.end)
+    }
+
+    /// From the end of the parameters up to the `{`.
+    pub(super) fn rest_of_header(&mut self) -> Read {
+        let mut found = TargetAttributes::default();
+        while !self.at(b'{') {
+            match self.token.kind {
+                Kind::MetadataName => {
+                    self.advance();
+                    self.metadata()?;
+                }
+                Kind::Word if matches!(self.word(), "prefix" | "prologue" | "personality") => {
+                    self.advance();
+                    self.typed_constant()?;
+                }
+                Kind::Word | Kind::String | Kind::AttributeGroup => self.attribute(&mut found)?,
+                _ => return Err(self.expected_punctuation(b'{')),
+            }
+        }
+        (self.function.header.cpu, self.function.header.features) = (found.cpu, found.features);
+        Ok(())
+    }
+
+    fn use_list_order(&mut self) -> Read {
+        let start = self.advance().start;
+        while !self.eat(b',') {
+            self.skip()?;
+        }
+        self.skip()?;
+        self.source.use_list_orders.push(self.since(start));
+        Ok(())
+    }
+
+    fn block(&mut self, returns: Type) -> Read {
+        let (span, name) = match self.token.kind {
+            Kind::Label => {
+                let token = self.advance();
+                (token, self.name_in(token.start, token.end - 1))
+            }
+            _ => (self.unwritten_label(), Span { start: self.end, end: self.end }),
+        };
+        let label = self.name_local(name, Type::LABEL)?;
+        self.function[label] = Node::new(Op::Label, Type::LABEL);
+        self.add_statement(label, span, span.end, None);
+        loop {
+            let value = self.statement()?;
+            match (self.function[value].op, self.function.operands(value)) {
+                (Op::Ret, operands) => {
+                    let given = operands.first().map_or(Type::VOID, |&it| self.function[it].ty);
+                    if self.function.agree(given, returns) {
+                        return Ok(());
+                    }
+                    let problem =
+                        format!("is in a function that returns {}", self.type_name(returns));
+                    return Err(self.invalid(self.source.span_of(value), &problem));
+                }
+                (op, _) if op.is_terminator() => return Ok(()),
+                _ => {}
+            }
+        }
+    }
+
+    /// Old printers give a block's number in a comment, `; <label>:5`. Gives those digits.
+    fn unwritten_label(&self) -> Span {
+        let gap = self.slice(Span { start: self.end, end: self.token.span.start });
+        let number = gap.split(';').find_map(|comment| comment.strip_prefix(" <label>:"));
+        let number = number.and_then(|it| it.split(|c: char| !c.is_ascii_digit()).next());
+        match number.filter(|it| digits(it).is_some() && !self.function.order.is_empty()) {
+            Some(number) => {
+                let start = number.as_ptr().addr() - self.text.as_ptr().addr();
+                Span::new(start, start + number.len())
+            }
+            None => Span { start: self.end, end: self.end },
+        }
+    }
+
+    fn statement(&mut self) -> Read<Value> {
+        let (start, calls) = (self.token.span.start, self.source.calls.len());
+        let name = self.local_name();
+        if !name.is_empty() {
+            self.expect(b'=')?;
+        }
+        let mut node = self.instruction()?;
+        let attachments = self.attachments()?;
+        let span = self.since(start);
+        let value = match node.ty {
+            Type::VOID if name.is_empty() => self.function.add(node),
+            Type::VOID => return Err(self.invalid(name, "names an instruction that has no result")),
+            Type::LABEL => return Err(self.invalid(span, "cannot give a label")),
+            ty => self.name_local(name, ty)?,
+        };
+        node.ty = self.function[value].ty;
+        self.define(value, node, 0);
+        let call = (self.source.calls.len() > calls).then_some(calls as u32);
+        self.add_statement(value, span, attachments, call);
+        if let Err(message) = check_types(&self.function, value) {
+            return Err(Fault::new(Code::InvalidIr, span, message));
+        }
+        Ok(value)
+    }
+
+    /// Reads `, !dbg !5` and the like. Gives where they begin.
+    fn attachments(&mut self) -> Read<u32> {
+        let start = self.end;
+        while self.eat(b',') {
+            self.expect_kind(Kind::MetadataName, "metadata such as '!dbg'")?;
+            self.metadata()?;
+        }
+        Ok(start)
+    }
+
+    #[inline]
+    fn add_statement(&mut self, value: Value, span: Span, attachments: u32, call: Option<u32>) {
+        self.local_entry(value).statement = Some(self.source.statements.len() as u32);
+        self.source.statements.push(Statement { value, span, attachments, call });
+        self.function.order.push(value);
+    }
+}

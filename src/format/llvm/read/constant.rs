@@ -1,0 +1,271 @@
+//! Operands: names, constants, constant expressions and metadata.
+
+use super::{Kind, Read, Reader, Use, digits, literal};
+use crate::error::{Fault, Span};
+use crate::ir::{Node, Op, Type, Value};
+use alloc::format;
+
+/// The keywords that begin a constant, besides opcodes.
+const CONSTANT_WORDS: &[&str] = &[
+    "true",
+    "false",
+    "null",
+    "none",
+    "undef",
+    "poison",
+    "zeroinitializer",
+    "splat",
+    "c",
+    "asm",
+    "blockaddress",
+    "dso_local_equivalent",
+    "no_cfi",
+    "ptrauth",
+];
+
+fn is_hexadecimal(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'u' | b's' | b'f', b'0', b'x', ..])
+}
+
+impl Reader<'_> {
+    pub(super) fn at_value_word(&self) -> bool {
+        let word = self.word();
+        CONSTANT_WORDS.contains(&word) || self.opcodes.contains_key(word) || is_hexadecimal(word)
+    }
+
+    /// Reads a type and a value, as an operand of the current instruction.
+    #[inline]
+    pub(super) fn typed_operand(&mut self) -> Read<Type> {
+        let ty = self.ty()?;
+        self.operand(ty)?;
+        Ok(ty)
+    }
+
+    pub(super) fn operand(&mut self, ty: Type) -> Read {
+        let start = self.token.span.start;
+        let value =
+            if self.token.kind == Kind::Local { self.use_local(ty)? } else { self.constant(ty)? };
+        self.operands.push(Use { value, span: self.since(start) });
+        Ok(())
+    }
+
+    pub(super) fn typed_constant(&mut self) -> Read<Value> {
+        let ty = self.ty()?;
+        self.constant(ty)
+    }
+
+    pub(super) fn constant(&mut self, ty: Type) -> Read<Value> {
+        let Span { start, .. } = self.token.span;
+        let is_foreign = self.function.symbols.foreign(ty).is_some();
+        let is_number = !ty.is_vector() && (is_foreign || ty.width() > 0);
+        let node = match self.token.kind {
+            Kind::Integer if is_number && !ty.is_float() => self.integer(ty),
+            Kind::Float if is_number && !ty.is_int() => self.float(ty)?,
+            Kind::Global if is_foreign && !ty.is_vector() => {
+                let name = self.advance();
+                Some(Node::leaf(Op::Global, ty, self.use_global(name).index() as u64))
+            }
+            Kind::Punctuation(b'<') if ty.is_vector() => return self.vector_constant(ty),
+            Kind::Punctuation(b'<' | b'[' | b'{') if is_foreign && !ty.is_vector() => {
+                self.aggregate().map(|()| None)?
+            }
+            Kind::Word if self.word() == "splat" && ty.is_vector() => {
+                return self.vector_constant(ty);
+            }
+            Kind::Word if ty != Type::LABEL && self.at_value_word() => self.keyword_constant(ty)?,
+            _ => return Err(self.expected_value(ty)),
+        };
+        let place = u64::from(start) | u64::from(self.end) << 32;
+        Ok(self.function.add(node.unwrap_or(Node::leaf(Op::Literal, ty, place))))
+    }
+
+    #[cold]
+    fn expected_value(&self, ty: Type) -> Fault<Span> {
+        let what = if self.token.kind == Kind::Local { "constant" } else { "value" };
+        self.expected(&format!("a {what} of type {}", self.type_name(ty)))
+    }
+
+    fn integer(&mut self, ty: Type) -> Option<Node> {
+        let span = self.advance();
+        let text = self.slice(span);
+        let digits = text.bytes().filter(u8::is_ascii_digit);
+        let size = digits
+            .fold(0u64, |sum, digit| sum.wrapping_mul(10).wrapping_add((digit - b'0').into()));
+        let bits = if text.starts_with('-') { size.wrapping_neg() } else { size };
+        ty.is_int().then(|| Node::leaf(Op::Const, ty, bits & ty.mask()))
+    }
+
+    fn float(&mut self, ty: Type) -> Read<Option<Node>> {
+        if !ty.is_float() {
+            return self.skip_token().map(|()| None);
+        }
+        let parsed = literal::parse(self.slice(self.token.span), ty);
+        let parsed = parsed.ok_or_else(|| self.expected_value(ty))?;
+        self.dialect.new_floats |= parsed.is_new;
+        self.advance();
+        Ok(parsed.bits.map(|bits| Node::leaf(Op::Const, ty, bits)))
+    }
+
+    /// `None` for a constant that is carried as it is spelled.
+    fn keyword_constant(&mut self, ty: Type) -> Read<Option<Node>> {
+        let word = self.word();
+        let node = match word {
+            "true" | "false" if ty == Type::I1 => {
+                Node::leaf(Op::Const, ty, u64::from(word == "true"))
+            }
+            "zeroinitializer" => Node::new(if ty.width() > 0 { Op::Const } else { Op::Zero }, ty),
+            "undef" => Node::new(Op::Undef, ty),
+            "poison" => Node::new(Op::Poison, ty),
+            "asm" => return self.inline_asm(ty).map(Some),
+            "true" | "false" => return Err(self.expected_value(ty)),
+            "null" | "none" if ty.width() > 0 || ty.is_vector() => {
+                return Err(self.expected_value(ty));
+            }
+            _ if word.starts_with("f0x") && !ty.is_vector() && !ty.is_int() => {
+                return self.float(ty);
+            }
+            _ => return self.carried_constant().map(|()| None),
+        };
+        self.advance();
+        Ok(Some(node))
+    }
+
+    fn inline_asm(&mut self, ty: Type) -> Read<Node> {
+        while self.token.kind == Kind::Word {
+            self.advance();
+        }
+        self.string()?;
+        self.expect(b',')?;
+        let constraints = self.string()?;
+        Ok(Node::leaf(Op::Asm, ty, self.function.symbols.intern(constraints).index() as u64))
+    }
+
+    fn carried_constant(&mut self) -> Read {
+        let word = self.word();
+        let span = self.advance();
+        match word {
+            "null" | "none" => Ok(()),
+            "c" => self.string().map(drop),
+            "dso_local_equivalent" | "no_cfi" => self.constant(Type::PTR).map(drop),
+            "blockaddress" => {
+                self.expect(b'(')?;
+                self.constant(Type::PTR)?;
+                self.expect(b',')?;
+                let block = self.expect_kind(Kind::Local, "a block")?;
+                if digits(&self.slice(block)[1..]).is_some() {
+                    self.module.numbered_block_address = Some(span);
+                }
+                self.expect(b')')
+            }
+            _ if is_hexadecimal(word) => Ok(()),
+            _ => self.expression(),
+        }
+    }
+
+    /// After its opcode: flags or a predicate, then operands in brackets.
+    fn expression(&mut self) -> Read {
+        while self.token.kind == Kind::Word && !self.at_type() {
+            let word = self.advance();
+            if self.slice(word) == "inrange" {
+                self.skip()?;
+            }
+        }
+        self.expect(b'(')?;
+        self.list(b')', &mut |reader| {
+            if reader.token.kind == Kind::Integer {
+                return reader.skip();
+            }
+            reader.eat_word("inrange");
+            let ty = reader.ty()?;
+            if !reader.at(b',') && !reader.at(b')') {
+                reader.constant(ty)?;
+            }
+            if reader.eat_word("to") { reader.ty().map(drop) } else { Ok(()) }
+        })
+    }
+
+    fn aggregate(&mut self) -> Read {
+        let opener = self.advance();
+        let is_packed = self.slice(opener) == "<" && self.eat(b'{');
+        let closer = match self.slice(opener) {
+            "[" => b']',
+            "<" if !is_packed => b'>',
+            _ => b'}',
+        };
+        self.list(closer, &mut |reader| {
+            // Nothing refers to the elements, and a table can have millions.
+            let count = reader.function.value_count();
+            reader.typed_constant()?;
+            reader.function.forget_from(count);
+            Ok(())
+        })?;
+        if is_packed { self.expect(b'>') } else { Ok(()) }
+    }
+
+    /// `<float 1.0, float 2.0>` or `splat (float 1.0)`.
+    fn vector_constant(&mut self, ty: Type) -> Read<Value> {
+        let (start, first) = (self.token.span.start, self.operands.len());
+        let is_splat = self.eat_word("splat");
+        self.expect(if is_splat { b'(' } else { b'<' })?;
+        self.list(if is_splat { b')' } else { b'>' }, &mut |reader| {
+            let (start, value) = (reader.token.span.start, reader.typed_constant()?);
+            if !reader.function.agree(reader.function[value].ty, ty.element()) {
+                return Err(reader.invalid(reader.since(start), "is not of the vector's lane type"));
+            }
+            reader.operands.push(Use { value, span: reader.since(start) });
+            Ok(())
+        })?;
+        let lanes = &self.operands[first..];
+        if lanes.len() != if is_splat { 1 } else { ty.lanes() } {
+            return Err(self.invalid(self.since(start), "has the wrong number of lanes"));
+        }
+        let (bits, lane) = (self.function.bits(lanes[0].value), lanes[0]);
+        if let Some(bits) =
+            bits.filter(|_| lanes.iter().all(|it| self.function.bits(it.value) == bits))
+        {
+            self.operands.truncate(first);
+            return Ok(self.function.constant(ty, bits));
+        }
+        self.operands.resize(first + ty.lanes(), lane);
+        let vector = self.function.add(Node::new(Op::Forward, ty));
+        self.define(vector, Node::new(Op::Vector, ty), first);
+        Ok(vector)
+    }
+
+    /// Gives `value` its node, and the operands from `first` on.
+    #[inline]
+    pub(super) fn define(&mut self, value: Value, node: Node, first: usize) {
+        self.operand_values.clear();
+        for operand in self.operands.drain(first..) {
+            self.operand_values.push(operand.value);
+            self.source.uses.push(operand);
+        }
+        self.function.define(value, node, &self.operand_values);
+    }
+
+    /// Metadata as an argument. A value that it wraps becomes an operand.
+    pub(super) fn metadata_operand(&mut self) -> Read {
+        match self.token.kind {
+            Kind::MetadataName if self.slice(self.token.span) == "!DIArgList" => {
+                self.advance();
+                self.expect(b'(')?;
+                self.list(b')', &mut |reader| reader.typed_operand().map(drop))
+            }
+            Kind::MetadataName | Kind::MetadataId | Kind::Punctuation(b'!') => self.metadata(),
+            _ => self.typed_operand().map(drop),
+        }
+    }
+
+    /// `!5`, `!{…}`, `!"…"` or `!DIExpression(…)`.
+    pub(super) fn metadata(&mut self) -> Read {
+        match self.token.kind {
+            Kind::MetadataId => return self.skip_token(),
+            Kind::MetadataName | Kind::Punctuation(b'!') => self.advance(),
+            _ => return Err(self.expected("metadata")),
+        };
+        match self.token.kind {
+            Kind::String | Kind::Punctuation(b'(' | b'{') => self.skip(),
+            _ => Err(self.expected("the contents of metadata")),
+        }
+    }
+}

@@ -1,0 +1,312 @@
+//! Instructions other than calls. Each reader leaves its operands in `self.operands`.
+
+use super::{Kind, Read, Reader};
+use crate::ir::{Flags, Foreign, Map, Node, Op, Predicate, Type};
+
+/// Opcodes that have no operation of their own, and what each is carried as.
+#[rustfmt::skip]
+const CARRIED: &[(&str, Op)] = &[
+    ("tail", Op::Call), ("musttail", Op::Call), ("notail", Op::Call),
+    ("invoke", Op::Call), ("callbr", Op::Call),
+    ("fence", Op::Atomic), ("cmpxchg", Op::Atomic), ("atomicrmw", Op::Atomic),
+    ("insertvalue", Op::Carried), ("va_arg", Op::Carried), ("landingpad", Op::Carried),
+    ("catchpad", Op::Carried), ("cleanuppad", Op::Carried),
+    ("indirectbr", Op::Jump), ("resume", Op::Jump), ("catchswitch", Op::Jump),
+    ("catchret", Op::Jump), ("cleanupret", Op::Jump),
+];
+
+/// The keywords that can stand among a carried instruction's operands.
+const CLAUSE_WORDS: &[&str] = &[
+    "volatile",
+    "atomic",
+    "weak",
+    "elementwise",
+    "syncscope",
+    "singlethread",
+    "unordered",
+    "monotonic",
+    "acquire",
+    "release",
+    "acq_rel",
+    "seq_cst",
+    "align",
+    "addrspace",
+    "inalloca",
+    "swifterror",
+    "to",
+    "unwind",
+    "caller",
+    "cleanup",
+    "catch",
+    "filter",
+];
+
+pub fn opcodes() -> Map<&'static str, Op> {
+    let is_opcode = |op: &&Op| !op.is_intrinsic() && !op.llvm_name().starts_with('(');
+    // In reverse, so that of two operations with one opcode, the general one stays.
+    let own = Op::ALL.iter().rev().filter(is_opcode).map(|&op| (op.llvm_name(), op));
+    let mut opcodes = Map::with_capacity_and_hasher(96, Default::default());
+    opcodes.extend(own.chain(CARRIED.iter().copied()));
+    opcodes
+}
+
+impl Reader<'_> {
+    pub(super) fn instruction(&mut self) -> Read<Node> {
+        if self.token.kind == Kind::DebugRecord {
+            self.advance();
+            self.expect(b'(')?;
+            self.list(b')', &mut Self::metadata_operand)?;
+            return Ok(Node::new(Op::Debug, Type::VOID));
+        }
+        let opcode = self.word();
+        let Some(&op) = self.opcodes.get(opcode) else {
+            let is_cut_short = matches!(self.token.kind, Kind::Label | Kind::Punctuation(b'}'));
+            let what =
+                if is_cut_short { "a terminator such as 'ret' or 'br'" } else { "an instruction" };
+            return Err(self.expected(what));
+        };
+        if op == Op::Call {
+            return self.call();
+        }
+        self.advance();
+        let flags = if op == Op::Unreachable { Flags::empty() } else { self.flags() };
+        let node = match op {
+            Op::Phi => self.phi()?,
+            Op::ICmp | Op::FCmp => self.comparison(op)?,
+            Op::Load | Op::Store => self.access(op)?,
+            Op::Word => self.extract_value()?,
+            Op::Select | Op::ExtractElement | Op::InsertElement | Op::Shuffle => {
+                self.typed_operands(op)?
+            }
+            Op::Br | Op::Ret | Op::Unreachable => self.simple_terminator(op)?,
+            _ if op.is_cast() => self.cast(op)?,
+            _ => match op.signature() {
+                Some(signature) => {
+                    Node::new(op, self.operands_of_one_type(signature.operands.len())?)
+                }
+                None => self.carried(op, opcode)?,
+            },
+        };
+        Ok(node.with_flags(flags))
+    }
+
+    pub(super) fn flags(&mut self) -> Flags {
+        let mut flags = Flags::empty();
+        while self.token.kind == Kind::Word {
+            flags |= match self.word() {
+                "fast" => Flags::FAST,
+                "reassoc" => Flags::REASSOC,
+                "nnan" => Flags::NNAN,
+                "ninf" => Flags::NINF,
+                "nsz" => Flags::NSZ,
+                "arcp" => Flags::ARCP,
+                "contract" => Flags::CONTRACT,
+                "afn" => Flags::AFN,
+                "nuw" => Flags::NUW,
+                "nsw" => Flags::NSW,
+                "exact" => Flags::EXACT,
+                "disjoint" => Flags::DISJOINT,
+                "nneg" => Flags::NNEG,
+                "samesign" => Flags::SAMESIGN,
+                "inbounds" | "nusw" => Flags::empty(),
+                _ => break,
+            };
+            self.advance();
+        }
+        flags
+    }
+
+    #[inline]
+    fn operands_of_one_type(&mut self, count: usize) -> Read<Type> {
+        let ty = self.typed_operand()?;
+        if count == 2 {
+            self.expect(b',')?;
+            self.operand(ty)?;
+        }
+        Ok(ty)
+    }
+
+    /// `result`, unless it derives from a vector whose lanes we do not know.
+    fn unless_foreign(&self, vector: Type, result: Type) -> Type {
+        let is_foreign = self.function.symbols.foreign(vector) == Some(Foreign::Vector);
+        if is_foreign { Type::UNKNOWN } else { result }
+    }
+
+    fn comparison(&mut self, op: Op) -> Read<Node> {
+        let first = if op == Op::FCmp { 0 } else { Predicate::FLOATS };
+        let names =
+            &Predicate::NAMES[first..(first + Predicate::FLOATS).min(Predicate::NAMES.len())];
+        let index = names.iter().position(|&name| name == self.word());
+        let predicate = first + index.ok_or_else(|| self.expected("a predicate"))?;
+        self.advance();
+        let ty = self.operands_of_one_type(2)?;
+        Ok(Node::new(op, self.unless_foreign(ty, ty.of(Type::I1))).with_imm(predicate as u8))
+    }
+
+    fn cast(&mut self, op: Op) -> Read<Node> {
+        let from = self.typed_operand()?;
+        self.expect_word("to")?;
+        let to = self.ty()?;
+        let op = match (op, from.element(), to.element()) {
+            (Op::FPTrunc, _, Type::F16) => Op::ToHalf,
+            (Op::FPExt, Type::F16, _) => Op::FromHalf,
+            _ => op,
+        };
+        Ok(Node::new(op, to))
+    }
+
+    fn typed_operands(&mut self, op: Op) -> Read<Node> {
+        let mut types = [self.typed_operand()?; 3];
+        for ty in &mut types[1..if op == Op::ExtractElement { 2 } else { 3 }] {
+            self.expect(b',')?;
+            *ty = self.typed_operand()?;
+        }
+        let [first, second, third] = types;
+        let result = match op {
+            Op::Select => second,
+            Op::InsertElement => first,
+            Op::ExtractElement => self.unless_foreign(first, first.element()),
+            _ => self.unless_foreign(first, self.unless_foreign(third, third.of(first))),
+        };
+        Ok(Node::new(op, result))
+    }
+
+    /// Takes a comma, unless it begins the instruction's metadata.
+    #[inline]
+    fn eat_operand_comma(&mut self) -> bool {
+        let rest = &self.text.as_bytes()[self.token.span.end as usize..];
+        // Nearly always one space and the operand, which spares a look at the next token.
+        self.at(b',')
+            && (matches!(rest, [b' ', b'a'..=b'z' | b'[', ..])
+                || self.peek().kind != Kind::MetadataName)
+            && self.eat(b',')
+    }
+
+    fn phi(&mut self) -> Read<Node> {
+        let ty = self.ty()?;
+        while self.eat(b'[') {
+            self.operand(ty)?;
+            self.expect(b',')?;
+            self.operand(Type::LABEL)?;
+            self.expect(b']')?;
+            if !self.eat_operand_comma() {
+                break;
+            }
+        }
+        Ok(Node::new(Op::Phi, ty))
+    }
+
+    fn access(&mut self, op: Op) -> Read<Node> {
+        let is_ordered = self.eat_word("atomic") | self.eat_word("volatile");
+        let ty = self.ty()?;
+        if op == Op::Store {
+            self.operand(ty)?;
+        }
+        self.expect(b',')?;
+        self.typed_operand()?;
+        let mut node = Node::new(op, if op == Op::Load { ty } else { Type::VOID });
+        if is_ordered {
+            node.op = Op::Atomic;
+            self.clauses()?;
+        } else if self.eat_operand_comma() {
+            self.expect_word("align")?;
+            node.imm = self.count()?.checked_ilog2().map_or(0, |log| log as u8 + 1);
+        }
+        Ok(node)
+    }
+
+    fn extract_value(&mut self) -> Read<Node> {
+        self.typed_operand()?;
+        self.expect(b',')?;
+        let (index, pair) = (self.count()?, self.function[self.operands[0].value]);
+        if pair.op == Op::SplitDouble && index < 2 {
+            return Ok(Node::new(Op::Word, pair.ty.of(Type::I32)).with_imm(index as u8));
+        }
+        self.clauses()?;
+        Ok(Node::new(Op::Carried, Type::UNKNOWN))
+    }
+
+    fn simple_terminator(&mut self, op: Op) -> Read<Node> {
+        if op == Op::Ret {
+            let ty = self.ty()?;
+            if ty != Type::VOID {
+                self.operand(ty)?;
+            }
+        } else if op == Op::Br && self.typed_operand()? != Type::LABEL {
+            for _ in 0..2 {
+                self.expect(b',')?;
+                self.typed_operand()?;
+            }
+        }
+        Ok(Node::new(op, Type::VOID))
+    }
+
+    fn carried(&mut self, op: Op, opcode: &str) -> Read<Node> {
+        let mut node = Node::new(op, Type::UNKNOWN);
+        match opcode {
+            "getelementptr" => {
+                self.ty()?;
+                self.expect(b',')?;
+                self.typed_operand()?;
+            }
+            "alloca" | "landingpad" => {
+                self.attributes(Self::at_type)?;
+                self.ty()?;
+            }
+            "va_arg" => {
+                self.typed_operand()?;
+                self.expect(b',')?;
+                node.ty = self.ty()?;
+            }
+            // Its operation is spelled as an opcode is.
+            "atomicrmw" | "cmpxchg" => {
+                self.attributes(Self::at_type)?;
+                self.typed_operand()?;
+            }
+            "catchpad" | "cleanuppad" | "catchswitch" | "catchret" | "cleanupret" => {
+                self.expect_word(if opcode.ends_with("ret") { "from" } else { "within" })?;
+                self.operand(Type::PTR)?;
+            }
+            "fence" => {}
+            _ => drop(self.typed_operand()?),
+        }
+        self.clauses()?;
+        node.imm = u8::from(opcode.ends_with("pad"));
+        if opcode == "fence" || op.is_terminator() && opcode != "catchswitch" {
+            node.ty = Type::VOID;
+        }
+        Ok(node)
+    }
+
+    /// The rest of an instruction that we only carry: typed operands among keywords, numbers
+    /// and lists.
+    pub(super) fn clauses(&mut self) -> Read {
+        let mut open_lists = 0;
+        let mut takes_operand = false;
+        loop {
+            let after_separator = core::mem::take(&mut takes_operand) || self.eat_operand_comma();
+            match self.token.kind {
+                Kind::Punctuation(b'[') if self.peek().kind != Kind::Integer => {
+                    open_lists += 1;
+                    self.advance();
+                }
+                Kind::Punctuation(b']') if open_lists > 0 => {
+                    open_lists -= 1;
+                    self.advance();
+                }
+                Kind::Integer if after_separator => drop(self.advance()),
+                _ if (after_separator || open_lists > 0) && self.at_type() => match self.word() {
+                    "metadata" => self.argument().map(drop)?,
+                    _ => self.typed_operand().map(drop)?,
+                },
+                Kind::Word if CLAUSE_WORDS.contains(&self.word()) => {
+                    let word = self.word();
+                    self.attribute(&mut Default::default())?;
+                    takes_operand = matches!(word, "to" | "unwind" | "catch" | "filter");
+                }
+                _ if after_separator || open_lists > 0 => return Err(self.expected("an operand")),
+                _ => return Ok(()),
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The names and numbers of a function's values.
+
+use super::{Read, Reader, digits};
+use crate::error::{Fault, Span};
+use crate::format::llvm::source::Local;
+use crate::ir::{Map, Node, Op, Type, Value};
+use alloc::{format, vec::Vec};
+
+#[derive(Default)]
+pub struct Numbering {
+    /// What the next unnamed value gets. A written number may skip ahead.
+    next: u64,
+    dense: Vec<Value>,
+    /// Numbers above `dense_limit`, so that `%4000000000` costs no more than `%4`.
+    sparse: Map<u64, Value>,
+    dense_limit: u64,
+    /// Values that are used and not yet defined.
+    pub undefined: usize,
+}
+
+impl Numbering {
+    pub fn reset(&mut self, function_bytes: usize) {
+        self.dense.clear();
+        self.sparse = Map::default();
+        (self.next, self.undefined, self.dense_limit) = (0, 0, function_bytes as u64);
+    }
+
+    #[inline]
+    fn slot(&mut self, number: u64) -> &mut Value {
+        if number > self.dense_limit {
+            return self.sparse.entry(number).or_insert(Value::NONE);
+        }
+        while self.dense.len() <= number as usize {
+            self.dense.push(Value::NONE);
+        }
+        &mut self.dense[number as usize]
+    }
+}
+
+impl Reader<'_> {
+    /// The value with this name or number, and whether this is its first mention.
+    #[inline]
+    fn local(&mut self, name: Span, number: Option<u64>, ty: Type) -> (Value, bool) {
+        let slot = match number {
+            Some(number) => self.numbering.slot(number),
+            None => self.source.named.entry(&self.text[name.range()]).or_insert(Value::NONE),
+        };
+        let is_first = *slot == Value::NONE;
+        if is_first {
+            *slot = self.function.add(Node::new(Op::Forward, ty));
+        }
+        (*slot, is_first)
+    }
+
+    #[inline]
+    pub(super) fn local_entry(&mut self, value: Value) -> &mut Local {
+        while self.source.locals.len() <= value.index() {
+            self.source.locals.push(Local::default());
+        }
+        &mut self.source.locals[value.index()]
+    }
+
+    pub(super) fn use_local(&mut self, ty: Type) -> Read<Value> {
+        let token = self.advance();
+        let name = self.name_in(token.start + 1, token.end);
+        let (value, is_first) = self.local(name, digits(self.slice(name)), ty);
+        if is_first {
+            self.numbering.undefined += 1;
+            self.local_entry(value).name = token;
+        }
+        match self.function[value].ty {
+            same if same == ty => {}
+            Type::UNKNOWN if ty != Type::LABEL => self.function[value].ty = ty,
+            other if self.function.agree(other, ty) => {}
+            other => return Err(self.mistyped(token, other, ty)),
+        }
+        Ok(value)
+    }
+
+    /// Defines the value that `name` names or, if that is empty, the next number. Its type is
+    /// `ty`, or what earlier uses said if `ty` is not known. The caller fills in its node.
+    pub(super) fn name_local(&mut self, name: Span, ty: Type) -> Read<Value> {
+        let number =
+            if name.is_empty() { Some(self.numbering.next) } else { digits(self.slice(name)) };
+        if let Some(number) = number {
+            if !(self.numbering.next..1 << 32).contains(&number) {
+                let problem =
+                    format!("is out of order: the next number is {}", self.numbering.next);
+                return Err(self.invalid(name, &problem));
+            }
+            self.numbering.next = number + 1;
+        }
+        let (value, is_first) = self.local(name, number, ty);
+        if !is_first {
+            let Node { op, ty: used, .. } = self.function[value];
+            if op != Op::Forward {
+                return Err(self.invalid(name, "is defined twice"));
+            }
+            self.numbering.undefined -= 1;
+            match ty {
+                Type::UNKNOWN if used != Type::LABEL => {}
+                _ if self.function.agree(ty, used) => self.function[value].ty = ty,
+                _ => return Err(self.mistyped(self.source.local(value).name, ty, used)),
+            }
+        }
+        *self.local_entry(value) =
+            Local { name, number: number.map(|it| it as u32), statement: None };
+        Ok(value)
+    }
+
+    #[cold]
+    fn mistyped(&self, place: Span, actual: Type, used: Type) -> Fault<Span> {
+        let [actual, used] = [actual, used].map(|ty| self.type_name(ty));
+        self.invalid(place, &format!("is used as {used}, but its type is {actual}"))
+    }
+
+    pub(super) fn check_locals(&self) -> Read {
+        if self.numbering.undefined == 0 {
+            return Ok(());
+        }
+        let uses = self.source.uses.iter().filter(|it| self.function[it.value].op == Op::Forward);
+        uses.take(1).try_for_each(|first| Err(self.invalid(first.span, "is not defined")))
+    }
+}

@@ -1,0 +1,322 @@
+//! Reads LLVM IR text: first all that lies outside function bodies, then one body at a time.
+//!
+//! It reads the grammar that values and types need. Attributes and metadata are an open set,
+//! so it checks that their brackets balance and moves on.
+
+mod attributes;
+mod body;
+mod call;
+mod constant;
+mod instruction;
+mod locals;
+mod module;
+mod types;
+
+use super::Dialect;
+use super::lexer::{Kind, Lexer, Token, is_plain_name};
+use super::literal;
+use super::source::{Module, Source, Use};
+use crate::error::{Code, Fault, Span, excerpt};
+use crate::ir::{Function, Map, Op, Symbol, Type, Value};
+use alloc::{format, string::String, vec::Vec};
+
+/// How deep types and constants may nest.
+const MAX_NESTING: u32 = 256;
+
+type Read<T = ()> = Result<T, Fault<Span>>;
+
+pub struct Reader<'a> {
+    pub text: &'a str,
+    pub module: Module<'a>,
+    pub function: Function,
+    pub source: Source<'a>,
+    dialect: Dialect,
+    lexer: Lexer<'a>,
+    token: Token,
+    /// Where the last token taken ends.
+    end: u32,
+    nesting: u32,
+    opcodes: Map<&'static str, Op>,
+    /// Named types that stand for a type we compute with.
+    type_aliases: Map<&'a str, Type>,
+    /// What the last function type read returns.
+    returned: Option<Type>,
+    numbering: locals::Numbering,
+    /// Of the instruction being read, with those of a vector constant on top.
+    operands: Vec<Use>,
+    operand_values: Vec<Value>,
+    /// The highest metadata id that is defined, and the highest that is used.
+    last_metadata: Option<u64>,
+    last_metadata_use: Option<(u64, Span)>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a str, dialect: Dialect) -> Self {
+        let mut lexer = Lexer::new(text);
+        Reader {
+            text,
+            module: Module::default(),
+            function: Function::default(),
+            source: Source::default(),
+            dialect,
+            token: lexer.next(),
+            lexer,
+            end: 0,
+            nesting: 0,
+            opcodes: instruction::opcodes(),
+            type_aliases: Map::default(),
+            returned: None,
+            numbering: locals::Numbering::default(),
+            operands: Vec::new(),
+            operand_values: Vec::new(),
+            last_metadata: None,
+            last_metadata_use: None,
+        }
+    }
+
+    /// As far as the text read so far shows.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Takes the current token.
+    #[inline(never)]
+    fn advance(&mut self) -> Span {
+        let taken = self.token.span;
+        self.end = taken.end;
+        self.token = self.lexer.next();
+        taken
+    }
+
+    fn seek(&mut self, position: usize) {
+        (self.token.span, self.lexer.position) = (Span::new(position, position), position);
+        self.advance();
+    }
+
+    fn peek(&self) -> Token {
+        self.lexer.clone().next()
+    }
+
+    #[inline]
+    fn slice(&self, span: Span) -> &'a str {
+        &self.text[span.range()]
+    }
+
+    /// From `start` to the end of the last token taken.
+    #[inline]
+    fn since(&self, start: u32) -> Span {
+        Span { start, end: self.end.max(start) }
+    }
+
+    /// The current token, if it is a keyword.
+    #[inline]
+    fn word(&self) -> &'a str {
+        if self.token.kind == Kind::Word { self.slice(self.token.span) } else { "" }
+    }
+
+    #[inline]
+    fn at(&self, punctuation: u8) -> bool {
+        self.token.kind == Kind::Punctuation(punctuation)
+    }
+
+    fn starts_line(&self) -> bool {
+        self.slice(Span { start: self.end, end: self.token.span.start }).contains(['\n', '\r'])
+    }
+
+    /// Whether the current token is a name that is about to be defined.
+    fn at_definition(&self) -> bool {
+        use Kind::*;
+        matches!(self.token.kind, Local | Global | MetadataName | MetadataId | Other)
+            && self.peek().kind == Punctuation(b'=')
+    }
+
+    #[inline]
+    fn eat(&mut self, punctuation: u8) -> bool {
+        let found = self.at(punctuation);
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    #[inline]
+    fn eat_word(&mut self, word: &str) -> bool {
+        let found = self.word() == word;
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    #[inline]
+    fn expect(&mut self, punctuation: u8) -> Read {
+        if self.eat(punctuation) { Ok(()) } else { Err(self.expected_punctuation(punctuation)) }
+    }
+
+    #[inline]
+    fn expect_word(&mut self, word: &str) -> Read {
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("'{word}'"))) }
+    }
+
+    fn expect_kind(&mut self, kind: Kind, what: &str) -> Read<Span> {
+        if self.token.kind == kind { Ok(self.advance()) } else { Err(self.expected(what)) }
+    }
+
+    /// A string's contents, with its escapes as they are.
+    fn string(&mut self) -> Read<&'a str> {
+        let span = self.expect_kind(Kind::String, "a string")?;
+        Ok(self.slice(Span { start: span.start + 1, end: span.end - 1 }))
+    }
+
+    #[inline]
+    fn count(&mut self) -> Read<u64> {
+        match digits(self.slice(self.token.span)) {
+            Some(count) if self.token.kind == Kind::Integer => {
+                self.advance();
+                Ok(count)
+            }
+            _ => Err(self.expected("a number")),
+        }
+    }
+
+    /// Reads items, separated by commas, and then `closer`.
+    fn list(&mut self, closer: u8, item: &mut dyn FnMut(&mut Self) -> Read) -> Read {
+        self.nesting += 1;
+        if self.nesting > MAX_NESTING {
+            return Err(self.too_deep());
+        }
+        while !self.at(closer) {
+            item(self)?;
+            if !self.eat(b',') {
+                break;
+            }
+        }
+        self.nesting -= 1;
+        self.expect(closer)
+    }
+
+    /// The name between a token's first `skip` bytes and `end`, without quotes it does not need.
+    #[inline]
+    fn name_in(&self, start: u32, end: u32) -> Span {
+        let inner = Span { start: start + 1, end: end - 1 };
+        let is_quoted = self.text.as_bytes()[start as usize] == b'"';
+        if is_quoted && is_plain_name(self.slice(inner)) { inner } else { Span { start, end } }
+    }
+
+    fn global_symbol(&mut self, token: Span) -> Symbol {
+        let name = self.slice(self.name_in(token.start + 1, token.end));
+        self.function.symbols.intern(name)
+    }
+
+    fn use_global(&mut self, token: Span) -> Symbol {
+        let symbol = self.global_symbol(token);
+        let global = self.module.global(symbol);
+        global.uses += 1;
+        global.first_use.get_or_insert(token);
+        symbol
+    }
+
+    /// The number in `!5` or `#5`.
+    fn id(&self, token: Span) -> u64 {
+        digits(&self.slice(token)[1..]).unwrap_or(u64::from(u32::MAX))
+    }
+
+    /// Takes any token but a bracket, and notes what it says about the module.
+    fn skip_token(&mut self) -> Read {
+        let span = self.token.span;
+        match self.token.kind {
+            Kind::Invalid | Kind::End => return Err(self.expected("more")),
+            Kind::Global => drop(self.use_global(span)),
+            Kind::MetadataId => {
+                let id = self.id(span);
+                if self.last_metadata_use.is_none_or(|(last, _)| id > last) {
+                    self.last_metadata_use = Some((id, span));
+                }
+            }
+            Kind::AttributeGroup => {
+                let next = self.id(span) + 1;
+                self.dialect.next_attribute_group = self.dialect.next_attribute_group.max(next);
+            }
+            Kind::Punctuation(b'*') => self.dialect.typed_pointers = true,
+            Kind::Float => self.dialect.new_floats |= literal::has_new_form(self.slice(span)),
+            Kind::Word => self.dialect.new_floats |= self.word().starts_with("f0x"),
+            _ => {}
+        }
+        self.advance();
+        Ok(())
+    }
+
+    /// Takes one token or, at an opening bracket, everything up to its match.
+    fn skip(&mut self) -> Read {
+        let (opener, mut depth) = (self.token.span, 0usize);
+        loop {
+            match self.token.kind {
+                Kind::Punctuation(b'(' | b'[' | b'{' | b'<') => depth += 1,
+                Kind::Punctuation(b')' | b']' | b'}' | b'>') => {
+                    depth =
+                        depth.checked_sub(1).ok_or_else(|| self.expected("no closing bracket"))?;
+                }
+                Kind::End if depth > 0 => return Err(self.unclosed(opener)),
+                _ => {}
+            }
+            self.skip_token()?;
+            if depth == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    #[cold]
+    fn expected(&self, what: &str) -> Fault<Span> {
+        let found = self.slice(self.token.span);
+        let message = match self.token.kind {
+            Kind::End => format!("expected {what}, but the input ends"),
+            Kind::Invalid if found.ends_with('"') => "this string is never closed".into(),
+            Kind::Invalid if found == "/*" => "this comment is never closed".into(),
+            Kind::Invalid if found == "\0" => {
+                "unexpected NUL; is the input UTF-16 or binary?".into()
+            }
+            Kind::Invalid if !found.is_ascii() => {
+                format!("unexpected character U+{:04X}", found.chars().next().map_or(0, u32::from))
+            }
+            _ => format!("expected {what}, found '{}'", excerpt(found)),
+        };
+        Fault::new(Code::Syntax, self.token.span, message)
+    }
+
+    #[cold]
+    fn expected_punctuation(&self, punctuation: u8) -> Fault<Span> {
+        self.expected(&format!("'{}'", punctuation as char))
+    }
+
+    #[cold]
+    fn unclosed(&self, opener: Span) -> Fault<Span> {
+        Fault::new(Code::Syntax, opener, format!("this '{}' is never closed", self.slice(opener)))
+    }
+
+    #[cold]
+    fn too_deep(&self) -> Fault<Span> {
+        let message = format!("nesting is past the limit of {MAX_NESTING} levels");
+        Fault::new(Code::Limit, self.token.span, message)
+    }
+
+    /// An error about the text at `span`, which it quotes and follows with `problem`.
+    #[cold]
+    fn invalid(&self, span: Span, problem: &str) -> Fault<Span> {
+        Fault::new(Code::InvalidIr, span, format!("'{}' {problem}", excerpt(self.slice(span))))
+    }
+
+    fn type_name(&self, ty: Type) -> String {
+        excerpt(&self.function.symbols.type_name(ty))
+    }
+}
+
+/// An unsigned decimal of up to 19 digits.
+#[inline]
+fn digits(text: &str) -> Option<u64> {
+    if text.is_empty() || text.len() > 19 {
+        return None;
+    }
+    text.bytes()
+        .try_fold(0, |sum, byte| byte.is_ascii_digit().then(|| sum * 10 + u64::from(byte - b'0')))
+}

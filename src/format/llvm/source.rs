@@ -1,0 +1,133 @@
+//! Where things lie in the input's text, so that the writer can copy what no pass changed.
+
+use crate::error::Span;
+use crate::ir::{Map, Op, Symbol, Value};
+use crate::target::ModuleTarget;
+use alloc::vec::Vec;
+
+/// A label, instruction or debug record.
+#[derive(Clone, Copy)]
+pub struct Statement {
+    pub value: Value,
+    pub span: Span,
+    /// Where `, !dbg !5` begins; the span's end if there is none.
+    pub attachments: u32,
+    /// For a call to an intrinsic that is an operation, its index in [`Source::calls`].
+    pub call: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub struct CallSite {
+    pub callee: Symbol,
+    pub is_tail: bool,
+    pub result_attributes: Span,
+    pub first_argument_attributes: Span,
+    pub function_attributes: Span,
+}
+
+/// A parameter, label or instruction.
+#[derive(Clone, Copy, Default)]
+pub struct Local {
+    /// Without its sigil or colon. Empty if it has none, or only an unwritten number.
+    pub name: Span,
+    pub number: Option<u32>,
+    pub statement: Option<u32>,
+}
+
+/// An operand as it was read.
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub value: Value,
+    pub span: Span,
+}
+
+/// The text of the current function.
+#[derive(Default)]
+pub struct Source<'a> {
+    /// From `{` to `}`.
+    pub body: Span,
+    pub statements: Vec<Statement>,
+    pub calls: Vec<CallSite>,
+    /// By value; shorter than that if constants come last.
+    pub locals: Vec<Local>,
+    /// Parallel to the function's operand pool.
+    pub uses: Vec<Use>,
+    pub named: Map<&'a str, Value>,
+    pub use_list_orders: Vec<Span>,
+}
+
+impl Source<'_> {
+    pub fn clear(&mut self) {
+        self.statements.clear();
+        self.calls.clear();
+        self.locals.clear();
+        self.uses.clear();
+        self.use_list_orders.clear();
+        // Clearing takes time by capacity, which one huge function must not leave high.
+        if self.named.capacity() > 8 * self.named.len().max(512) {
+            self.named = Map::default();
+        }
+        self.named.clear();
+    }
+
+    pub fn local(&self, value: Value) -> Local {
+        self.locals.get(value.index()).copied().unwrap_or_default()
+    }
+
+    pub fn statement(&self, value: Value) -> Option<&Statement> {
+        Some(&self.statements[self.local(value).statement? as usize])
+    }
+
+    pub fn span_of(&self, value: Value) -> Span {
+        self.statement(value).map_or(self.body, |statement| statement.span)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Global {
+    pub is_defined: bool,
+    /// Its `declare`, if it is an intrinsic.
+    pub declaration: Option<Span>,
+    pub first_use: Option<Span>,
+    /// Kept up to date as calls are dropped and added.
+    pub uses: u32,
+    /// What a call to it is, once one has been read.
+    pub call: Option<Op>,
+}
+
+/// The values of the two string attributes that say what a function runs on.
+#[derive(Clone, Copy, Default)]
+pub struct TargetAttributes {
+    pub cpu: Option<Symbol>,
+    pub features: Option<Symbol>,
+}
+
+/// What lies outside the function bodies.
+#[derive(Default)]
+pub struct Module<'a> {
+    pub target: ModuleTarget<'a>,
+    /// The triple's string, with its quotes.
+    pub triple: Option<Span>,
+    /// Where each `define` begins.
+    pub definitions: Vec<u32>,
+    /// By symbol.
+    pub globals: Vec<Global>,
+    pub attribute_groups: Map<u64, TargetAttributes>,
+    pub use_list_orders: Vec<Span>,
+    /// A `blockaddress` that names its block by number.
+    pub numbered_block_address: Option<Span>,
+    pub has_split_double_type: bool,
+    // The ends of the entities that new ones of each kind should follow.
+    pub end_of_types: Option<u32>,
+    pub end_of_functions: u32,
+    pub end_of_attributes: Option<u32>,
+}
+
+impl Module<'_> {
+    pub fn global(&mut self, symbol: Symbol) -> &mut Global {
+        if self.globals.len() <= symbol.index() {
+            self.globals.resize(symbol.index() + 1, Global::default());
+        }
+        &mut self.globals[symbol.index()]
+    }
+}

@@ -1,0 +1,161 @@
+//! Splices a changed function: copies what is left of its text, and writes the rest in place.
+
+use super::{Printer, lines};
+use crate::error::{Code, Fault, Span};
+use crate::format::MAX_OUTPUT_BYTES;
+use crate::format::llvm::source::{Module, Statement};
+use crate::ir::{Op, Value};
+use alloc::format;
+
+pub struct Splicer<'a, 'm> {
+    pub printer: Printer<'a>,
+    pub module: &'a mut Module<'m>,
+    /// The input up to here has been copied or dropped.
+    pub cursor: usize,
+    pub newline: &'static str,
+}
+
+impl<'a> Splicer<'a, '_> {
+    pub fn run(&mut self) -> Result<(), Fault<Span>> {
+        let (function, source) = (self.printer.subject.function, self.printer.subject.source);
+        let indent = lines::indent(self.input(), source.statements[1].span.start as usize);
+        let line_break = [self.newline, indent].concat();
+        // The first statement that has been neither kept nor dropped.
+        let mut next = 0;
+        let mut follows_new = false;
+        for &value in &function.order {
+            let origin = function.origin(value);
+            let home = source.local(origin).statement.map_or(0, |index| index as usize);
+            while next < home && !self.is_kept(next) {
+                self.remove(&source.statements[next]);
+                (next, follows_new) = (next + 1, false);
+            }
+            if origin == value {
+                self.keep(&source.statements[home]);
+                (next, follows_new) = (home + 1, false);
+                continue;
+            }
+            if next == home && !self.is_kept(home) {
+                self.drop_span(&source.statements[home], source.statements[home].span);
+                next += 1;
+            } else {
+                if !follows_new {
+                    self.move_past(source.statements[next - 1].span.end as usize);
+                }
+                let is_label = function[value].op == Op::Label;
+                self.printer.out.str(if is_label { self.newline } else { &line_break });
+            }
+            self.write(value)?;
+            follows_new = true;
+        }
+        for &directive in &source.use_list_orders {
+            self.cut(lines::whole(self.input(), directive));
+        }
+        self.copy_to(source.body.end as usize);
+        Ok(())
+    }
+
+    fn input(&self) -> &'a str {
+        self.printer.subject.input
+    }
+
+    fn is_kept(&self, statement: usize) -> bool {
+        self.printer.names.is_placed(self.printer.subject.source.statements[statement].value)
+    }
+
+    #[inline]
+    fn copy_to(&mut self, position: usize) {
+        if position > self.cursor {
+            self.printer.out.push(&self.printer.subject.input.as_bytes()[self.cursor..position]);
+            self.cursor = position;
+        }
+    }
+
+    #[inline]
+    fn cut(&mut self, span: Span) {
+        self.copy_to(span.start as usize);
+        self.cursor = self.cursor.max(span.end as usize);
+    }
+
+    /// Leaves a trailing comment with the statement that it is about.
+    fn move_past(&mut self, end: usize) {
+        if self.cursor <= end {
+            self.copy_to(lines::end_of_comment(self.input(), end).unwrap_or(end));
+        }
+    }
+
+    fn write(&mut self, value: Value) -> Result<(), Fault<Span>> {
+        let printer = &mut self.printer;
+        if printer.subject.function[value].op == Op::Label {
+            printer.out.str(self.newline);
+            printer.out.push(&printer.names.bytes(&printer.subject, value)[1..]);
+            printer.out.lit(b":");
+        } else {
+            printer.instruction(value);
+        }
+        if printer.out.len() <= MAX_OUTPUT_BYTES {
+            return Ok(());
+        }
+        let place = printer.subject.source.span_of(printer.subject.function.origin(value));
+        let message = format!("the output is past the limit of {} MiB", MAX_OUTPUT_BYTES >> 20);
+        Err(Fault::new(Code::Limit, place, message))
+    }
+
+    fn remove(&mut self, statement: &Statement) {
+        self.drop_span(statement, lines::whole(self.input(), statement.span));
+    }
+
+    fn drop_span(&mut self, statement: &Statement, span: Span) {
+        if let Some(call) = statement.call {
+            self.module.global(self.printer.subject.source.calls[call as usize].callee).uses -= 1;
+        }
+        self.cut(span);
+    }
+
+    /// Brings up to date whichever of its number and its operands changed.
+    fn keep(&mut self, statement: &Statement) {
+        let (function, source) = (self.printer.subject.function, self.printer.subject.source);
+        let (value, is_renumbered) = (statement.value, !self.printer.names.moved.is_empty());
+        if is_renumbered {
+            self.renumber(statement);
+        }
+        let uses = &source.uses[function[value].operand_range()];
+        for (used, &operand) in uses.iter().zip(function.operands(value)) {
+            let is_local = !function[operand].op.is_constant() && function[operand].op != Op::Param;
+            if operand != used.value
+                || is_local && (is_renumbered || !self.printer.names.is_placed(operand))
+            {
+                self.cut(used.span);
+                self.printer.value(operand);
+            }
+        }
+    }
+
+    fn renumber(&mut self, statement: &Statement) {
+        let (input, source) = (self.printer.subject.input, self.printer.subject.source);
+        let is_label = self.printer.subject.function[statement.value].op == Op::Label;
+        let local = source.local(statement.value);
+        if local.number.is_some() {
+            // A label that is not written may stand in a comment, which is its span.
+            self.move_number(if is_label && local.name.is_empty() {
+                statement.span
+            } else {
+                local.name
+            });
+        }
+        if is_label && !statement.span.is_empty() {
+            lines::predecessors(input, statement.span.end as usize)
+                .for_each(|it| self.move_number(it));
+        }
+    }
+
+    fn move_number(&mut self, digits: Span) {
+        let moved = &self.printer.names.moved;
+        let Ok(old) = self.input()[digits.range()].parse::<u32>() else { return };
+        if let Ok(index) = moved.binary_search_by_key(&old, |&(old, _)| old) {
+            let new = moved[index].1;
+            self.cut(digits);
+            self.printer.out.number(new.into());
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Spells calls, and collects the declarations and attribute groups that they need.
+
+use super::{Printer, Text, push_type};
+use crate::error::Span;
+use crate::ir::{Flags, Function, Map, Op, Slot, Type, Value};
+use crate::target::dxil::{Operation, Overload};
+use alloc::{format, string::String, vec::Vec};
+
+/// A function that new instructions call.
+pub struct Callee {
+    pub name: String,
+    pub declaration: Text,
+}
+
+/// What the module must gain.
+#[derive(Default)]
+pub struct Needs {
+    pub callees: Vec<Callee>,
+    /// Finds a callee by all that its name depends on.
+    index: Map<(Op, Flags, Type, Type, u64), usize>,
+    /// The contents of each new group.
+    pub attribute_groups: Vec<&'static str>,
+    pub split_double_type: bool,
+}
+
+impl Printer<'_> {
+    /// The id of a new attribute group.
+    pub(super) fn attribute_group(&mut self, contents: &'static str) -> u64 {
+        let groups = &mut self.needs.attribute_groups;
+        let index = groups.iter().position(|&known| known == contents).unwrap_or_else(|| {
+            groups.push(contents);
+            groups.len() - 1
+        });
+        self.subject.dialect.next_attribute_group + index as u64
+    }
+
+    fn pure_group(&mut self) -> u64 {
+        let is_old = self.subject.dialect.typed_pointers;
+        self.attribute_group(if is_old { "nounwind readnone" } else { "nounwind memory(none)" })
+    }
+
+    pub(super) fn library_call(&mut self, call: Value) {
+        self.out.lit(b"call ");
+        self.callee(call);
+        self.typed_list(&self.subject.function.operands(call)[1..]);
+        self.out.lit(b")");
+    }
+
+    pub(super) fn intrinsic(&mut self, call: Value) {
+        let function = self.subject.function;
+        let (node, operands) = (function[call], function.operands(call));
+        if let Some(operation) = dxil_operation(function, call) {
+            self.out.lit(b"call ");
+            self.callee(call);
+            self.out.lit(b"i32 ");
+            self.out.number(operation.opcode.into());
+            self.out.str(if operands.is_empty() { "" } else { ", " });
+            self.typed_list(operands);
+            self.out.lit(b") #");
+            let group = self.pure_group();
+            return self.out.number(group);
+        }
+        let source = self.subject.source;
+        let site = source.statement(function.origin(call)).and_then(|statement| statement.call);
+        let site = site.filter(|_| node.flags.contains(Flags::CALL_SITE));
+        let Some((site, [first, rest @ ..])) = site.map(|it| (source.calls[it as usize], operands))
+        else {
+            self.out.lit(b"call");
+            self.flags(call);
+            self.out.lit(b" ");
+            self.callee(call);
+            self.typed_list(operands);
+            return self.out.lit(b")");
+        };
+        self.out.str(if site.is_tail { "tail call" } else { "call" });
+        self.flags(call);
+        self.spaced(site.result_attributes);
+        self.out.lit(b" ");
+        self.callee(call);
+        self.ty(function[*first].ty);
+        self.spaced(site.first_argument_attributes);
+        self.out.lit(b" ");
+        self.value(*first);
+        self.out.str(if rest.is_empty() { "" } else { ", " });
+        self.typed_list(rest);
+        self.out.lit(b")");
+        self.spaced(site.function_attributes);
+    }
+
+    fn spaced(&mut self, span: Span) {
+        if !span.is_empty() {
+            self.out.lit(b" ");
+            self.out.str(&self.subject.input[span.range()]);
+        }
+    }
+
+    /// Writes `float @name(`.
+    fn callee(&mut self, call: Value) {
+        let function = self.subject.function;
+        let (node, operands) = (function[call], function.operands(call));
+        let last = operands.last().map_or(node.ty, |&last| function[last].ty);
+        let symbol = if node.op == Op::Call { function[operands[0]].payload() } else { 0 };
+        let key =
+            (node.op, node.flags & Flags::SELECTED, function.operating_type(call), last, symbol);
+        let index = match self.needs.index.get(&key) {
+            Some(&index) => index,
+            None => {
+                let callee = self.declare(call);
+                self.needs.callees.push(callee);
+                *self.needs.index.entry(key).or_insert(self.needs.callees.len() - 1)
+            }
+        };
+        let declaration = &self.needs.callees[index].declaration;
+        let length = memchr::memchr(b'(', declaration.as_bytes()).map_or(0, |opener| opener + 1);
+        self.out.copy(declaration, 0, length);
+    }
+
+    fn declare(&mut self, call: Value) -> Callee {
+        let function = self.subject.function;
+        let (node, mut parameters) = (function[call], function.operands(call));
+        let operation = dxil_operation(function, call);
+        let name = match (operation, function.callee(call)) {
+            (Some(operation), _) => dxil_name(function, call, operation),
+            (_, Some(name)) => {
+                parameters = &parameters[1..];
+                name.into()
+            }
+            _ => intrinsic_name(function, call),
+        };
+        let mut text = Text::default();
+        if operation.is_some() && node.op == Op::SplitDouble {
+            self.needs.split_double_type = true;
+            text.str("%dx.types.splitdouble");
+        } else {
+            push_type(&mut text, &function.symbols, node.ty);
+        }
+        text.str(&format!(" @{name}("));
+        let types = parameters.iter().map(|&parameter| function[parameter].ty);
+        for (index, ty) in operation.map(|_| Type::I32).into_iter().chain(types).enumerate() {
+            text.str(if index == 0 { "" } else { ", " });
+            push_type(&mut text, &function.symbols, ty);
+        }
+        text.lit(b")");
+        if operation.is_some() {
+            text.str(&format!(" #{}", self.pure_group()));
+        }
+        Callee { name, declaration: text }
+    }
+}
+
+fn dxil_operation(function: &Function, call: Value) -> Option<&'static Operation> {
+    Operation::of(function[call].op).filter(|_| function[call].flags.contains(Flags::SELECTED))
+}
+
+fn dxil_name(function: &Function, call: Value, operation: &Operation) -> String {
+    let suffix = match operation.overload() {
+        Overload::Operand => mangle(function, function.operating_type(call)),
+        Overload::Result => mangle(function, function[call].ty),
+        Overload::None => String::new(),
+    };
+    format!("dx.op.{}{suffix}", operation.class)
+}
+
+fn intrinsic_name(function: &Function, call: Value) -> String {
+    let (op, t) = (function[call].op, function.operating_type(call));
+    let mut name = String::from(op.llvm_name());
+    let has_one_type =
+        Operation::of(op).is_some_and(|it| it.needs_threads() || it.first_shader_model() > (6, 0));
+    if !has_one_type {
+        name += &mangle(function, if op == Op::SplitDouble { t.of(Type::I32) } else { t });
+    }
+    if op.signature().is_some_and(|signature| signature.operands.last() == Some(&Slot::Count)) {
+        name += &mangle(function, function[function.operands(call)[1]].ty);
+    }
+    name
+}
+
+/// A type as the suffix of a name: `.v4f32`.
+fn mangle(function: &Function, ty: Type) -> String {
+    let element = ty.suffix().unwrap_or(match function.symbols.element_name(ty) {
+        "bfloat" => "bf16",
+        "x86_fp80" => "f80",
+        "fp128" => "f128",
+        "ppc_fp128" => "ppcf128",
+        integer => integer,
+    });
+    match ty.lanes() {
+        0 => format!(".{element}"),
+        lanes => format!(".v{lanes}{element}"),
+    }
+}

@@ -1,0 +1,205 @@
+//! Spells the instructions that passes make.
+
+use super::{Printer, push_type};
+use crate::ir::{Flags, Node, Op, Predicate, Type, Value};
+
+#[rustfmt::skip]
+const FLAG_NAMES: [&str; 13] = [
+    " reassoc", " nnan", " ninf", " nsz", " arcp", " contract", " afn",
+    " nuw", " nsw", " exact", " disjoint", " nneg", " samesign",
+];
+
+/// The fast-math flags that LLVM 3.7 has, besides `fast`.
+const OLD_FLAGS: Flags = Flags::NNAN.union(Flags::NINF).union(Flags::NSZ).union(Flags::ARCP);
+
+impl Printer<'_> {
+    pub(super) fn instruction(&mut self, value: Value) {
+        let function = self.subject.function;
+        let (node, operands) = (function[value], function.operands(value));
+        if node.ty != Type::VOID {
+            self.value(value);
+            self.out.lit(b" = ");
+        }
+        match node.op {
+            Op::Call => self.library_call(value),
+            op if op.is_intrinsic() => self.intrinsic(value),
+            Op::FNeg if self.subject.dialect.typed_pointers => self.old_negation(value),
+            Op::LanePointer => {
+                self.out.str("getelementptr ");
+                self.ty(function[operands[2]].ty);
+                self.out.lit(b", ");
+                self.typed_list(&operands[..2]);
+            }
+            op => {
+                self.out.str(op.llvm_name());
+                self.flags(value);
+                self.out.lit(b" ");
+                self.operands(node, operands);
+            }
+        }
+        self.attachments(value);
+    }
+
+    #[inline]
+    fn operands(&mut self, node: Node, operands: &[Value]) {
+        match node.op {
+            Op::Phi => self.incoming(node.ty, operands),
+            Op::Load | Op::Store => {
+                if node.op == Op::Load {
+                    self.ty(node.ty);
+                    self.out.lit(b", ");
+                }
+                self.typed_list(operands);
+                if node.imm != 0 {
+                    self.out.lit(b", align ");
+                    self.out.number(1 << (node.imm - 1));
+                }
+            }
+            Op::Word => {
+                if node.flags.contains(Flags::SELECTED) {
+                    self.out.str("%dx.types.splitdouble ");
+                    self.value(operands[0]);
+                } else {
+                    self.typed(operands[0]);
+                }
+                self.out.lit(b", ");
+                self.out.number(node.imm.into());
+            }
+            Op::Br | Op::Ret | Op::Select | Op::ExtractElement | Op::InsertElement => {
+                self.typed_list(operands)
+            }
+            op if op.is_cast() => {
+                self.typed(operands[0]);
+                self.out.lit(b" to ");
+                self.ty(node.ty);
+            }
+            op => {
+                if matches!(op, Op::ICmp | Op::FCmp) {
+                    self.out.str(Predicate::NAMES[node.imm as usize]);
+                    self.out.lit(b" ");
+                }
+                self.typed(operands[0]);
+                if let Some(&second) = operands.get(1) {
+                    self.out.lit(b", ");
+                    self.value(second);
+                }
+            }
+        }
+    }
+
+    fn incoming(&mut self, ty: Type, operands: &[Value]) {
+        self.ty(ty);
+        for (index, &[value, label]) in operands.as_chunks().0.iter().enumerate() {
+            self.out.str(if index == 0 { " [ " } else { ", [ " });
+            self.value(value);
+            self.out.lit(b", ");
+            self.value(label);
+            self.out.lit(b" ]");
+        }
+    }
+
+    /// `fsub -0.0, x`, from before there was an `fneg`.
+    fn old_negation(&mut self, value: Value) {
+        let function = self.subject.function;
+        let ty = function[value].ty;
+        self.out.str("fsub");
+        self.flags(value);
+        self.out.lit(b" ");
+        self.ty(ty);
+        self.out.str(if ty.is_vector() { " <" } else { " " });
+        for lane in 0..ty.lanes().max(1) {
+            if ty.is_vector() {
+                self.out.str(if lane == 0 { "" } else { ", " });
+                self.ty(ty.element());
+                self.out.lit(b" ");
+            }
+            self.out.str(if ty.element() == Type::F16 { "0xH8000" } else { "-0.000000e+00" });
+        }
+        self.out.str(if ty.is_vector() { ">, " } else { ", " });
+        self.value(function.operands(value)[0]);
+    }
+
+    #[inline]
+    pub(super) fn flags(&mut self, value: Value) {
+        let function = self.subject.function;
+        let (node, origin) = (function[value], function[function.origin(value)]);
+        let mut flags = node.flags - Flags::PRIMITIVE - Flags::SELECTED - Flags::CALL_SITE;
+        if flags.is_empty() {
+            return;
+        }
+        // What the input itself wrote is in its dialect, whatever that is.
+        if self.subject.dialect.typed_pointers && (origin.op, origin.flags) != (node.op, flags) {
+            if node.op.is_intrinsic()
+                || matches!(node.op, Op::Select | Op::Phi)
+                || node.op.is_cast()
+            {
+                flags -= Flags::FAST;
+            } else if !flags.contains(Flags::FAST) {
+                flags -= Flags::FAST - OLD_FLAGS;
+            }
+        }
+        if flags.contains(Flags::FAST) {
+            self.out.lit(b" fast");
+            flags -= Flags::FAST;
+        }
+        let mut bits = flags.bits();
+        while bits != 0 {
+            self.out.str(FLAG_NAMES[bits.trailing_zeros() as usize]);
+            bits &= bits - 1;
+        }
+    }
+
+    /// Every new instruction gets its origin's location. Other metadata goes to the lanes of
+    /// that same operation or, unless it describes the operation, to the final result.
+    #[inline]
+    fn attachments(&mut self, value: Value) {
+        let function = self.subject.function;
+        let origin = function.origin(value);
+        let Some(statement) = self.subject.source.statement(origin) else { return };
+        if statement.attachments == statement.span.end {
+            return;
+        }
+        let text = &self.subject.input[statement.attachments as usize..statement.span.end as usize];
+        let is_same = function[value].op == function[origin].op;
+        let is_result = function.resolve(origin) == value && function[origin].op != Op::Load;
+        for (name, attachment) in super::attachments::split(text) {
+            let is_kept = match name {
+                "!dbg" => true,
+                "!dx.precise" => function[value].ty != Type::VOID,
+                "!fpmath" | "!range" | "!prof" | "!unpredictable" => {
+                    is_same && !function[value].flags.contains(Flags::SELECTED)
+                }
+                _ => is_same || is_result,
+            };
+            if is_kept {
+                self.out.lit(b", ");
+                self.out.str(attachment);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn value(&mut self, value: Value) {
+        self.names.write(&self.subject, value, self.out);
+    }
+
+    #[inline]
+    pub(super) fn ty(&mut self, ty: Type) {
+        push_type(self.out, &self.subject.function.symbols, ty);
+    }
+
+    pub(super) fn typed(&mut self, value: Value) {
+        self.ty(self.subject.function[value].ty);
+        self.out.lit(b" ");
+        self.value(value);
+    }
+
+    pub(super) fn typed_list(&mut self, values: &[Value]) {
+        for (index, &value) in values.iter().enumerate() {
+            if index > 0 {
+                self.out.lit(b", ");
+            }
+            self.typed(value);
+        }
+    }
+}

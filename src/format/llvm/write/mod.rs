@@ -1,0 +1,121 @@
+//! Writes LLVM IR text by copying the input, and spelling only what the passes made.
+
+mod attachments;
+mod body;
+mod call;
+mod instruction;
+mod lines;
+mod module;
+mod names;
+mod text;
+
+use super::Dialect;
+use super::source::{Module, Source};
+use crate::error::{Code, Fault, Span};
+use crate::ir::{Function, Symbols, Type};
+use alloc::vec::Vec;
+use body::Splicer;
+use call::Needs;
+use names::{Names, Subject};
+use text::Text;
+
+pub struct Writer<'a> {
+    input: &'a str,
+    newline: &'static str,
+    out: Text,
+    /// The input up to here has been copied or dropped.
+    cursor: usize,
+    /// Where each changed function ends, in the input and in the output.
+    shifts: Vec<(usize, usize)>,
+    /// What the first changed function was written in, and so all the others.
+    dialect: Option<Dialect>,
+    names: Names,
+    needs: Needs,
+}
+
+/// Spells values and instructions of one function.
+struct Printer<'a> {
+    subject: Subject<'a>,
+    out: &'a mut Text,
+    names: &'a mut Names,
+    needs: &'a mut Needs,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(input: &'a str) -> Self {
+        Writer {
+            input,
+            newline: lines::newline(input),
+            out: Text::default(),
+            cursor: 0,
+            shifts: Vec::new(),
+            dialect: None,
+            names: Names::default(),
+            needs: Needs::default(),
+        }
+    }
+
+    /// Whether what has been written suits the dialect that the whole input turned out to be in.
+    pub fn agrees_with(&self, mut actual: Dialect) -> bool {
+        let Some(used) = self.dialect else { return true };
+        if self.needs.attribute_groups.is_empty() {
+            actual.next_attribute_group = used.next_attribute_group;
+        }
+        used == actual
+    }
+
+    pub fn write_function(
+        &mut self,
+        function: &Function,
+        source: &Source,
+        module: &mut Module,
+        dialect: Dialect,
+    ) -> Result<(), Fault<Span>> {
+        if function.order.iter().eq(source.statements.iter().map(|statement| &statement.value)) {
+            return Ok(());
+        }
+        let dialect = *self.dialect.get_or_insert(dialect);
+        let subject = Subject { input: self.input, function, source, dialect };
+        self.names.assign(&subject);
+        if let Some(address) =
+            module.numbered_block_address.filter(|_| !self.names.moved.is_empty())
+        {
+            let message = "cannot renumber blocks while a blockaddress names one by number";
+            return Err(Fault::new(Code::Unsupported, address, message.into()));
+        }
+        let printer =
+            Printer { subject, out: &mut self.out, names: &mut self.names, needs: &mut self.needs };
+        Splicer { printer, module, cursor: self.cursor, newline: self.newline }.run()?;
+        self.cursor = source.body.end as usize;
+        self.shifts.push((self.cursor, self.out.len()));
+        Ok(())
+    }
+}
+
+#[inline]
+fn push_type(out: &mut Text, symbols: &Symbols, ty: Type) {
+    match ty {
+        Type::F32 => out.lit(b"float"),
+        Type::I32 => out.lit(b"i32"),
+        Type::I1 => out.lit(b"i1"),
+        _ => push_other_type(out, symbols, ty),
+    }
+}
+
+fn push_other_type(out: &mut Text, symbols: &Symbols, ty: Type) {
+    if !ty.is_vector() {
+        return out.str(symbols.element_name(ty));
+    }
+    if ty.element() == Type::PAIR {
+        for separator in ["{ ", ", "] {
+            out.str(separator);
+            push_other_type(out, symbols, ty.of(Type::I32));
+        }
+        return out.lit(b" }");
+    }
+    out.lit(b"<");
+    out.number(ty.lanes() as u64);
+    out.lit(b" x ");
+    out.str(symbols.element_name(ty));
+    out.lit(b">");
+}

@@ -1,0 +1,133 @@
+//! The edits outside function bodies, which are known only once every body is written.
+
+use super::{Writer, lines};
+use crate::error::Span;
+use crate::format::llvm::source::Module;
+use crate::ir::Symbols;
+use alloc::{format, string::String, vec::Vec};
+
+struct Edit {
+    span: Span,
+    text: String,
+}
+
+impl Writer<'_> {
+    /// `None` if the output is the input.
+    pub fn finish(
+        mut self,
+        module: &mut Module,
+        symbols: &mut Symbols,
+        triple: Option<&str>,
+    ) -> Option<String> {
+        let mut edits = Vec::new();
+        if let Some(triple) = triple.filter(|&triple| Some(triple) != module.target.triple) {
+            let start = self.input.len() - self.input.trim_start_matches('\u{FEFF}').len();
+            edits.push(match module.triple {
+                Some(span) => Edit { span, text: format!("\"{triple}\"") },
+                None => Edit {
+                    span: Span::new(start, start),
+                    text: format!("target triple = \"{triple}\"{}", self.newline),
+                },
+            });
+        }
+        if edits.is_empty() && self.shifts.is_empty() {
+            return None;
+        }
+        self.add_needs(module, symbols, &mut edits);
+        self.drop_stale(module, &mut edits);
+        self.out.str(&self.input[self.cursor..]);
+        // Stable, so that what is added at one place stays in order.
+        edits.sort_by_key(|edit| edit.span.start);
+        Some(self.apply(&edits))
+    }
+
+    fn add_needs(&self, module: &mut Module, symbols: &mut Symbols, edits: &mut Vec<Edit>) {
+        let newline = self.newline;
+        let mut add_after = |end: u32, text: String| {
+            let at = lines::end_of_comment(self.input, end as usize);
+            let text = if at.is_some() { text } else { text + newline };
+            let at = at.unwrap_or(end as usize);
+            edits.push(Edit { span: Span::new(at, at), text });
+        };
+        for callee in &self.needs.callees {
+            let global = module.global(symbols.intern(&callee.name));
+            global.uses += 1;
+            if !core::mem::replace(&mut global.is_defined, true) {
+                let declaration = String::from_utf8_lossy(callee.declaration.as_bytes());
+                add_after(
+                    module.end_of_functions,
+                    format!("{newline}{newline}declare {declaration}"),
+                );
+            }
+        }
+        let first_group = self.dialect.unwrap_or_default().next_attribute_group;
+        for (id, contents) in (first_group..).zip(&self.needs.attribute_groups) {
+            let gap =
+                if module.end_of_attributes.is_none() && id == first_group { newline } else { "" };
+            let end = module.end_of_attributes.unwrap_or(module.end_of_functions);
+            add_after(end, format!("{gap}{newline}attributes #{id} = {{ {contents} }}"));
+        }
+        if self.needs.split_double_type && !module.has_split_double_type {
+            const DEFINITION: &str = "%dx.types.splitdouble = type { i32, i32 }";
+            match module.end_of_types {
+                Some(end) => add_after(end, format!("{newline}{newline}{DEFINITION}")),
+                None => {
+                    let start = self.input.len() - self.input.trim_start_matches('\u{FEFF}').len();
+                    edits.push(Edit {
+                        span: Span::new(start, start),
+                        text: format!("{DEFINITION}{newline}"),
+                    });
+                }
+            }
+        }
+    }
+
+    fn drop_stale(&self, module: &Module, edits: &mut Vec<Edit>) {
+        let unused = module.globals.iter().filter(|it| it.uses == 0 && it.first_use.is_some());
+        let declarations =
+            unused.filter_map(|it| Some(lines::declaration(self.input, it.declaration?)));
+        // They describe use lists that have changed.
+        let orders = module.use_list_orders.iter().map(|&span| lines::whole(self.input, span));
+        // LLVM does not read past one.
+        let mark =
+            self.input.starts_with('\u{FEFF}').then_some(Span::new(0, '\u{FEFF}'.len_utf8()));
+        edits.extend(
+            declarations.chain(orders).chain(mark).map(|span| Edit { span, text: String::new() }),
+        );
+    }
+
+    /// Edits the output where it lies, since it may be most of the memory in use.
+    fn apply(self, edits: &[Edit]) -> String {
+        let shifts = &self.shifts;
+        let in_output = |position: u32| match shifts.partition_point(|it| it.0 <= position as usize)
+        {
+            0 => position as usize,
+            after => shifts[after - 1].1 + (position as usize - shifts[after - 1].0),
+        };
+        let mut bytes = self.out.into_bytes();
+        // First close the gaps, moving down; then open the new ones, moving up.
+        let (mut read, mut kept, mut places) = (0, 0, Vec::new());
+        for edit in edits {
+            let start = in_output(edit.span.start).max(read);
+            if kept != read {
+                bytes.copy_within(read..start, kept);
+            }
+            kept += start - read;
+            read = in_output(edit.span.end).max(start);
+            places.push(kept);
+        }
+        bytes.drain(kept..read);
+        let mut unmoved = bytes.len();
+        let mut added: usize = edits.iter().map(|edit| edit.text.len()).sum();
+        bytes.resize(unmoved + added, 0);
+        for (edit, &place) in edits.iter().zip(&places).rev().filter(|it| !it.0.text.is_empty()) {
+            bytes.copy_within(place..unmoved, place + added);
+            added -= edit.text.len();
+            bytes[place + added..][..edit.text.len()].copy_from_slice(edit.text.as_bytes());
+            unmoved = place;
+        }
+        debug_assert!(core::str::from_utf8(&bytes).is_ok());
+        // SAFETY: every piece is ASCII or a `str`, and every cut is at the edge of a token or line.
+        unsafe { String::from_utf8_unchecked(bytes) }
+    }
+}

@@ -1,0 +1,240 @@
+//! How each value of a changed function is spelled.
+//!
+//! A replacement takes the name or number of what it replaces. Any other new value is named
+//! after its origin: `%x.i2` is lane 2 of `%x`, and `%x.t0` a step toward `%x`. So no number
+//! moves, unless one is dropped where they must be consecutive.
+
+use super::{Dialect, Text, push_type};
+use crate::error::Span;
+use crate::format::llvm::{literal, source::Source};
+use crate::ir::{Function, Map, Op, Type, Value};
+use alloc::{string::String, vec::Vec};
+
+/// LLVM cuts names at 1024 bytes, so a long one is not built on.
+const LONGEST_STEM: usize = 200;
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    /// In `Names::text`; empty until it is needed.
+    spelling: Span,
+    /// One more than its index in the function's lane hints.
+    hint: u32,
+    /// How many steps have been named after it.
+    steps: u32,
+    is_placed: bool,
+}
+
+/// The function being written, and the text it came from.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub input: &'a str,
+    pub function: &'a Function,
+    pub source: &'a Source<'a>,
+    pub dialect: Dialect,
+}
+
+#[derive(Default)]
+pub struct Names {
+    text: Text,
+    entries: Vec<Entry>,
+    floats: Map<(Type, u64), String>,
+    /// Some name in the input looks like one of ours.
+    is_crowded: bool,
+    /// Old and new, in order, for each number that moved.
+    pub moved: Vec<(u32, u32)>,
+}
+
+fn looks_generated(name: &str) -> bool {
+    let name = name.trim_end_matches('"');
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    stem.len() < name.len() && matches!(stem.as_bytes(), [.., b'.', b'i' | b't'] | [b'v' | b's'])
+}
+
+impl Names {
+    pub fn assign(&mut self, subject: &Subject) {
+        let Subject { function, source, .. } = *subject;
+        self.text.clear();
+        self.moved.clear();
+        self.entries.clear();
+        self.entries.resize(function.value_count(), Entry::default());
+        self.is_crowded = source.named.keys().any(|name| looks_generated(name));
+        for (index, hint) in function.lane_hints.iter().enumerate() {
+            self.entries[hint.0.index()].hint = index as u32 + 1;
+        }
+        let numbers = function.params.iter().filter_map(|&param| source.local(param).number);
+        let mut next = numbers.max().map_or(0, |last| u64::from(last) + 1);
+        for &value in &function.order {
+            self.entries[value.index()].is_placed = true;
+            let origin = function.origin(value);
+            let inherits = function.resolve(origin) == value;
+            let (start, local) = (self.text.len(), source.local(origin));
+            match local.number.filter(|_| inherits) {
+                _ if function[value].ty == Type::VOID => continue,
+                // A gather follows all the phis, so its number may have been passed.
+                Some(old) if subject.dialect.typed_pointers || u64::from(old) >= next => {
+                    let is_written = !local.name.is_empty() || origin != value;
+                    let is_free = is_written && !subject.dialect.typed_pointers;
+                    let number = if is_free { old } else { next as u32 };
+                    if number != old {
+                        self.moved.push((old, number));
+                    }
+                    next = u64::from(number) + 1;
+                    self.text.lit(b"%");
+                    self.text.number(number.into());
+                }
+                None if inherits => continue,
+                _ => self.generate(subject, value),
+            }
+            self.entries[value.index()].spelling = Span::new(start, self.text.len());
+        }
+        self.moved.sort_unstable();
+    }
+
+    pub fn is_placed(&self, value: Value) -> bool {
+        self.entries[value.index()].is_placed
+    }
+
+    fn generate(&mut self, subject: &Subject, value: Value) {
+        let (parent, letter, number) = match self.entries[value.index()].hint.checked_sub(1) {
+            Some(hint) => {
+                let (_, vector, lane) = subject.function.lane_hints[hint as usize];
+                (vector, b".i", u32::from(lane))
+            }
+            None => {
+                let origin = subject.function.origin(value);
+                self.entries[origin.index()].steps += 1;
+                (origin, b".t", self.entries[origin.index()].steps - 1)
+            }
+        };
+        let local = subject.source.local(parent);
+        let name = &subject.input.as_bytes()[local.name.range()];
+        self.text.lit(b"%");
+        let start = self.text.len();
+        let is_named = local.number.is_none() && (1..=LONGEST_STEM).contains(&name.len());
+        let is_quoted = is_named && name[0] == b'"';
+        if is_named {
+            self.text.push(&name[..name.len() - usize::from(is_quoted)]);
+        } else {
+            self.text.lit(if local.number.is_some() { b"v" } else { b"s" });
+            self.text.number(local.number.map_or(parent.index() as u64, u64::from));
+            self.make_unique(subject, start, false);
+        }
+        self.text.lit(letter);
+        self.text.number(number.into());
+        self.make_unique(subject, start, is_quoted);
+        if is_quoted {
+            self.text.lit(b"\"");
+        }
+    }
+
+    /// Adds underscores while the input has the name that is being written from `start`.
+    #[inline]
+    fn make_unique(&mut self, subject: &Subject, start: usize, is_quoted: bool) {
+        while self.is_crowded && {
+            let mut name = String::from_utf8_lossy(&self.text.as_bytes()[start..]);
+            if is_quoted {
+                name += "\"";
+            }
+            subject.source.named.contains_key(&*name)
+        } {
+            self.text.lit(b"_");
+        }
+    }
+
+    /// A value as an operand, without its type.
+    #[inline]
+    pub fn write(&mut self, subject: &Subject, value: Value, out: &mut Text) {
+        let Span { start, end } = self.spelling(subject, value);
+        out.copy(&self.text, start as usize, (end - start) as usize);
+    }
+
+    pub fn bytes(&mut self, subject: &Subject, value: Value) -> &[u8] {
+        let range = self.spelling(subject, value).range();
+        &self.text.as_bytes()[range]
+    }
+
+    #[inline]
+    fn spelling(&mut self, subject: &Subject, value: Value) -> Span {
+        if self.entries[value.index()].spelling.is_empty() {
+            let start = self.text.len();
+            self.spell(subject, value);
+            self.entries[value.index()].spelling = Span::new(start, self.text.len());
+        }
+        self.entries[value.index()].spelling
+    }
+
+    fn spell(&mut self, subject: &Subject, value: Value) {
+        let Subject { input, function, source, dialect } = *subject;
+        let node = function[value];
+        match node.op {
+            Op::Const if node.ty.is_vector() && node.payload() == 0 => {
+                self.text.str("zeroinitializer")
+            }
+            Op::Const if node.ty.is_vector() && !dialect.typed_pointers => {
+                self.text.lit(b"splat (");
+                self.lane(subject, value);
+                self.text.lit(b")");
+            }
+            Op::Const | Op::Vector if node.ty.is_vector() => {
+                for lane in 0..node.ty.lanes() {
+                    self.text.str(if lane == 0 { "<" } else { ", " });
+                    self.lane(
+                        subject,
+                        function.operands(value).get(lane).copied().unwrap_or(value),
+                    );
+                }
+                self.text.lit(b">");
+            }
+            Op::Const => self.number(subject, value),
+            Op::Zero => self.text.str("zeroinitializer"),
+            Op::Undef => self.text.str("undef"),
+            Op::Literal => {
+                let place =
+                    Span { start: node.payload() as u32, end: (node.payload() >> 32) as u32 };
+                self.text.str(&input[place.range()]);
+            }
+            Op::Global => {
+                self.text.lit(b"@");
+                self.text.str(function.symbols.name(node.symbol()));
+            }
+            _ if node.op == Op::Param || self.is_placed(value) => {
+                let local = source.local(function.origin(value));
+                self.text.lit(b"%");
+                match local.number {
+                    Some(number) => self.text.number(number.into()),
+                    None => self.text.str(&input[local.name.range()]),
+                }
+            }
+            // Poison, or a dropped value that only debug information still names.
+            _ => self.text.str(if dialect.typed_pointers { "undef" } else { "poison" }),
+        }
+    }
+
+    /// One typed lane: of a splat, or a lane's own constant.
+    fn lane(&mut self, subject: &Subject, value: Value) {
+        push_type(&mut self.text, &subject.function.symbols, subject.function[value].ty.element());
+        self.text.lit(b" ");
+        match subject.function[value].op {
+            Op::Const => self.number(subject, value),
+            _ => self.spell(subject, value),
+        }
+    }
+
+    fn number(&mut self, subject: &Subject, constant: Value) {
+        let (ty, bits) =
+            (subject.function[constant].ty.element(), subject.function[constant].payload());
+        match subject.function.signed(constant) {
+            Some(_) if ty == Type::I1 => self.text.str(if bits == 0 { "false" } else { "true" }),
+            Some(number) => {
+                if number < 0 {
+                    self.text.lit(b"-");
+                }
+                self.text.number(number.unsigned_abs());
+            }
+            None => {
+                let print = || literal::print(bits, ty, subject.dialect.new_floats);
+                self.text.str(self.floats.entry((ty, bits)).or_insert_with(print));
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! A buffer for text that arrives a few bytes at a time.
+
+use alloc::vec::Vec;
+
+/// Keeps zeroed room ahead of its end, so that a short piece is a few fixed-size moves. In wasm
+/// a copy of unknown length is a call into the engine, which costs more than the piece does.
+#[derive(Default)]
+pub struct Text {
+    bytes: Vec<u8>,
+    len: usize,
+}
+
+const SHORT: usize = 32;
+
+impl Text {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        self.bytes.truncate(self.len);
+        self.bytes
+    }
+
+    #[inline(always)]
+    fn room(&mut self) -> &mut [u8; SHORT] {
+        if self.len + SHORT > self.bytes.len() {
+            self.grow();
+        }
+        self.bytes[self.len..].first_chunk_mut().expect("the buffer has just grown")
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.bytes.resize(self.len + self.len.clamp(1 << 10, 1 << 16), 0);
+    }
+
+    /// For a literal, whose length the compiler knows.
+    #[inline(always)]
+    pub fn lit<const N: usize>(&mut self, piece: &[u8; N]) {
+        self.room()[..N].copy_from_slice(piece);
+        self.len += N;
+    }
+
+    #[inline]
+    pub fn str(&mut self, piece: &str) {
+        self.push(piece.as_bytes());
+    }
+
+    pub fn push(&mut self, piece: &[u8]) {
+        /// Covers any length from N to 2N with two moves that overlap.
+        #[inline(always)]
+        fn ends<const N: usize>(room: &mut [u8; SHORT], piece: &[u8]) {
+            room[..N].copy_from_slice(&piece[..N]);
+            room[piece.len() - N..piece.len()].copy_from_slice(&piece[piece.len() - N..]);
+        }
+        match piece.len() {
+            0 => {}
+            1 => self.room()[0] = piece[0],
+            2..4 => ends::<2>(self.room(), piece),
+            4..8 => ends::<4>(self.room(), piece),
+            8..16 => ends::<8>(self.room(), piece),
+            16..=SHORT => ends::<16>(self.room(), piece),
+            length if self.len + length <= self.bytes.len() => {
+                self.bytes[self.len..][..length].copy_from_slice(piece);
+            }
+            _ => {
+                self.bytes.truncate(self.len);
+                self.bytes.extend_from_slice(piece);
+            }
+        }
+        self.len += piece.len();
+    }
+
+    /// Copies part of another buffer, whose spare room makes it one move.
+    #[inline(always)]
+    pub fn copy(&mut self, from: &Text, start: usize, length: usize) {
+        match from.bytes[start..].first_chunk() {
+            Some(chunk) if length <= SHORT => {
+                *self.room() = *chunk;
+                self.len += length;
+            }
+            _ => self.push(&from.bytes[start..start + length]),
+        }
+    }
+
+    pub fn number(&mut self, number: u64) {
+        let length = number.checked_ilog10().map_or(1, |log| log as usize + 1);
+        let mut rest = number;
+        for digit in self.room()[..length].iter_mut().rev() {
+            (*digit, rest) = (b'0' + (rest % 10) as u8, rest / 10);
+        }
+        self.len += length;
+    }
+}

@@ -1,0 +1,187 @@
+//! The builder that rules write to. Arithmetic is on [`Term`](super::Term).
+
+use super::{Flags, Function, Node, Op, Term, Type, Value, float};
+use crate::target::{Legality, Support};
+use alloc::vec::Vec;
+use core::cell::{Cell, Ref, RefCell};
+
+/// Builds the replacement of one instruction. Methods take `&self`, so that terms can nest.
+pub struct Builder {
+    pub(super) function: RefCell<Function>,
+    emitted: RefCell<Vec<Value>>,
+    flags: Cell<Flags>,
+    legality: Legality,
+    replaced: Value,
+    assumed: Flags,
+}
+
+impl Builder {
+    pub fn new(legality: Legality) -> Builder {
+        Builder {
+            function: RefCell::default(),
+            emitted: RefCell::default(),
+            flags: Cell::default(),
+            legality,
+            replaced: Value::NONE,
+            assumed: Flags::empty(),
+        }
+    }
+
+    /// Runs `build` on an instruction's operands. Gives its result and what it emitted.
+    pub fn expand(
+        &mut self,
+        function: &mut Function,
+        instruction: Value,
+        assumed: Flags,
+        build: for<'b> fn(&'b Builder, &[Term<'b>]) -> Term<'b>,
+    ) -> (Value, &[Value]) {
+        (self.replaced, self.assumed) = (instruction, assumed);
+        self.flags.take();
+        self.emitted.get_mut().clear();
+        let count = function.operands(instruction).len();
+        let operands: [Value; Op::MAX_OPERANDS] = core::array::from_fn(|index| {
+            if index < count { function.operand(instruction, index) } else { Value::NONE }
+        });
+        core::mem::swap(self.function.get_mut(), function);
+        let result = build(self, &operands.map(|value| self.term(value))[..count]).value;
+        core::mem::swap(self.function.get_mut(), function);
+        (result, self.emitted.get_mut())
+    }
+
+    pub(super) fn term(&self, value: Value) -> Term<'_> {
+        Term { builder: self, value }
+    }
+
+    pub(super) fn read(&self) -> Ref<'_, Function> {
+        self.function.borrow()
+    }
+
+    /// The operation being replaced.
+    pub fn operation(&self) -> Op {
+        self.read()[self.replaced].op
+    }
+
+    /// The type that the replaced instruction gives.
+    pub fn result_type(&self) -> Type {
+        self.read()[self.replaced].ty
+    }
+
+    /// Whether the replaced instruction rules these cases out, by its flags or by the mode.
+    pub fn assumes(&self, flags: Flags) -> bool {
+        self.assumed.contains(flags)
+    }
+
+    /// Whether the target has the operation, and gets it right.
+    pub fn has(&self, op: Op, ty: Type) -> bool {
+        self.legality.support(op, ty) == Support::Native
+    }
+
+    /// Whether the target has the operation at all: see [`Term::primitive`].
+    pub fn has_primitive(&self, op: Op, ty: Type) -> bool {
+        matches!(self.legality.support(op, ty), Support::Native | Support::Unreliable)
+    }
+
+    /// Puts those of the replaced instruction's flags that are in `mask` on the float
+    /// instructions that follow. They get none otherwise: a flag that holds for an operation
+    /// need not hold inside its expansion.
+    pub fn keep_flags(&self, mask: Flags) {
+        self.flags.set(self.read()[self.replaced].flags & mask & Flags::FAST);
+    }
+
+    /// A constant in every lane, rounded to nearest.
+    pub fn float(&self, ty: Type, value: f64) -> Term<'_> {
+        self.bits(ty, float::to_bits(value, ty))
+    }
+
+    pub fn int(&self, ty: Type, value: i64) -> Term<'_> {
+        self.bits(ty, value as u64)
+    }
+
+    /// An integer or float constant in every lane.
+    pub fn bits(&self, ty: Type, bits: u64) -> Term<'_> {
+        self.term(self.function.borrow_mut().constant(ty, bits))
+    }
+
+    /// Any operation whose result type follows from its operands.
+    pub fn apply<'b>(&'b self, op: Op, operands: &[Term<'b>]) -> Term<'b> {
+        let t = operands[usize::from(op == Op::Select)].ty();
+        let result = op.signature().and_then(|signature| signature.result.resolve(t));
+        self.emit(Node::new(op, result.unwrap_or(t)), operands)
+    }
+
+    pub fn emit<'b>(&'b self, mut node: Node, operands: &[Term<'b>]) -> Term<'b> {
+        let takes_flags = node.op.signature().is_some() && !node.op.is_cast();
+        if takes_flags && (node.ty.is_float() || node.op == Op::FCmp) {
+            node.flags |= self.flags.get();
+        }
+        let values: [Value; Op::MAX_OPERANDS] =
+            core::array::from_fn(|index| operands.get(index).map_or(Value::NONE, |it| it.value));
+        self.place(self.make(node, &values[..operands.len()]))
+    }
+
+    fn make(&self, node: Node, operands: &[Value]) -> Value {
+        self.function.borrow_mut().derive(self.replaced, node, operands)
+    }
+
+    fn place(&self, value: Value) -> Term<'_> {
+        self.emitted.borrow_mut().push(value);
+        self.term(value)
+    }
+
+    /// Calls a one-operand library function, lane by lane.
+    pub fn call<'b>(&'b self, name: &str, element: Type, operand: Term<'b>) -> Term<'b> {
+        let symbol = self.function.borrow_mut().symbols.intern(name);
+        let global = Node::leaf(Op::Global, Type::PTR, symbol.index() as u64);
+        let callee = self.term(self.function.borrow_mut().add(global));
+        self.vector(operand.ty().of(element), |lane| {
+            self.emit(Node::new(Op::Call, element), &[callee, operand.lane(lane)])
+        })
+    }
+
+    /// Assembles a value of type `ty` from its lanes. A scalar is its own lane 0.
+    pub fn vector<'b>(&'b self, ty: Type, mut lane: impl FnMut(usize) -> Term<'b>) -> Term<'b> {
+        if !ty.is_vector() {
+            return lane(0);
+        }
+        let empty = self.term(self.function.borrow_mut().poison(ty));
+        (0..ty.lanes()).fold(empty, |vector, index| {
+            let operands = [vector, lane(index), self.int(Type::I64, index as i64)];
+            self.emit(Node::new(Op::InsertElement, ty), &operands)
+        })
+    }
+
+    /// The doubles whose bits are these two i32.
+    pub fn join_double<'b>(&'b self, low: Term<'b>, high: Term<'b>) -> Term<'b> {
+        if self.has(Op::MakeDouble, Type::I32) {
+            return self.apply(Op::MakeDouble, &[low, high]);
+        }
+        (low.zext(Type::I64) | high.zext(Type::I64) << 32).bitcast(Type::F64)
+    }
+
+    /// A do-while loop. `body` maps the state to the next state, and says whether to go again;
+    /// the last state is returned. With vectors it goes again if any lane asks to, so the body
+    /// must leave a finished lane as it is.
+    pub fn repeat<'b, const N: usize>(
+        &'b self,
+        initial: [Term<'b>; N],
+        body: impl FnOnce([Term<'b>; N]) -> ([Term<'b>; N], Term<'b>),
+    ) -> [Term<'b>; N] {
+        let [head, exit] = [(); 2].map(|()| self.make(Node::new(Op::Label, Type::LABEL), &[]));
+        let branch = |operands: &[Value]| {
+            self.place(self.make(Node::new(Op::Br, Type::VOID), operands)).value
+        };
+        let enter = branch(&[head]);
+        self.place(head);
+        let phis = initial.map(|term| self.place(self.make(Node::new(Op::Phi, term.ty()), &[])));
+        let (next, again) = body(phis);
+        let latch = branch(&[again.reduce(Op::Or).value, head, exit]);
+        self.place(exit);
+        // Blocks may yet be split, so each edge is named by its branch until the pass ends.
+        for index in 0..N {
+            let node = Node::new(Op::Phi, phis[index].ty());
+            let incoming = [initial[index].value, enter, next[index].value, latch];
+            self.function.borrow_mut().define(phis[index].value, node, &incoming);
+        }
+        next
+    }
+}

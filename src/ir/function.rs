@@ -1,0 +1,268 @@
+//! A function: nodes in an arena, and the order in which they run.
+
+use super::{Flags, Op, Slot, Symbol, Symbols, Type, float};
+use alloc::vec::Vec;
+use core::ops::{Index, IndexMut, Range};
+
+/// A parameter, constant, label or instruction.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+pub struct Value(u32);
+
+impl Value {
+    /// For side tables: no value.
+    pub const NONE: Value = Value(u32::MAX);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub op: Op,
+    /// A predicate, alignment or index: see [`Op`].
+    pub imm: u8,
+    pub flags: Flags,
+    pub ty: Type,
+    /// A leaf's payload, or the start and count of the operands.
+    data: [u32; 2],
+}
+
+const _: () = assert!(size_of::<Node>() == 16);
+
+impl Node {
+    pub fn new(op: Op, ty: Type) -> Node {
+        Node { op, imm: 0, flags: Flags::empty(), ty, data: [0; 2] }
+    }
+
+    pub fn leaf(op: Op, ty: Type, payload: u64) -> Node {
+        Node { data: [payload as u32, (payload >> 32) as u32], ..Node::new(op, ty) }
+    }
+
+    pub fn with_imm(self, imm: u8) -> Node {
+        Node { imm, ..self }
+    }
+
+    pub fn with_flags(self, flags: Flags) -> Node {
+        Node { flags, ..self }
+    }
+
+    pub fn with_type(self, ty: Type) -> Node {
+        Node { ty, ..self }
+    }
+
+    pub fn payload(&self) -> u64 {
+        u64::from(self.data[0]) | u64::from(self.data[1]) << 32
+    }
+
+    pub fn symbol(&self) -> Symbol {
+        Symbol::new(self.data[0] as usize)
+    }
+
+    /// Where the operands lie in the function's pool.
+    pub fn operand_range(&self) -> Range<usize> {
+        let [start, count] = self.data.map(|n| n as usize);
+        if self.op.is_leaf() { 0..0 } else { start..start + count }
+    }
+}
+
+/// What a function says about itself.
+#[derive(Clone, Copy, Default)]
+pub struct Header {
+    pub name: Symbol,
+    /// Such as `amdgpu_kernel`.
+    pub convention: Option<Symbol>,
+    pub cpu: Option<Symbol>,
+    pub features: Option<Symbol>,
+}
+
+#[derive(Clone, Copy)]
+struct History {
+    /// The input's value that this one was made for; itself, if it is the input's.
+    origin: Value,
+    /// Itself, until it is replaced.
+    replacement: Value,
+}
+
+/// A pass never edits the input's instructions, beyond their operands. It makes new nodes,
+/// lists what remains in a new order, and calls [`Function::replace`]; so a writer can copy
+/// whatever is left of the input.
+#[derive(Default)]
+pub struct Function {
+    pub header: Header,
+    /// Kept from one function to the next.
+    pub symbols: Symbols,
+    pub params: Vec<Value>,
+    /// Labels and instructions. Each block is a label, its phis, its body and a terminator.
+    pub order: Vec<Value>,
+    /// New values that are one lane of an input's vector: value, vector, lane. Helps naming.
+    pub lane_hints: Vec<(Value, Value, u16)>,
+    nodes: Vec<Node>,
+    history: Vec<History>,
+    pool: Vec<Value>,
+}
+
+impl Function {
+    /// Empties the arenas and keeps their memory.
+    pub fn clear(&mut self) {
+        self.header = Header::default();
+        self.params.clear();
+        self.order.clear();
+        self.lane_hints.clear();
+        self.nodes.clear();
+        self.history.clear();
+        self.pool.clear();
+    }
+
+    /// The size of a side table.
+    pub fn value_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Drops the newest values, to which nothing may refer.
+    pub fn forget_from(&mut self, count: usize) {
+        self.nodes.truncate(count);
+        self.history.truncate(count);
+    }
+
+    /// Adds a leaf, or a value of the input that [`Function::define`] will fill in.
+    #[inline]
+    pub fn add(&mut self, node: Node) -> Value {
+        let value = Value(self.nodes.len() as u32);
+        self.nodes.push(node);
+        self.history.push(History { origin: value, replacement: value });
+        value
+    }
+
+    #[inline]
+    pub fn define(&mut self, value: Value, mut node: Node, operands: &[Value]) {
+        if !node.op.is_leaf() {
+            node.data = [self.pool.len() as u32, operands.len() as u32];
+            // One at a time: in wasm, a call to copy so few costs more.
+            for &operand in operands {
+                self.pool.push(operand);
+            }
+        }
+        self[value] = node;
+    }
+
+    /// Makes an instruction on behalf of `parent`. The caller puts it in the order.
+    #[inline]
+    pub fn derive(&mut self, parent: Value, node: Node, operands: &[Value]) -> Value {
+        let value = self.add(node);
+        self.history[value.index()].origin = self.origin(parent);
+        self.define(value, node, operands);
+        value
+    }
+
+    pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
+        self.add(Node::leaf(Op::Const, ty, bits & ty.mask()))
+    }
+
+    pub fn poison(&mut self, ty: Type) -> Value {
+        self.add(Node::new(Op::Poison, ty))
+    }
+
+    pub fn operands(&self, value: Value) -> &[Value] {
+        &self.pool[self[value].operand_range()]
+    }
+
+    pub fn operands_mut(&mut self, value: Value) -> &mut [Value] {
+        let range = self[value].operand_range();
+        &mut self.pool[range]
+    }
+
+    /// An operand, seen through the replacements that the running pass has made.
+    pub fn operand(&self, value: Value, index: usize) -> Value {
+        self.resolve(self.operands(value)[index])
+    }
+
+    pub fn origin(&self, value: Value) -> Value {
+        self.history[value.index()].origin
+    }
+
+    /// Whether a pass made this instruction.
+    pub fn is_new(&self, value: Value) -> bool {
+        self.origin(value) != value
+    }
+
+    pub fn resolve(&self, mut value: Value) -> Value {
+        loop {
+            match self.history[value.index()].replacement {
+                same if same == value => return value,
+                next => value = next,
+            }
+        }
+    }
+
+    /// Makes every use of `old` a use of `new`, from the next [`Function::commit`].
+    pub fn replace(&mut self, old: Value, new: Value) {
+        let new = match self.resolve(new) {
+            // Only unreachable code can define a value as itself.
+            same if same == old => self.poison(self[old].ty),
+            other => other,
+        };
+        self.history[old.index()].replacement = new;
+    }
+
+    /// Ends a pass: swaps in its order, and applies its replacements.
+    pub fn commit(&mut self, order: &mut Vec<Value>) {
+        core::mem::swap(&mut self.order, order);
+        for index in 0..self.pool.len() {
+            let mut step = self.pool[index];
+            let end = self.resolve(step);
+            self.pool[index] = end;
+            while step != end {
+                step = core::mem::replace(&mut self.history[step.index()].replacement, end);
+            }
+        }
+    }
+
+    /// The `T` of the operation's signature: the type that tables and rules know it by.
+    pub fn operating_type(&self, value: Value) -> Type {
+        let node = &self[value];
+        match node.op.signature() {
+            Some(signature) if signature.result != Slot::T => {
+                self.operands(value).first().map_or(node.ty, |&first| self[first].ty)
+            }
+            _ => node.ty,
+        }
+    }
+
+    /// The bits of a constant that is the same in every lane.
+    pub fn bits(&self, value: Value) -> Option<u64> {
+        (self[value].op == Op::Const).then(|| self[value].payload())
+    }
+
+    pub fn float(&self, value: Value) -> Option<f64> {
+        let ty = self[value].ty;
+        self.bits(value).filter(|_| ty.is_float()).map(|bits| float::from_bits(bits, ty))
+    }
+
+    pub fn signed(&self, value: Value) -> Option<i64> {
+        let ty = self[value].ty;
+        let spare = 64 - ty.width();
+        self.bits(value).filter(|_| ty.is_int()).map(|bits| (bits << spare) as i64 >> spare)
+    }
+
+    /// The name of the function that a call calls directly.
+    pub fn callee(&self, call: Value) -> Option<&str> {
+        let callee = &self[*self.operands(call).first()?];
+        let direct = matches!(self[call].op, Op::Call | Op::Intrinsic) && callee.op == Op::Global;
+        direct.then(|| self.symbols.name(callee.symbol()))
+    }
+}
+
+impl Index<Value> for Function {
+    type Output = Node;
+
+    fn index(&self, value: Value) -> &Node {
+        &self.nodes[value.index()]
+    }
+}
+
+impl IndexMut<Value> for Function {
+    fn index_mut(&mut self, value: Value) -> &mut Node {
+        &mut self.nodes[value.index()]
+    }
+}

@@ -1,0 +1,25 @@
+//! The one IR that every format is read into: SSA in arenas, one function at a time.
+
+mod builder;
+mod cfg;
+mod flags;
+pub mod float;
+mod function;
+mod ops;
+mod symbols;
+mod term;
+mod types;
+mod validate;
+
+pub use builder::Builder;
+pub use cfg::Cfg;
+pub use flags::{Flags, Predicate};
+pub use function::{Function, Node, Value};
+pub use ops::{Op, Slot};
+pub use symbols::{Foreign, Symbol, Symbols};
+pub use term::Term;
+pub use types::{Kinds, Type};
+pub use validate::{check_types, validate};
+
+/// A map with a fixed seed. Its iteration order must never reach the output.
+pub type Map<K, V> = hashbrown::HashMap<K, V, foldhash::fast::FixedState>;

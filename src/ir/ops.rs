@@ -1,0 +1,353 @@
+//! The operation table: each operation's name and signature.
+
+use super::{Kinds, Type};
+
+/// The type of an operand or result, relative to the type `T` that the operation works on.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Slot {
+    T,
+    /// One lane of `T`. An operation with this result combines lanes.
+    Element,
+    /// As many lanes as `T`, of this element.
+    Lanes(Type),
+    /// As many lanes as `T`, of an element that the instruction states.
+    Stated,
+    /// One value for all lanes, of this type.
+    Scalar(Type),
+    /// An integer of any width, for each lane or for all.
+    Count,
+    /// An `i1`, for each lane or for all.
+    Condition,
+}
+
+pub struct Signature {
+    /// The elements that `T` may have.
+    pub kinds: Kinds,
+    pub operands: &'static [Slot],
+    pub result: Slot,
+}
+
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// Has a payload in place of operands.
+    Leaf,
+    /// Its operands are known, but follow no fixed pattern.
+    Irregular,
+    /// Ends a block. Its label operands are the successors.
+    Terminator,
+    /// Computes a result from its operands alone.
+    Pure(&'static Signature),
+}
+
+use Form::{Irregular, Leaf, Terminator};
+use Slot::{Condition, Count, Element, Lanes, Scalar, Stated, T};
+
+const INT: Kinds = Kinds::INT;
+const FLOAT: Kinds = Kinds::FLOAT;
+const ANY: Kinds = Kinds::ANY;
+const BOOLS: Slot = Lanes(Type::I1);
+const WORDS: Slot = Lanes(Type::I32);
+
+macro_rules! form {
+    ($kinds:ident($($operand:expr),*) -> $result:expr) => {
+        Form::Pure(&Signature { kinds: $kinds, operands: &[$($operand),*], result: $result })
+    };
+    ($form:ident) => { $form };
+}
+
+macro_rules! operations {
+    ($($(#[$doc:meta])* $op:ident $name:literal $form:ident $(($($operand:expr),*) -> $result:expr)?;)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+        pub enum Op { $($(#[$doc])* $op),* }
+
+        impl Op {
+            pub const ALL: &[Op] = &[$(Op::$op),*];
+        }
+
+        static TABLE: &[(&str, Form)] = &[$(($name, form!($form $(($($operand),*) -> $result)?))),*];
+    };
+}
+
+// Names are LLVM's: an opcode or an intrinsic. One in parentheses has no spelling of its own.
+operations! {
+    /// An integer or float, the same in every lane. Payload: its bits.
+    Const "(constant)" Leaf;
+    /// The zero of a foreign type.
+    Zero "(zero)" Leaf;
+    Undef "(undef)" Leaf;
+    Poison "(poison)" Leaf;
+    /// Any other constant. Payload: where the input spells it.
+    Literal "(literal)" Leaf;
+    /// Payload: its symbol.
+    Global "(global)" Leaf;
+    /// Inline assembly as a callee. Payload: the symbol of its constraints.
+    Asm "(asm)" Leaf;
+    /// `imm` is 1 for an `inreg` parameter.
+    Param "(parameter)" Leaf;
+    /// Used, and not yet defined.
+    Forward "(forward)" Leaf;
+    /// Starts a block, and stands for it in branches and phis.
+    Label "(label)" Leaf;
+    /// A constant vector whose lanes differ. Operands: the lanes.
+    Vector "(vector)" Irregular;
+
+    /// Operands: value, label, value, label...
+    Phi "phi" Irregular;
+    /// Operands: the callee, then the arguments.
+    Call "call" Irregular;
+    /// A call to a computing intrinsic that has no row here.
+    Intrinsic "(intrinsic)" Irregular;
+    /// A debug record or call. Its operands do not count as uses.
+    Debug "(debug)" Irregular;
+    Alloca "alloca" Irregular;
+    /// `imm` is one more than log2 of the alignment, or 0.
+    Load "load" Irregular;
+    /// Operands: value, pointer. `imm` as for a load.
+    Store "store" Irregular;
+    /// Any atomic or volatile access.
+    Atomic "(atomic)" Irregular;
+    Gep "getelementptr" Irregular;
+    /// The address of a lane. Operands: pointer, index, and a poison of the lane's type.
+    LanePointer "(lane pointer)" Irregular;
+    Bitcast "bitcast" Irregular;
+    ExtractElement "extractelement" Irregular;
+    InsertElement "insertelement" Irregular;
+    Shuffle "shufflevector" Irregular;
+    /// Any other instruction that stays within its block. `imm` is 1 if it must come first.
+    Carried "(carried)" Irregular;
+
+    /// Operands: a label; or a condition and two labels.
+    Br "br" Terminator;
+    Switch "switch" Terminator;
+    Ret "ret" Terminator;
+    Unreachable "unreachable" Terminator;
+    /// Any other terminator.
+    Jump "(jump)" Terminator;
+
+    Add "add" INT(T, T) -> T;
+    Sub "sub" INT(T, T) -> T;
+    Mul "mul" INT(T, T) -> T;
+    UDiv "udiv" INT(T, T) -> T;
+    SDiv "sdiv" INT(T, T) -> T;
+    URem "urem" INT(T, T) -> T;
+    SRem "srem" INT(T, T) -> T;
+    Shl "shl" INT(T, T) -> T;
+    LShr "lshr" INT(T, T) -> T;
+    AShr "ashr" INT(T, T) -> T;
+    And "and" INT(T, T) -> T;
+    Or "or" INT(T, T) -> T;
+    Xor "xor" INT(T, T) -> T;
+    FNeg "fneg" FLOAT(T) -> T;
+    FAdd "fadd" FLOAT(T, T) -> T;
+    FSub "fsub" FLOAT(T, T) -> T;
+    FMul "fmul" FLOAT(T, T) -> T;
+    FDiv "fdiv" FLOAT(T, T) -> T;
+    FRem "frem" FLOAT(T, T) -> T;
+    /// `imm` is the predicate.
+    ICmp "icmp" ANY(T, T) -> BOOLS;
+    /// `imm` is the predicate.
+    FCmp "fcmp" FLOAT(T, T) -> BOOLS;
+    Select "select" ANY(Condition, T, T) -> T;
+    Freeze "freeze" ANY(T) -> T;
+
+    Trunc "trunc" INT(T) -> Stated;
+    ZExt "zext" INT(T) -> Stated;
+    SExt "sext" INT(T) -> Stated;
+    FPToUI "fptoui" FLOAT(T) -> Stated;
+    FPToSI "fptosi" FLOAT(T) -> Stated;
+    UIToFP "uitofp" INT(T) -> Stated;
+    SIToFP "sitofp" INT(T) -> Stated;
+    PtrToInt "ptrtoint" ANY(T) -> Stated;
+    PtrToAddr "ptrtoaddr" ANY(T) -> Stated;
+    IntToPtr "inttoptr" ANY(T) -> Stated;
+    AddrSpaceCast "addrspacecast" ANY(T) -> Stated;
+    FPTrunc "fptrunc" FLOAT(T) -> Stated;
+    FPExt "fpext" FLOAT(T) -> Stated;
+    // Tables and rules list the four half conversions under their wide type.
+    ToHalf "fptrunc" FLOAT(T) -> Lanes(Type::F16);
+    FromHalf "fpext" FLOAT(Lanes(Type::F16)) -> T;
+    ToHalfBits "llvm.convert.to.fp16" FLOAT(T) -> Lanes(Type::I16);
+    FromHalfBits "llvm.convert.from.fp16" FLOAT(Lanes(Type::I16)) -> T;
+
+    FAbs "llvm.fabs" FLOAT(T) -> T;
+    CopySign "llvm.copysign" FLOAT(T, T) -> T;
+    Canonicalize "llvm.canonicalize" FLOAT(T) -> T;
+    IsFPClass "llvm.is.fpclass" FLOAT(T, Scalar(Type::I32)) -> BOOLS;
+    MinNum "llvm.minnum" FLOAT(T, T) -> T;
+    MaxNum "llvm.maxnum" FLOAT(T, T) -> T;
+    Minimum "llvm.minimum" FLOAT(T, T) -> T;
+    Maximum "llvm.maximum" FLOAT(T, T) -> T;
+    MinimumNum "llvm.minimumnum" FLOAT(T, T) -> T;
+    MaximumNum "llvm.maximumnum" FLOAT(T, T) -> T;
+    Floor "llvm.floor" FLOAT(T) -> T;
+    Ceil "llvm.ceil" FLOAT(T) -> T;
+    FTrunc "llvm.trunc" FLOAT(T) -> T;
+    Round "llvm.round" FLOAT(T) -> T;
+    RoundEven "llvm.roundeven" FLOAT(T) -> T;
+    Rint "llvm.rint" FLOAT(T) -> T;
+    NearbyInt "llvm.nearbyint" FLOAT(T) -> T;
+    Fma "llvm.fma" FLOAT(T, T, T) -> T;
+    FMulAdd "llvm.fmuladd" FLOAT(T, T, T) -> T;
+    Ldexp "llvm.ldexp" FLOAT(T, Count) -> T;
+    Sqrt "llvm.sqrt" FLOAT(T) -> T;
+    Sin "llvm.sin" FLOAT(T) -> T;
+    Cos "llvm.cos" FLOAT(T) -> T;
+    Tan "llvm.tan" FLOAT(T) -> T;
+    Asin "llvm.asin" FLOAT(T) -> T;
+    Acos "llvm.acos" FLOAT(T) -> T;
+    Atan "llvm.atan" FLOAT(T) -> T;
+    Atan2 "llvm.atan2" FLOAT(T, T) -> T;
+    Sinh "llvm.sinh" FLOAT(T) -> T;
+    Cosh "llvm.cosh" FLOAT(T) -> T;
+    Tanh "llvm.tanh" FLOAT(T) -> T;
+    Exp "llvm.exp" FLOAT(T) -> T;
+    Exp2 "llvm.exp2" FLOAT(T) -> T;
+    Exp10 "llvm.exp10" FLOAT(T) -> T;
+    Log "llvm.log" FLOAT(T) -> T;
+    Log2 "llvm.log2" FLOAT(T) -> T;
+    Log10 "llvm.log10" FLOAT(T) -> T;
+    Pow "llvm.pow" FLOAT(T, T) -> T;
+    Powi "llvm.powi" FLOAT(T, Count) -> T;
+
+    Abs "llvm.abs" INT(T, Scalar(Type::I1)) -> T;
+    SMin "llvm.smin" INT(T, T) -> T;
+    SMax "llvm.smax" INT(T, T) -> T;
+    UMin "llvm.umin" INT(T, T) -> T;
+    UMax "llvm.umax" INT(T, T) -> T;
+    BitReverse "llvm.bitreverse" INT(T) -> T;
+    BSwap "llvm.bswap" INT(T) -> T;
+    CtPop "llvm.ctpop" INT(T) -> T;
+    Ctlz "llvm.ctlz" INT(T, Scalar(Type::I1)) -> T;
+    Cttz "llvm.cttz" INT(T, Scalar(Type::I1)) -> T;
+    Fshl "llvm.fshl" INT(T, T, T) -> T;
+    Fshr "llvm.fshr" INT(T, T, T) -> T;
+    UAddSat "llvm.uadd.sat" INT(T, T) -> T;
+    SAddSat "llvm.sadd.sat" INT(T, T) -> T;
+    USubSat "llvm.usub.sat" INT(T, T) -> T;
+    SSubSat "llvm.ssub.sat" INT(T, T) -> T;
+
+    Frac "llvm.dx.frac" FLOAT(T) -> T;
+    Rsqrt "llvm.dx.rsqrt" FLOAT(T) -> T;
+    Saturate "llvm.dx.saturate" FLOAT(T) -> T;
+    IsNan "llvm.dx.isnan" FLOAT(T) -> BOOLS;
+    IsInf "llvm.dx.isinf" FLOAT(T) -> BOOLS;
+    Lerp "llvm.dx.lerp" FLOAT(T, T, T) -> T;
+    Step "llvm.dx.step" FLOAT(T, T) -> T;
+    Radians "llvm.dx.radians" FLOAT(T) -> T;
+    Degrees "llvm.dx.degrees" FLOAT(T) -> T;
+    Sign "llvm.dx.sign" ANY(T) -> WORDS;
+    NClamp "llvm.dx.nclamp" FLOAT(T, T, T) -> T;
+    SClamp "llvm.dx.sclamp" INT(T, T, T) -> T;
+    UClamp "llvm.dx.uclamp" INT(T, T, T) -> T;
+    IMad "llvm.dx.imad" INT(T, T, T) -> T;
+    UMad "llvm.dx.umad" INT(T, T, T) -> T;
+    FirstBitLow "llvm.dx.firstbitlow" INT(T) -> WORDS;
+    FirstBitUHigh "llvm.dx.firstbituhigh" INT(T) -> WORDS;
+    FirstBitSHigh "llvm.dx.firstbitshigh" INT(T) -> WORDS;
+    /// `ctpop` as DXIL has it, with an i32 result.
+    CountBits "(countbits)" INT(T) -> WORDS;
+    Any "llvm.dx.any" ANY(T) -> Scalar(Type::I1);
+    All "llvm.dx.all" ANY(T) -> Scalar(Type::I1);
+    Normalize "llvm.dx.normalize" FLOAT(T) -> T;
+    Cross "llvm.dx.cross" FLOAT(T, T) -> T;
+    FDot "llvm.dx.fdot" FLOAT(T, T) -> Element;
+    SDot "llvm.dx.sdot" INT(T, T) -> Element;
+    UDot "llvm.dx.udot" INT(T, T) -> Element;
+    Dot2 "llvm.dx.dot2" FLOAT(T, T, T, T) -> Element;
+    Dot3 "llvm.dx.dot3" FLOAT(T, T, T, T, T, T) -> Element;
+    Dot4 "llvm.dx.dot4" FLOAT(T, T, T, T, T, T, T, T) -> Element;
+    Dot2Add "llvm.dx.dot2add" FLOAT(T, Scalar(Type::F16), Scalar(Type::F16), Scalar(Type::F16), Scalar(Type::F16)) -> Element;
+    Dot4AddI8 "llvm.dx.dot4add.i8packed" INT(T, T, T) -> Element;
+    Dot4AddU8 "llvm.dx.dot4add.u8packed" INT(T, T, T) -> Element;
+    LegacyF16ToF32 "llvm.dx.legacyf16tof32" INT(T) -> Lanes(Type::F32);
+    LegacyF32ToF16 "llvm.dx.legacyf32tof16" FLOAT(T) -> WORDS;
+    /// Operands: the low word, the high word.
+    MakeDouble "llvm.dx.asdouble" INT(T, T) -> Lanes(Type::F64);
+    SplitDouble "llvm.dx.splitdouble" FLOAT(T) -> Lanes(Type::PAIR);
+    /// One half of a pair. `imm` is 0 for the low word and 1 for the high.
+    Word "extractvalue" ANY(T) -> WORDS;
+    ThreadId "llvm.dx.thread.id" INT(T) -> Element;
+    GroupId "llvm.dx.group.id" INT(T) -> Element;
+    ThreadIdInGroup "llvm.dx.thread.id.in.group" INT(T) -> Element;
+    FlatThreadIdInGroup "llvm.dx.flattened.thread.id.in.group" INT() -> T;
+}
+
+impl Op {
+    pub const COUNT: usize = Self::ALL.len();
+
+    /// The most operands that a signature has.
+    pub const MAX_OPERANDS: usize = 8;
+
+    pub fn llvm_name(self) -> &'static str {
+        TABLE[self as usize].0
+    }
+
+    pub fn form(self) -> Form {
+        TABLE[self as usize].1
+    }
+
+    pub fn signature(self) -> Option<&'static Signature> {
+        match self.form() {
+            Form::Pure(signature) => Some(signature),
+            _ => None,
+        }
+    }
+
+    pub fn is_leaf(self) -> bool {
+        self as u8 <= Op::Label as u8
+    }
+
+    pub fn is_constant(self) -> bool {
+        self as u8 <= Op::Asm as u8 || self == Op::Vector
+    }
+
+    pub fn is_terminator(self) -> bool {
+        matches!(self.form(), Terminator)
+    }
+
+    pub fn is_intrinsic(self) -> bool {
+        self as u8 >= Op::ToHalfBits as u8 && self != Op::Word
+    }
+
+    pub fn is_cast(self) -> bool {
+        self == Op::Bitcast || (Op::Trunc as u8..=Op::FromHalf as u8).contains(&(self as u8))
+    }
+
+    /// Only DirectX's back end knows these intrinsics.
+    pub fn is_directx(self) -> bool {
+        self.llvm_name().starts_with("llvm.dx.")
+    }
+
+    /// Each lane of the result depends on that lane of the operands alone.
+    pub fn is_lanewise(self) -> bool {
+        !matches!(self, Op::Normalize | Op::Cross)
+            && self.signature().is_some_and(|it| !matches!(it.result, Element | Scalar(_)))
+    }
+
+    /// The name that options and rewrites use, for the operation on `ty`.
+    pub fn name(self, ty: Type) -> &'static str {
+        match (self, ty.element()) {
+            (Op::ToHalf | Op::ToHalfBits, Type::F32) => "f32-to-f16",
+            (Op::ToHalf | Op::ToHalfBits, Type::F64) => "f64-to-f16",
+            (Op::FromHalf | Op::FromHalfBits, Type::F32) => "f16-to-f32",
+            (Op::FromHalf | Op::FromHalfBits, Type::F64) => "f16-to-f64",
+            _ => {
+                let name = self.llvm_name().trim_matches(['(', ')']);
+                name.trim_start_matches("llvm.").trim_start_matches("dx.")
+            }
+        }
+    }
+}
+
+impl Slot {
+    /// The slot's type for a given `T`, where that settles it.
+    pub fn resolve(self, t: Type) -> Option<Type> {
+        match self {
+            T => Some(t),
+            Element => Some(t.element()),
+            Lanes(element) => Some(t.of(element)),
+            Scalar(ty) => Some(ty),
+            Stated | Count | Condition => None,
+        }
+    }
+}

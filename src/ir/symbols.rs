@@ -1,0 +1,95 @@
+//! Interned names that outlive a function: globals, foreign types, attribute values.
+
+use super::Type;
+use alloc::{format, string::String, vec::Vec};
+use core::{hash::BuildHasher, ops::Range};
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+pub struct Symbol(u32);
+
+impl Symbol {
+    pub(super) fn new(index: usize) -> Symbol {
+        Symbol(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The little that is known of a foreign type.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Foreign {
+    Int,
+    Float,
+    Pointer {
+        address_space: u32,
+        typed: bool,
+    },
+    /// Scalable, or wider than [`Type::MAX_LANES`].
+    Vector,
+    Other,
+}
+
+#[derive(Default)]
+pub struct Symbols {
+    text: String,
+    entries: Vec<(Range<usize>, Foreign)>,
+    table: HashTable<Symbol>,
+}
+
+impl Symbols {
+    pub fn intern(&mut self, name: &str) -> Symbol {
+        let Symbols { text, entries, table } = self;
+        let hash = |name: &[u8]| FixedState::default().hash_one(name);
+        let name_of = |symbol: &Symbol| &text.as_bytes()[entries[symbol.index()].0.clone()];
+        let key = hash(name.as_bytes());
+        if let Some(&known) = table.find(key, |symbol| name_of(symbol) == name.as_bytes()) {
+            return known;
+        }
+        let symbol = Symbol::new(entries.len());
+        table.insert_unique(key, symbol, |symbol| hash(name_of(symbol)));
+        entries.push((text.len()..text.len() + name.len(), Foreign::Other));
+        text.push_str(name);
+        symbol
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &str {
+        &self.text[self.entries[symbol.index()].0.clone()]
+    }
+
+    /// `None` once a module has more names than a [`Type`] can number.
+    pub fn intern_type(&mut self, spelling: &str, what: Foreign) -> Option<Type> {
+        let symbol = self.intern(spelling);
+        self.entries[symbol.index()].1 = what;
+        Type::foreign(symbol)
+    }
+
+    /// What the element is, if it is neither an integer nor a float that we compute with.
+    pub fn foreign(&self, ty: Type) -> Option<Foreign> {
+        match ty.symbol() {
+            Some(symbol) => Some(self.entries[symbol.index()].1),
+            None if ty.element() == Type::PTR => {
+                Some(Foreign::Pointer { address_space: 0, typed: false })
+            }
+            None => (ty.element() == Type::PAIR).then_some(Foreign::Other),
+        }
+    }
+
+    pub fn element_name(&self, ty: Type) -> &str {
+        match ty.symbol() {
+            Some(symbol) => self.name(symbol),
+            None => ty.builtin_name().unwrap_or_default(),
+        }
+    }
+
+    /// The type as messages and rewrites show it.
+    pub fn type_name(&self, ty: Type) -> String {
+        match ty.lanes() {
+            0 => self.element_name(ty).into(),
+            lanes => format!("<{lanes} x {}>", self.element_name(ty)),
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! Arithmetic on values, so that a rule reads as its formula.
+//!
+//! Everything works on scalars and vectors alike. A Rust number beside a term becomes a
+//! constant of that term's type. Instructions are emitted in the order Rust evaluates them.
+
+use super::{Builder, Flags, Node, Op, Predicate, Type, Value};
+use core::ops;
+
+#[derive(Clone, Copy)]
+pub struct Term<'b> {
+    pub(super) builder: &'b Builder,
+    pub(super) value: Value,
+}
+
+/// A term, or a number that takes its type from the term beside it.
+pub trait Operand<'b> {
+    fn beside(self, other: Term<'b>) -> Term<'b>;
+}
+
+impl<'b> Operand<'b> for Term<'b> {
+    fn beside(self, _: Term<'b>) -> Term<'b> {
+        self
+    }
+}
+
+impl<'b> Operand<'b> for f64 {
+    fn beside(self, other: Term<'b>) -> Term<'b> {
+        other.builder.float(other.ty(), self)
+    }
+}
+
+impl<'b> Operand<'b> for i64 {
+    fn beside(self, other: Term<'b>) -> Term<'b> {
+        match other.ty() {
+            ty if ty.is_float() => other.builder.float(ty, self as f64),
+            ty => other.builder.int(ty, self),
+        }
+    }
+}
+
+macro_rules! operators {
+    ($($operator:ident::$method:ident for $number:ty => $int:ident, $float:ident;)*) => {$(
+        impl<'b, R: Operand<'b>> ops::$operator<R> for Term<'b> {
+            type Output = Term<'b>;
+
+            fn $method(self, other: R) -> Term<'b> {
+                self.binary(Op::$int, Op::$float, other.beside(self))
+            }
+        }
+
+        impl<'b> ops::$operator<Term<'b>> for $number {
+            type Output = Term<'b>;
+
+            fn $method(self, other: Term<'b>) -> Term<'b> {
+                self.beside(other).binary(Op::$int, Op::$float, other)
+            }
+        }
+    )*};
+}
+
+// Integer division and `>>` are unsigned. An integer on the left needs its `i64` suffix.
+operators! {
+    Add::add for f64 => Add, FAdd;
+    Sub::sub for f64 => Sub, FSub;
+    Mul::mul for f64 => Mul, FMul;
+    Div::div for f64 => UDiv, FDiv;
+    Rem::rem for f64 => URem, FRem;
+    BitAnd::bitand for i64 => And, And;
+    BitOr::bitor for i64 => Or, Or;
+    BitXor::bitxor for i64 => Xor, Xor;
+    Shl::shl for i64 => Shl, Shl;
+    Shr::shr for i64 => LShr, LShr;
+}
+
+impl<'b> ops::Sub<Term<'b>> for i64 {
+    type Output = Term<'b>;
+
+    fn sub(self, other: Term<'b>) -> Term<'b> {
+        self.beside(other) - other
+    }
+}
+
+impl<'b> ops::Neg for Term<'b> {
+    type Output = Term<'b>;
+
+    fn neg(self) -> Term<'b> {
+        if self.ty().is_float() { self.apply(Op::FNeg) } else { 0i64 - self }
+    }
+}
+
+impl<'b> ops::Not for Term<'b> {
+    type Output = Term<'b>;
+
+    fn not(self) -> Term<'b> {
+        self ^ -1
+    }
+}
+
+macro_rules! comparisons {
+    ($($method:ident => $int:ident, $float:ident;)*) => {$(
+        pub fn $method(self, other: impl Operand<'b>) -> Term<'b> {
+            let predicate = if self.ty().is_float() { Predicate::$float } else { Predicate::$int };
+            self.compare(predicate, other)
+        }
+    )*};
+}
+
+macro_rules! casts {
+    ($($method:ident => $op:ident;)*) => {$(
+        pub fn $method(self, element: Type) -> Term<'b> {
+            self.cast(Op::$op, element)
+        }
+    )*};
+}
+
+impl<'b> Term<'b> {
+    pub fn ty(self) -> Type {
+        self.builder.read()[self.value].ty
+    }
+
+    /// Its value, if it is a float constant that is the same in every lane.
+    pub fn as_float(self) -> Option<f64> {
+        self.builder.read().float(self.value)
+    }
+
+    /// Its signed value, if it is an integer constant that is the same in every lane.
+    pub fn as_int(self) -> Option<i64> {
+        self.builder.read().signed(self.value)
+    }
+
+    /// A constant of this term's type.
+    pub fn constant(self, number: impl Operand<'b>) -> Term<'b> {
+        number.beside(self)
+    }
+
+    /// Any one-operand operation.
+    pub fn apply(self, op: Op) -> Term<'b> {
+        self.builder.apply(op, &[self])
+    }
+
+    /// Any two-operand operation.
+    pub fn with(self, op: Op, other: impl Operand<'b>) -> Term<'b> {
+        self.builder.apply(op, &[self, other.beside(self)])
+    }
+
+    fn binary(self, int: Op, float: Op, other: Term<'b>) -> Term<'b> {
+        self.with(if self.ty().is_float() { float } else { int }, other)
+    }
+
+    // Integers compare as signed, and floats as in C: false for a NaN, except `ne`.
+    comparisons! {
+        eq => Eq, Oeq;
+        ne => Ne, Une;
+        lt => Slt, Olt;
+        le => Sle, Ole;
+        gt => Sgt, Ogt;
+        ge => Sge, Oge;
+    }
+
+    pub fn compare(self, predicate: Predicate, other: impl Operand<'b>) -> Term<'b> {
+        let op = if self.ty().is_float() { Op::FCmp } else { Op::ICmp };
+        let node = Node::new(op, self.ty().of(Type::I1)).with_imm(predicate as u8);
+        self.builder.emit(node, &[self, other.beside(self)])
+    }
+
+    /// `if self { yes } else { no }`.
+    pub fn select(self, yes: Term<'b>, no: impl Operand<'b>) -> Term<'b> {
+        self.builder.apply(Op::Select, &[self, yes, no.beside(yes)])
+    }
+
+    /// `if condition { instead } else { self }`.
+    pub fn unless(self, condition: Term<'b>, instead: impl Operand<'b>) -> Term<'b> {
+        condition.select(instead.beside(self), self)
+    }
+
+    pub fn abs(self) -> Term<'b> {
+        match self.as_float() {
+            Some(number) => self.constant(number.abs()),
+            None => self.apply(Op::FAbs),
+        }
+    }
+
+    /// `minnum`, or the signed minimum.
+    pub fn min(self, other: impl Operand<'b>) -> Term<'b> {
+        self.binary(Op::SMin, Op::MinNum, other.beside(self))
+    }
+
+    /// `maxnum`, or the signed maximum.
+    pub fn max(self, other: impl Operand<'b>) -> Term<'b> {
+        self.binary(Op::SMax, Op::MaxNum, other.beside(self))
+    }
+
+    casts! {
+        bitcast => Bitcast;
+        trunc => Trunc;
+        zext => ZExt;
+        fptosi => FPToSI;
+        fptoui => FPToUI;
+        sitofp => SIToFP;
+        uitofp => UIToFP;
+    }
+
+    /// Converts each lane to `element`. Emits nothing if it is that already.
+    pub fn cast(self, op: Op, element: Type) -> Term<'b> {
+        match self.ty().of(element) {
+            same if same == self.ty() => self,
+            ty => self.builder.emit(Node::new(op, ty), &[self]),
+        }
+    }
+
+    /// Widens or narrows a float.
+    pub fn convert(self, element: Type) -> Term<'b> {
+        let op = match (self.ty().element(), element.element()) {
+            (Type::F16, _) => Op::FromHalf,
+            (_, Type::F16) => Op::ToHalf,
+            (Type::F64, Type::F32) => Op::FPTrunc,
+            _ => Op::FPExt,
+        };
+        self.cast(op, element)
+    }
+
+    /// A half's or a float's bits. For a double, see [`Term::split_double`].
+    pub fn to_bits(self) -> Term<'b> {
+        self.bitcast(self.ty().as_int())
+    }
+
+    /// A double's bits as two i32: low, high.
+    pub fn split_double(self) -> [Term<'b>; 2] {
+        if self.builder.has(Op::SplitDouble, Type::F64) {
+            let pair = self.apply(Op::SplitDouble);
+            let word = Node::new(Op::Word, self.ty().of(Type::I32));
+            return [0, 1].map(|index| self.builder.emit(word.with_imm(index), &[pair]));
+        }
+        let bits = self.to_bits();
+        [bits.trunc(Type::I32), (bits >> 32).trunc(Type::I32)]
+    }
+
+    /// One lane. A scalar is its own lane 0.
+    pub fn lane(self, index: usize) -> Term<'b> {
+        if !self.ty().is_vector() {
+            return self;
+        }
+        let index = self.builder.int(Type::I64, index as i64);
+        self.builder.emit(Node::new(Op::ExtractElement, self.ty().element()), &[self, index])
+    }
+
+    /// Combines the lanes, first to last.
+    pub fn reduce(self, op: Op) -> Term<'b> {
+        (1..self.ty().lanes()).fold(self.lane(0), |all, index| all.with(op, self.lane(index)))
+    }
+
+    /// This scalar in each of `lanes` lanes. A vector is returned as it is.
+    pub fn splat(self, lanes: usize) -> Term<'b> {
+        if self.ty().is_vector() {
+            return self;
+        }
+        self.builder.vector(self.ty().with_lanes(lanes), |_| self)
+    }
+
+    /// Takes the target's own version of the instruction just emitted, unreliable or not.
+    pub fn primitive(self) -> Term<'b> {
+        self.flagged(Flags::PRIMITIVE)
+    }
+
+    /// Gives the call just emitted the `tail` and attributes of the one being replaced.
+    pub fn at_call_site(self) -> Term<'b> {
+        self.flagged(Flags::CALL_SITE)
+    }
+
+    fn flagged(self, flags: Flags) -> Term<'b> {
+        let mut function = self.builder.function.borrow_mut();
+        if function.is_new(self.value) {
+            function[self.value].flags |= flags;
+        }
+        self
+    }
+}

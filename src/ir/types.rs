@@ -1,0 +1,160 @@
+//! Types, packed into a word so that arithmetic never consults a table.
+
+use super::Symbol;
+
+/// An element and a lane count. An element that we do not compute with is *foreign*: it is
+/// known by its spelling, in [`Symbols`](super::Symbols).
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+pub struct Type(u32);
+
+const LANE_SHIFT: u32 = 21;
+const FIRST_FOREIGN: u32 = 13;
+
+const NAMES: [&str; FIRST_FOREIGN as usize] = [
+    "i1",
+    "i8",
+    "i16",
+    "i32",
+    "i64",
+    "half",
+    "float",
+    "double",
+    "ptr",
+    "{ i32, i32 }",
+    "void",
+    "label",
+    "unknown",
+];
+
+impl Type {
+    pub const I1: Type = Type(0);
+    pub const I8: Type = Type(1);
+    pub const I16: Type = Type(2);
+    pub const I32: Type = Type(3);
+    pub const I64: Type = Type(4);
+    pub const F16: Type = Type(5);
+    pub const F32: Type = Type(6);
+    pub const F64: Type = Type(7);
+    pub const PTR: Type = Type(8);
+    /// The two words of a double.
+    pub const PAIR: Type = Type(9);
+    pub const VOID: Type = Type(10);
+    pub const LABEL: Type = Type(11);
+    /// The result of a carried instruction, until a use states its type.
+    pub const UNKNOWN: Type = Type(12);
+
+    /// DXIL's own limit. A wider vector is a foreign type.
+    pub const MAX_LANES: usize = 1024;
+
+    pub fn foreign(symbol: Symbol) -> Option<Type> {
+        let element = symbol.index() as u32 + FIRST_FOREIGN;
+        (element < 1 << LANE_SHIFT).then_some(Type(element))
+    }
+
+    pub fn symbol(self) -> Option<Symbol> {
+        let index = self.element().0.checked_sub(FIRST_FOREIGN)?;
+        Some(Symbol::new(index as usize))
+    }
+
+    /// The element's name, unless it is foreign.
+    pub fn builtin_name(self) -> Option<&'static str> {
+        NAMES.get(self.element().0 as usize).copied()
+    }
+
+    /// Zero for a scalar.
+    pub fn lanes(self) -> usize {
+        (self.0 >> LANE_SHIFT) as usize
+    }
+
+    pub fn is_vector(self) -> bool {
+        self.lanes() != 0
+    }
+
+    pub fn element(self) -> Type {
+        Type(self.0 & ((1 << LANE_SHIFT) - 1))
+    }
+
+    pub fn with_lanes(self, lanes: usize) -> Type {
+        debug_assert!(lanes <= Self::MAX_LANES);
+        Type(self.element().0 | (lanes as u32) << LANE_SHIFT)
+    }
+
+    /// As many lanes as `self` has, of another element.
+    pub fn of(self, element: Type) -> Type {
+        element.with_lanes(self.lanes())
+    }
+
+    /// The column of a target's table that this type falls in.
+    pub fn kind_index(self) -> usize {
+        (self.element().0 as usize).min(Kinds::COUNT - 1)
+    }
+
+    pub fn kind(self) -> Kinds {
+        Kinds::from_bits_retain(1 << self.kind_index())
+    }
+
+    pub fn is_int(self) -> bool {
+        Kinds::INT.contains(self.kind())
+    }
+
+    pub fn is_float(self) -> bool {
+        Kinds::FLOAT.contains(self.kind())
+    }
+
+    /// Bits in an integer or float element; zero for any other.
+    pub fn width(self) -> u32 {
+        [1, 8, 16, 32, 64, 16, 32, 64, 0][self.kind_index()]
+    }
+
+    /// Every bit of an integer or float element.
+    pub fn mask(self) -> u64 {
+        u64::MAX.unbounded_shr(64 - self.width())
+    }
+
+    /// The integer type of the same shape as this float type.
+    pub fn as_int(self) -> Type {
+        self.of(match self.element() {
+            Type::F16 => Type::I16,
+            Type::F32 => Type::I32,
+            _ => Type::I64,
+        })
+    }
+
+    /// The element as options and intrinsic names write it.
+    pub fn suffix(self) -> Option<&'static str> {
+        ["i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"].get(self.kind_index()).copied()
+    }
+}
+
+bitflags::bitflags! {
+    /// A set of element types.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+    pub struct Kinds: u16 {
+        const I1 = 1;
+        const I8 = 1 << 1;
+        const I16 = 1 << 2;
+        const I32 = 1 << 3;
+        const I64 = 1 << 4;
+        const F16 = 1 << 5;
+        const F32 = 1 << 6;
+        const F64 = 1 << 7;
+        /// bfloat, fp128, i24, pointers and the rest.
+        const OTHER = 1 << 8;
+
+        const INT = 0b1_1111;
+        const FLOAT = 0b1110_0000;
+        const F16_F32 = 0b0110_0000;
+        const F32_F64 = 0b1100_0000;
+        const I16_TO_I64 = 0b1_1100;
+        const ANY = 0b1_1111_1111;
+    }
+}
+
+impl Kinds {
+    pub const COUNT: usize = 9;
+
+    /// The set's integer and float types.
+    pub fn types(self) -> impl Iterator<Item = Type> {
+        (0..Self::COUNT as u32 - 1).map(Type).filter(move |ty| self.contains(ty.kind()))
+    }
+}

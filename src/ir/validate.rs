@@ -1,0 +1,159 @@
+//! Checks that a function is well formed: types fit, and definitions dominate their uses.
+
+use super::{Cfg, Foreign, Function, Kinds, Op, Slot, Type, Value};
+use crate::error::{Code, Fault};
+use alloc::{format, string::String, vec::Vec};
+
+/// Checks everything. Readers check types as they go, since passes rely on them.
+pub fn validate(function: &Function, cfg: &mut Cfg) -> Result<(), Fault> {
+    cfg.compute(function);
+    let invalid = |value, message: String| Fault::new(Code::InvalidIr, value, message);
+    if let Some(&from) = cfg.predecessors(0).first() {
+        let branch = function.order[cfg.range(from).end - 1];
+        return Err(invalid(branch, "the entry block cannot be branched to".into()));
+    }
+    let mut incoming = Vec::new();
+    for &block in cfg.reverse_postorder() {
+        let mut previous = Op::Label;
+        for &value in &function.order[cfg.range(block)] {
+            let op = function[value].op;
+            let checked = match op {
+                Op::Debug => continue,
+                Op::Phi if !matches!(previous, Op::Label | Op::Phi) => {
+                    Err("a phi must come before the other instructions of its block")
+                }
+                Op::Phi => check_phi(function, cfg, block, value, &mut incoming),
+                _ => check_dominance(function, cfg, block, value),
+            };
+            checked.map_err(|message| invalid(value, message.into()))?;
+            if function.is_new(value) {
+                check_types(function, value).map_err(|message| invalid(value, message))?;
+            }
+            previous = op;
+        }
+    }
+    Ok(())
+}
+
+const NOT_DOMINATED: &str = "an operand is not defined on every path to this instruction";
+
+fn check_dominance(f: &Function, cfg: &Cfg, block: u32, user: Value) -> Result<(), &'static str> {
+    let available = |&operand: &Value| match cfg.block_of(operand) {
+        None => f[operand].op.is_constant() || f[operand].op == Op::Param,
+        Some(_) if f[operand].op == Op::Label => true,
+        Some(home) if home == block => cfg.position(operand) < cfg.position(user),
+        Some(home) => cfg.dominates(home, block),
+    };
+    f.operands(user).iter().all(available).then_some(()).ok_or(NOT_DOMINATED)
+}
+
+fn check_phi(
+    function: &Function,
+    cfg: &Cfg,
+    block: u32,
+    phi: Value,
+    incoming: &mut Vec<u32>,
+) -> Result<(), &'static str> {
+    incoming.clear();
+    for &[value, label] in function.operands(phi).as_chunks().0 {
+        let from = cfg.block_of(label).ok_or(NOT_DOMINATED)?;
+        if cfg.block_of(value).is_some_and(|home| !cfg.dominates(home, from)) {
+            return Err(NOT_DOMINATED);
+        }
+        incoming.push(from);
+    }
+    incoming.sort_unstable();
+    let complete = incoming == cfg.predecessors(block);
+    complete.then_some(()).ok_or("a phi must have one entry for each branch to its block")
+}
+
+/// Checks an instruction's operand and result types against its operation.
+#[inline]
+pub fn check_types(function: &Function, value: Value) -> Result<(), String> {
+    if types_fit(function, value) { Ok(()) } else { Err(describe_misfit(function, value)) }
+}
+
+#[cold]
+fn describe_misfit(function: &Function, value: Value) -> String {
+    let name = |&value: &Value| function.symbols.type_name(function[value].ty);
+    let operands: Vec<String> = function.operands(value).iter().map(name).collect();
+    let op = function[value].op.llvm_name();
+    format!("{op} cannot take ({}) and give {}", operands.join(", "), name(&value))
+}
+
+fn types_fit(function: &Function, value: Value) -> bool {
+    let (op, result) = (function[value].op, function[value].ty);
+    let operands = function.operands(value);
+    let ty = |index: usize| function[operands[index]].ty;
+    let foreign = |ty| function.symbols.foreign(ty);
+    let has = |ty: Type, kinds: Kinds| {
+        kinds.contains(ty.kind())
+            || foreign(ty) == Some(if kinds == Kinds::INT { Foreign::Int } else { Foreign::Float })
+    };
+    let is_index = |ty: Type| !ty.is_vector() && has(ty, Kinds::INT);
+    let size = |ty: Type| ty.width() as usize * ty.lanes().max(1);
+
+    let fits = match (op, op.signature()) {
+        (_, Some(signature)) if signature.operands.len() != operands.len() => return false,
+        (_, Some(signature)) => {
+            let t = function.operating_type(value);
+            let fills = |slot: Slot, ty: Type| match slot {
+                Slot::Stated => ty.lanes() == t.lanes(),
+                Slot::Count => has(ty, Kinds::INT) && [0, t.lanes()].contains(&ty.lanes()),
+                Slot::Condition => ty == Type::I1 || ty == t.of(Type::I1),
+                _ => slot.resolve(t).is_some_and(|expected| function.agree(expected, ty)),
+            };
+            has(t, signature.kinds)
+                && fills(signature.result, result)
+                && signature.operands.iter().enumerate().all(|(i, &slot)| fills(slot, ty(i)))
+                && match op {
+                    Op::Trunc | Op::FPTrunc | Op::ToHalf => is_narrower(result, ty(0)),
+                    Op::ZExt | Op::SExt | Op::FPExt | Op::FromHalf => is_narrower(ty(0), result),
+                    Op::FPToSI | Op::FPToUI => has(result, Kinds::INT),
+                    Op::SIToFP | Op::UIToFP => has(result, Kinds::FLOAT),
+                    Op::ICmp => !t.is_float(),
+                    Op::IsFPClass => function.bits(operands[1]).is_some(),
+                    Op::Cross => t.lanes() == 3,
+                    Op::SplitDouble => t.element() == Type::F64,
+                    Op::MakeDouble => t.element() == Type::I32,
+                    _ => true,
+                }
+        }
+        (Op::Bitcast, _) => size(result) == size(ty(0)) || size(result) == 0 || size(ty(0)) == 0,
+        (Op::ExtractElement, _) => ty(0).is_vector() && is_index(ty(1)),
+        (Op::InsertElement, _) => {
+            ty(0).is_vector() && function.agree(ty(0).element(), ty(1)) && is_index(ty(2))
+        }
+        (Op::Shuffle, _) => {
+            let mask = ty(2).is_vector() && ty(2).element() == Type::I32;
+            let constant = function[operands[2]].op.is_constant();
+            ty(0).is_vector() && function.agree(ty(0), ty(1)) && mask && constant
+        }
+        (Op::Br, _) => match operands.len() {
+            1 => ty(0) == Type::LABEL,
+            _ => [ty(0), ty(1), ty(2)] == [Type::I1, Type::LABEL, Type::LABEL],
+        },
+        _ => true,
+    };
+    // No pass looks inside a foreign vector, so its lanes are left for LLVM to check.
+    let is_foreign_vector = |&value: &Value| foreign(function[value].ty) == Some(Foreign::Vector);
+    fits || is_foreign_vector(&value) || operands.iter().any(is_foreign_vector)
+}
+
+/// True too where a width is not known.
+fn is_narrower(narrow: Type, wide: Type) -> bool {
+    narrow.width() == 0
+        || wide.width() == 0
+        || narrow.width() < wide.width() && narrow.is_float() == wide.is_float()
+}
+
+impl Function {
+    /// Whether two types may be the same. A foreign type can have several spellings.
+    #[inline]
+    pub fn agree(&self, a: Type, b: Type) -> bool {
+        let is_foreign = |ty| self.symbols.foreign(ty).is_some();
+        // A pair of vectors is a struct to whoever spells it.
+        let lanes = |ty: Type| if ty.element() == Type::PAIR { 0 } else { ty.lanes() };
+        a == b || lanes(a) == lanes(b) && is_foreign(a) && is_foreign(b)
+    }
+}

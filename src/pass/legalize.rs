@@ -1,0 +1,208 @@
+//! Applies rules, and rules to what they emit, until the target can run every instruction.
+
+use super::{Report, check_size};
+use crate::error::{Code, Fault, excerpt};
+use crate::ir::{Builder, Flags, Function, Kinds, Map, Op, Type, Value};
+use crate::options::{Accuracy, Target};
+use crate::rules::{self, Rule};
+use crate::target::{Profile, Support, dxil};
+use alloc::{format, string::String, vec::Vec};
+
+/// Deeper than this, `expand` has left some rules leaning on each other.
+const MAX_DEPTH: u8 = 12;
+
+/// What a run looks at. The narrower ones are how LLVM divides the work among its passes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Everything,
+    /// Leaves those that have no rule for a later pass to refuse.
+    Intrinsics,
+    MissingIntrinsics,
+    Instructions,
+}
+
+pub struct Legalizer<'a> {
+    profile: &'a Profile<'a>,
+    builder: Builder,
+    /// False for the operations that need no second look, which is most.
+    is_suspect: [bool; Op::COUNT],
+    order: Vec<Value>,
+    /// Still to be looked at, last first, each with the depth of its expansion.
+    pending: Vec<(Value, u8)>,
+    warned: Vec<(Op, Type)>,
+}
+
+impl<'a> Legalizer<'a> {
+    pub fn new(profile: &'a Profile<'a>) -> Self {
+        Legalizer {
+            profile,
+            builder: Builder::new(profile.legality.clone()),
+            is_suspect: core::array::from_fn(|op| !profile.legality.is_always_native(Op::ALL[op])),
+            order: Vec::new(),
+            pending: Vec::new(),
+            warned: Vec::new(),
+        }
+    }
+
+    pub fn run(&mut self, f: &mut Function, scope: Scope, out: &mut Report) -> Result<(), Fault> {
+        self.order.clear();
+        self.pending.clear();
+        let (mut changed, mut added_blocks) = (false, false);
+        for position in 0..f.order.len() {
+            let instruction = f.order[position];
+            if !self.is_suspect[f[instruction].op as usize] {
+                self.order.push(instruction);
+                continue;
+            }
+            self.pending.push((instruction, 0));
+            while let Some((value, depth)) = self.pending.pop() {
+                let Some(rule) = self.choose_rule(f, value, depth, scope, out)? else {
+                    added_blocks |= f[value].op == Op::Label;
+                    self.order.push(value);
+                    continue;
+                };
+                if depth == 0 {
+                    out.record(f, value, rule.name);
+                }
+                let assumed = match self.profile.accuracy {
+                    Accuracy::Fast if !f.is_new(value) => Flags::FAST,
+                    _ => f[value].flags,
+                };
+                let (result, emitted) = self.builder.expand(f, value, assumed, rule.build);
+                self.pending.extend(emitted.iter().rev().map(|&value| (value, depth + 1)));
+                f.replace(value, result);
+                check_size(f.value_count(), value)?;
+                changed = true;
+            }
+        }
+        if changed {
+            f.commit(&mut self.order);
+        }
+        if added_blocks {
+            retarget_phis(f, &self.order);
+        }
+        Ok(())
+    }
+
+    /// The mode of the input's instruction holds for all that it expands to.
+    fn mode(&self, function: &Function, value: Value) -> Accuracy {
+        match self.profile.accuracy {
+            Accuracy::Precise if function[function.origin(value)].flags.contains(Flags::AFN) => {
+                Accuracy::Fast
+            }
+            accuracy => accuracy,
+        }
+    }
+
+    fn choose_rule(
+        &mut self,
+        function: &mut Function,
+        value: Value,
+        depth: u8,
+        scope: Scope,
+        report: &mut Report,
+    ) -> Result<Option<&'static Rule>, Fault> {
+        let (op, flags) = (function[value].op, function[value].flags);
+        let (ty, mode) = (function.operating_type(value), self.mode(function, value));
+        let support = self.profile.legality.support(op, ty);
+        let is_call = op.is_intrinsic() || op == Op::Intrinsic;
+        let in_scope = match scope {
+            Scope::Everything => true,
+            Scope::Intrinsics => is_call,
+            Scope::MissingIntrinsics => is_call && support == Support::Missing,
+            // LLVM's pass does not look at its own output.
+            Scope::Instructions => !is_call && (depth == 0 || mode != Accuracy::Upstream),
+        };
+        if !in_scope || self.profile.legality.is_kept(op, ty) {
+            return Ok(None);
+        }
+        let is_missing = match support {
+            Support::Native => return Ok(None),
+            Support::Carried if !function.is_new(value) => return Ok(None),
+            Support::Unreliable if flags.contains(Flags::PRIMITIVE) => return Ok(None),
+            Support::Approximate if flags.contains(Flags::AFN) => return Ok(None),
+            Support::Approximate if mode == Accuracy::Fast => return Ok(Some(&rules::APPROXIMATE)),
+            Support::Unreliable => false,
+            Support::Approximate | Support::Missing | Support::Carried => true,
+        };
+        match rules::find(op, ty, mode, is_missing).filter(|_| depth < MAX_DEPTH) {
+            Some(rule) => Ok(Some(rule)),
+            None if scope == Scope::Intrinsics => Ok(None),
+            None if is_missing || ty.kind() == Kinds::OTHER => {
+                Err(unsupported(function, value, self.profile))
+            }
+            None => {
+                if mode == Accuracy::Precise && !self.warned.contains(&(op, ty.element())) {
+                    self.warned.push((op, ty.element()));
+                    report.warnings.push(imprecise(function, value, self.profile.target));
+                }
+                Ok(None)
+            }
+        }
+    }
+}
+
+/// Names an operation and its type: `atan2 on double`.
+fn describe(function: &Function, value: Value) -> String {
+    if let Some(callee) = function.callee(value) {
+        return excerpt(callee);
+    }
+    let ty = function.operating_type(value);
+    format!("{} on {}", function[value].op.name(ty), excerpt(&function.symbols.type_name(ty)))
+}
+
+/// The error for an instruction that the target cannot have. `reason` ends its message.
+pub fn refuse(function: &Function, value: Value, target: Target, reason: &str) -> Fault {
+    let (origin, target) = (function.origin(value), target.as_str());
+    let mut message = format!("cannot lower {} for {target}", describe(function, origin));
+    if function[origin].op != function[value].op {
+        message = format!("{message}, which needs {}", describe(function, value));
+    }
+    Fault::new(Code::Unsupported, value, format!("{message}: {reason}"))
+}
+
+fn unsupported(function: &Function, value: Value, profile: &Profile) -> Fault {
+    let (op, ty) = (function[value].op, function.operating_type(value));
+    let dxil = dxil::Operation::of(op).filter(|_| profile.target == Target::Dxil);
+    let reason =
+        dxil.and_then(|operation| super::dxil::objection(operation, ty.element(), profile));
+    refuse(
+        function,
+        value,
+        profile.target,
+        reason.as_deref().unwrap_or("lowerkit has no rule for it"),
+    )
+}
+
+fn imprecise(function: &Function, value: Value, target: Target) -> Fault {
+    let (what, target) = (describe(function, value), target.as_str());
+    let message = format!("{what} is left to {target}, which does not promise the precise bound");
+    Fault::new(Code::Imprecise, value, message)
+}
+
+/// A loop splits its block, so each phi must name the part that now holds the branch.
+fn retarget_phis(function: &mut Function, old_order: &[Value]) {
+    let ends = |order: &[Value]| {
+        let mut label = Value::NONE;
+        let mut ends = Vec::new();
+        for &value in order {
+            match function[value].op {
+                Op::Label => label = value,
+                op if op.is_terminator() => ends.push((label, value)),
+                _ => {}
+            }
+        }
+        ends
+    };
+    let old_branch: Map<Value, Value> = ends(old_order).into_iter().collect();
+    let new_block: Map<Value, Value> = ends(&function.order).iter().map(|&(l, b)| (b, l)).collect();
+    for position in 0..function.order.len() {
+        let phi = function.order[position];
+        if function[phi].op == Op::Phi {
+            // The builder's own phis already name a branch.
+            for edge in function.operands_mut(phi).iter_mut().skip(1).step_by(2) {
+                *edge = new_block[old_branch.get(edge).unwrap_or(edge)];
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The passes, and the pipeline that runs them on one function at a time.
+
+mod dxil;
+mod legalize;
+mod min3;
+mod scalarize;
+
+pub use legalize::{Legalizer, Scope};
+
+use crate::error::{Code, Fault};
+use crate::ir::{Cfg, Function, Op, Type, Value, validate};
+use crate::options::Pass;
+use crate::target::Profile;
+use alloc::{format, vec::Vec};
+use scalarize::Scalarizer;
+
+/// Keeps a function's arenas well within wasm's address space.
+const MAX_VALUES: usize = 1 << 24;
+
+/// What the passes did to the current function.
+#[derive(Default)]
+pub struct Report {
+    pub rewrites: Vec<Applied>,
+    pub warnings: Vec<Fault>,
+}
+
+/// A rule, applied to an instruction of the input.
+pub struct Applied {
+    pub instruction: Value,
+    pub op: Op,
+    pub ty: Type,
+    pub rule: &'static str,
+}
+
+impl Report {
+    /// Notes that `rule` rewrote `value`, under the input's instruction that it stands for.
+    fn record(&mut self, function: &Function, value: Value, rule: &'static str) {
+        let instruction = function.origin(value);
+        // Reaching into an expansion is part of that rewrite; reaching into lanes is one more.
+        let is_lane = function[value].op == function[instruction].op;
+        let repeats = |last: &Applied| last.instruction == instruction && last.rule == rule;
+        if is_lane && !self.rewrites.last().is_some_and(repeats) {
+            let (op, ty) = (function[instruction].op, function.operating_type(instruction));
+            self.rewrites.push(Applied { instruction, op, ty, rule });
+        }
+    }
+}
+
+fn check_size(values: usize, at: Value) -> Result<(), Fault> {
+    if values <= MAX_VALUES {
+        return Ok(());
+    }
+    let message = format!("the lowered function is past the limit of {MAX_VALUES} values");
+    Err(Fault::new(Code::Limit, at, message))
+}
+
+/// Holds each pass's memory from one function to the next.
+pub struct Pipeline<'a> {
+    profile: &'a Profile<'a>,
+    pub report: Report,
+    cfg: Cfg,
+    order: Vec<Value>,
+    legalizer: Legalizer<'a>,
+    scalarizer: Scalarizer,
+}
+
+impl<'a> Pipeline<'a> {
+    pub fn new(profile: &'a Profile<'a>) -> Self {
+        Pipeline {
+            profile,
+            report: Report::default(),
+            cfg: Cfg::default(),
+            order: Vec::new(),
+            legalizer: Legalizer::new(profile),
+            scalarizer: Scalarizer::default(),
+        }
+    }
+
+    pub fn run(&mut self, function: &mut Function) -> Result<(), Fault> {
+        let checks = self.profile.validates || cfg!(debug_assertions);
+        let flaw = checks.then(|| validate(function, &mut self.cfg).err()).flatten();
+        let rewrites = self.report.rewrites.len();
+        self.run_passes(function, cfg!(debug_assertions) && flaw.is_none())?;
+        match flaw.filter(|_| self.profile.validates) {
+            Some(flaw) if self.report.rewrites.len() > rewrites => return Err(flaw),
+            // What is not lowered is not touched, and so cannot be made worse.
+            flaw => self.report.warnings.extend(flaw),
+        }
+        Ok(())
+    }
+
+    fn run_passes(&mut self, function: &mut Function, checks_each: bool) -> Result<(), Fault> {
+        let Pipeline { profile, report, cfg, order, legalizer, scalarizer } = self;
+        for &pass in profile.passes {
+            match pass {
+                Pass::Verify => validate(function, cfg)?,
+                Pass::Legalize => legalizer.run(function, Scope::Everything, report)?,
+                Pass::Min3 => min3::fold(function, profile, cfg, report),
+                Pass::Scalarizer | Pass::ScalarizerLoadStore => {
+                    let splits_memory = pass == Pass::ScalarizerLoadStore;
+                    scalarizer.run(function, &profile.legality, splits_memory, report)?;
+                }
+                Pass::DxilIntrinsicExpansion => {
+                    legalizer.run(function, Scope::Intrinsics, report)?;
+                }
+                Pass::DxilLegalize => {
+                    legalizer.run(function, Scope::Instructions, report)?;
+                    dxil::narrow_indices(function, order, report);
+                }
+                Pass::DxilOpLower => {
+                    legalizer.run(function, Scope::MissingIntrinsics, report)?;
+                    dxil::select_operations(function, profile, order, report)?;
+                }
+            }
+            if checks_each {
+                validate(function, cfg)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,5 @@
+//! atan.
+
+use super::Rule;
+
+pub const RULES: &[Rule] = &[];

@@ -1,0 +1,5 @@
+//! atan2.
+
+use super::Rule;
+
+pub const RULES: &[Rule] = &[];

@@ -1,0 +1,70 @@
+//! Tests of a float's class. They go by bits, so that flushing cannot hide a subnormal.
+
+use super::{Bound, Modes, Rule};
+use crate::ir::{Builder, Kinds, Op, Predicate, Term, Type, float};
+
+// The bits of `llvm.is.fpclass`'s mask.
+const NAN: i64 = 0b11;
+const INFINITE: i64 = 0b10_0000_0100;
+
+const fn rule(name: &'static str, op: Op, build: super::Build) -> Rule {
+    Rule::new(name, op, Kinds::FLOAT, Modes::ALL, Bound::Exact, build).if_unreliable(Modes::ALL)
+}
+
+pub const RULES: &[Rule] = &[
+    rule("isnan", Op::IsNan, |_, x| by_bits(x[0], NAN)),
+    rule("isinf", Op::IsInf, |_, x| by_bits(x[0], INFINITE)),
+    rule("is.fpclass", Op::IsFPClass, is_fpclass),
+];
+
+fn is_fpclass<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let (x, mask) = (operands[0], operands[1].as_int().unwrap_or(0));
+    match mask {
+        NAN if b.has(Op::IsNan, x.ty()) => x.apply(Op::IsNan),
+        INFINITE if b.has(Op::IsInf, x.ty()) => x.apply(Op::IsInf),
+        _ => by_bits(x, mask),
+    }
+}
+
+/// As integers, the classes of one sign lie in a row: zero, subnormal, normal, infinite,
+/// signalling, quiet. So each run of wanted classes is one range check.
+fn by_bits(x: Term, mask: i64) -> Term {
+    const POSITIVE: [u32; 6] = [6, 7, 8, 9, 0, 1];
+    const NEGATIVE: [u32; 6] = [5, 4, 3, 2, 0, 1];
+    let (bits, dropped) = match x.ty().element() {
+        // The low word matters only as a sticky bit.
+        Type::F64 => {
+            let [low, high] = x.split_double();
+            (high | low.ne(0).zext(Type::I32), 32)
+        }
+        _ => (x.to_bits(), 0),
+    };
+    let [sign, infinity, normal] =
+        [float::sign_bit(x.ty()), float::infinity(x.ty()), 1 << float::fraction_bits(x.ty())]
+            .map(|bits| (bits >> dropped) as i64);
+    let starts = [0, 1, normal, infinity, infinity + 1, infinity + normal / 2, sign];
+    let [positive, negative] = [POSITIVE, NEGATIVE].map(|row| row.map(|bit| mask >> bit & 1 != 0));
+    let (key, sides) = if positive == negative {
+        (bits & (sign - 1), &[(0, positive)][..])
+    } else {
+        (bits, &[(0, positive), (sign, negative)][..])
+    };
+    let mut found: Option<Term> = None;
+    for (base, wanted) in sides {
+        let mut class = 0;
+        for run in wanted.chunk_by(|a, b| a == b) {
+            let (start, end) = (base + starts[class], base + starts[class + run.len()]);
+            class += run.len();
+            if run[0] {
+                let within = match start {
+                    _ if end == start + 1 => key.eq(start),
+                    0 => key.compare(Predicate::Below, end),
+                    _ if end == sides.len() as i64 * sign => key.compare(Predicate::AboveEq, start),
+                    _ => (key - start).compare(Predicate::Below, end - start),
+                };
+                found = Some(found.map_or(within, |found| found | within));
+            }
+        }
+    }
+    found.unwrap_or_else(|| key.ne(key))
+}

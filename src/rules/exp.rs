@@ -1,0 +1,5 @@
+//! exp.
+
+use super::Rule;
+
+pub const RULES: &[Rule] = &[];

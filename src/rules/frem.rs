@@ -1,0 +1,5 @@
+//! frem.
+
+use super::Rule;
+
+pub const RULES: &[Rule] = &[];

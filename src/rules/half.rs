@@ -1,0 +1,5 @@
+//! half.
+
+use super::Rule;
+
+pub const RULES: &[Rule] = &[];

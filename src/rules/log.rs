@@ -1,0 +1,5 @@
+//! log.
+
+use super::Rule;
+
+pub const RULES: &[Rule] = &[];

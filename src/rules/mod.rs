@@ -1,0 +1,123 @@
+//! The rules. Each is a function from a [`Builder`] and operands to a value, and a row in its
+//! file's `RULES`. It is written once for every width, for scalars and vectors, and for all
+//! formats. It may use any operation, which is lowered in turn, and it asks the builder about
+//! capabilities, never about a target's name.
+
+mod atan;
+mod atan2;
+mod basic;
+mod classify;
+mod exp;
+mod frem;
+mod half;
+mod hlsl;
+mod log;
+mod pow;
+mod tanh;
+
+pub use basic::APPROXIMATE;
+
+use crate::ir::{Builder, Kinds, Op, Term, Type};
+use crate::options::Accuracy;
+use core::fmt;
+
+const FAMILIES: &[&[Rule]] = &[
+    atan::RULES,
+    atan2::RULES,
+    basic::RULES,
+    classify::RULES,
+    exp::RULES,
+    frem::RULES,
+    half::RULES,
+    hlsl::RULES,
+    log::RULES,
+    pow::RULES,
+    tanh::RULES,
+];
+
+pub type Build = for<'b> fn(&'b Builder, &[Term<'b>]) -> Term<'b>;
+
+pub struct Rule {
+    /// As rewrites show it: `atan2.precise`.
+    pub name: &'static str,
+    pub op: Op,
+    pub kinds: Kinds,
+    /// The modes in which it serves a target that lacks the operation.
+    pub if_missing: Modes,
+    /// The modes in which it replaces the target's own, unreliable, operation.
+    pub if_unreliable: Modes,
+    pub bound: Bound,
+    pub build: Build,
+}
+
+impl Rule {
+    /// Serves in `modes`. As LLVM does, `upstream` leaves an unreliable operation alone.
+    pub const fn new(
+        name: &'static str,
+        op: Op,
+        kinds: Kinds,
+        modes: Modes,
+        bound: Bound,
+        build: Build,
+    ) -> Rule {
+        let if_unreliable = modes.difference(Modes::UPSTREAM);
+        Rule { name, op, kinds, if_missing: modes, if_unreliable, bound, build }
+    }
+
+    pub const fn if_unreliable(self, modes: Modes) -> Rule {
+        Rule { if_unreliable: modes, ..self }
+    }
+}
+
+bitflags::bitflags! {
+    /// A set of [`Accuracy`] modes.
+    #[derive(Clone, Copy)]
+    pub struct Modes: u8 {
+        const PRECISE = 1 << Accuracy::Precise as u8;
+        const FAST = 1 << Accuracy::Fast as u8;
+        const UPSTREAM = 1 << Accuracy::Upstream as u8;
+        const OURS = Self::PRECISE.bits() | Self::FAST.bits();
+        const ALL = Self::OURS.bits() | Self::UPSTREAM.bits();
+    }
+}
+
+/// What a rule promises, given correctly rounded primitives.
+#[derive(Clone, Copy, PartialEq, Debug)]
+#[non_exhaustive]
+pub enum Bound {
+    Exact,
+    /// Within this many units in the last place, with NaNs, infinities and zeros right.
+    Ulp(u32),
+    /// Any other promise, in words.
+    Stated(&'static str),
+}
+
+impl fmt::Display for Bound {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Bound::Exact => formatter.write_str("exact"),
+            Bound::Ulp(units) => write!(formatter, "{units} ULP"),
+            Bound::Stated(promise) => formatter.write_str(promise),
+        }
+    }
+}
+
+/// The first rule that fits.
+pub fn find(op: Op, ty: Type, mode: Accuracy, is_missing: bool) -> Option<&'static Rule> {
+    let mode = Modes::from_bits_retain(1 << mode as u8);
+    FAMILIES.iter().copied().flatten().find(|rule| {
+        let modes = if is_missing { rule.if_missing } else { rule.if_unreliable };
+        rule.op == op && rule.kinds.contains(ty.kind()) && modes.contains(mode)
+    })
+}
+
+/// The rule behind a rewrite, if it was a rule and not a pass.
+pub fn named(name: &str, op: Op, ty: Type) -> Option<&'static Rule> {
+    let fits = |rule: &&Rule| rule.name == name && rule.op == op && rule.kinds.contains(ty.kind());
+    FAMILIES
+        .iter()
+        .copied()
+        .flatten()
+        .find(fits)
+        .or((name == APPROXIMATE.name).then_some(&APPROXIMATE))
+}

@@ -1,0 +1,5 @@
+//! pow.
+
+use super::Rule;
+
+pub const RULES: &[Rule] = &[];

@@ -1,0 +1,5 @@
+//! tanh.
+
+use super::Rule;
+
+pub const RULES: &[Rule] = &[];
