@@ -1,4 +1,4 @@
-export type Target = 'dxil' | 'amdgcn' | 'nvptx' | 'generic';
+export type Target = 'dxil' | 'amdgcn' | 'nvptx' | 'generic' | 'vulkan' | 'webgpu';
 
 /**
  * - `precise`: every operation keeps the meaning that its input gave it.
@@ -62,6 +62,7 @@ export interface Rewrite extends Place {
 }
 
 export interface Warning extends Place {
+  /** Such as `'imprecise'`: an operation was left to a target that may miss the bound. */
   code: string;
   /** One line, beginning `file:line:column: `. */
   message: string;

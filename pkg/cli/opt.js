@@ -20,7 +20,7 @@ Flags take one dash or two:
   -passes=LIST         such as scalarizer,dxil-op-lower
   -PASS                one pass, in the old style, such as -dxil-legalize
   -disable-output      write nothing
-  -disable-verify      do not run the verify pass
+  -disable-verify      do not run the verify pass first
   -help, -version`;
 
 const FLAGS = /** @type {const} */ ({
@@ -86,7 +86,7 @@ export async function optCommand(args) {
   if (positionals.length > 1) throw new UsageError('`lowerkit opt` takes one input');
 
   const passes = tokens.flatMap((token) => (token.kind === 'option' ? passesOf(token) : []));
-  if (!values['disable-verify']) passes.push('verify');
+  if (!values['disable-verify']) passes.unshift('verify');
   const options = { triple: values.mtriple, cpu: values.mcpu, accuracy: 'upstream', passes };
   const text = await lowerFile(positionals[0] ?? STDIN, /** @type {Options} */ (options));
   if (text === undefined || values['disable-output']) return;

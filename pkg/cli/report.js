@@ -47,7 +47,7 @@ function exitCodeOf(error) {
  * @param {string} [filename] The input at fault, for a message that does not name it.
  */
 export function reportFailure(error, filename) {
-  const unnamed = filename && error instanceof LowerError && !error.message.startsWith(filename);
+  const unnamed = filename && error instanceof LowerError && !('line' in error && error.line);
   show('error', {
     message: `${unnamed ? `${filename}: ` : ''}${error.message}`,
     frame: error.frame,

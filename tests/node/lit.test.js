@@ -27,7 +27,7 @@ test('runs RUN lines as lit does', needs('FileCheck'), () => {
     'failed-not-found': '; RUN: not no-such-program',
     'failed-pipe': '; RUN: false | true',
     'failed-second-line': '; RUN: true\n; RUN: false',
-    'failed-echo': `; RUN: lowerkit %s ${expand} | FileCheck %s\n; CHECK: absent\n${ANGLE}`,
+    'failed-echo': `; RUN: lowerkit %s --passes= | FileCheck %s\n; CHECK: absent\n${ANGLE}`,
     'failed-no-run-line': ANGLE,
   });
 });

@@ -96,7 +96,7 @@ export const cases = {
     for (const [options, hint] of [
       [{ acuracy: 'fast' }, /accuracy/],
       [{ target: 'dxill' }, /dxil\b/],
-      [{ expand: ['atna2'] }, /atan2/],
+      [{ expand: ['fren'] }, /frem/],
       [{ passes: ['scalariser'] }, /scalarizer/],
     ]) {
       const error = thrownBy(() => lower(DXIL_ANGLE, options));
