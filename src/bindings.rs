@@ -4,8 +4,8 @@ use crate::error::{Code, Diagnostic, Place};
 use crate::{Options, format};
 use alloc::{borrow::Cow, format, string::String, string::ToString, vec::Vec};
 use core::str::FromStr;
-use js_sys::{JsString, Object, Reflect, Uint8Array};
-use serde::{Serialize, de::DeserializeOwned};
+use js_sys::{Array, JsString, Object, Reflect, Uint8Array};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -166,8 +166,11 @@ fn read_options(object: &JsValue) -> Result<Options, Diagnostic> {
     for key in Object::keys(object.unchecked_ref::<Object>()).iter() {
         let name = key.as_string().unwrap_or_default();
         let value = Reflect::get(object, &key).unwrap_or_default();
-        let text = || field::<String>(&name, &value, "a string");
-        let list = || field::<Vec<String>>(&name, &value, "an array of strings");
+        let must_be = |what: &str| {
+            Diagnostic::new(Code::InvalidOption, format!("the option '{name}' must be {what}"))
+        };
+        let text = || value.as_string().ok_or_else(|| must_be("a string"));
+        let list = || strings(&value).ok_or_else(|| must_be("an array of strings"));
         match name.as_str() {
             known if OPTION_NAMES.contains(&known) && value.is_undefined() => {}
             "target" => options.target = Some(text()?.parse()?),
@@ -186,10 +189,9 @@ fn read_options(object: &JsValue) -> Result<Options, Diagnostic> {
     Ok(options)
 }
 
-fn field<T: DeserializeOwned>(name: &str, value: &JsValue, what: &str) -> Result<T, Diagnostic> {
-    serde_wasm_bindgen::from_value(value.clone()).map_err(|_| {
-        Diagnostic::new(Code::InvalidOption, format!("the option '{name}' must be {what}"))
-    })
+/// By hand, since serde's errors would bring in float printing.
+fn strings(value: &JsValue) -> Option<Vec<String>> {
+    value.dyn_ref::<Array>()?.iter().map(|item| item.as_string()).collect()
 }
 
 fn parse_all<T: FromStr<Err = Diagnostic>>(names: Vec<String>) -> Result<Vec<T>, Diagnostic> {

@@ -1,8 +1,7 @@
 //! Errors and warnings, and their places in the input.
 
-use crate::ir::Value;
+use crate::{frame::frame, ir::Value};
 use alloc::{boxed::Box, format, string::String, vec::Vec};
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use core::{fmt, ops::Range};
 
 /// What kind of thing went wrong. The strings are stable.
@@ -155,21 +154,6 @@ impl Fault<Span> {
         let message = format!("{file}:{}:{}: {message}", place.line, place.column);
         Diagnostic { code, message, place: Some(place), frame: Some(frame(text, span, place.line)) }
     }
-}
-
-fn frame(text: &str, span: Span, line: u32) -> String {
-    // The renderer trims a long line too, but only after measuring all of it.
-    const CONTEXT: usize = 400;
-    let at = span.start as usize;
-    let before = &text[text.ceil_char_boundary(at.saturating_sub(CONTEXT))..at];
-    let after = &text[at..text.floor_char_boundary(at + CONTEXT)];
-    let before = before.rsplit(['\n', '\u{FEFF}']).next().unwrap_or_default();
-    let after = after.split(['\n', '\r']).next().unwrap_or_default();
-    let marked = before.len()..before.len() + after.len().min(span.range().len());
-    let snippet = Snippet::source(&text[at - before.len()..at + after.len()])
-        .line_start(line as usize)
-        .annotation(AnnotationKind::Primary.span(marked));
-    Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)])
 }
 
 /// Finds lines and columns for spans that come in order, in one pass over the text.

@@ -23,6 +23,7 @@ mod bindings;
 mod catalog;
 mod error;
 mod format;
+mod frame;
 mod ir;
 mod lowered;
 mod options;

@@ -89,6 +89,7 @@ impl Builder {
     }
 
     /// A constant in every lane, rounded to nearest.
+    #[inline(never)]
     pub fn float(&self, ty: Type, value: f64) -> Term<'_> {
         self.bits(ty, float::to_bits(value, ty))
     }
@@ -98,17 +99,20 @@ impl Builder {
     }
 
     /// An integer or float constant in every lane.
+    #[inline(never)]
     pub fn bits(&self, ty: Type, bits: u64) -> Term<'_> {
         self.term(self.function.borrow_mut().constant(ty, bits))
     }
 
     /// Any operation whose result type follows from its operands.
+    #[inline(never)]
     pub fn apply<'b>(&'b self, op: Op, operands: &[Term<'b>]) -> Term<'b> {
         let t = operands[usize::from(op == Op::Select)].ty();
         let result = op.signature().and_then(|signature| signature.result.resolve(t));
         self.emit(Node::new(op, result.unwrap_or(t)), operands)
     }
 
+    #[inline(never)]
     pub fn emit<'b>(&'b self, mut node: Node, operands: &[Term<'b>]) -> Term<'b> {
         let takes_flags = node.op.signature().is_some() && !node.op.is_cast();
         if takes_flags && (node.ty.is_float() || node.op == Op::FCmp) {
@@ -119,10 +123,12 @@ impl Builder {
         self.place(self.make(node, &values[..operands.len()]))
     }
 
+    #[inline(never)]
     fn make(&self, node: Node, operands: &[Value]) -> Value {
         self.function.borrow_mut().derive(self.replaced, node, operands)
     }
 
+    #[inline(never)]
     fn place(&self, value: Value) -> Term<'_> {
         self.emitted.borrow_mut().push(value);
         self.term(value)

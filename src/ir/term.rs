@@ -2,6 +2,7 @@
 //!
 //! Everything works on scalars and vectors alike. A Rust number beside a term becomes a
 //! constant of that term's type. Instructions are emitted in the order Rust evaluates them.
+//! Inlining is held back, since the rules' size adds up and their speed hardly shows.
 
 use super::{Builder, Flags, Node, Op, Predicate, Type, Value};
 use core::ops;
@@ -24,12 +25,14 @@ impl<'b> Operand<'b> for Term<'b> {
 }
 
 impl<'b> Operand<'b> for f64 {
+    #[inline(never)]
     fn beside(self, other: Term<'b>) -> Term<'b> {
         other.builder.float(other.ty(), self)
     }
 }
 
 impl<'b> Operand<'b> for i64 {
+    #[inline(never)]
     fn beside(self, other: Term<'b>) -> Term<'b> {
         match other.ty() {
             ty if ty.is_float() => other.builder.float(ty, self as f64),
@@ -114,16 +117,19 @@ macro_rules! casts {
 }
 
 impl<'b> Term<'b> {
+    #[inline(never)]
     pub fn ty(self) -> Type {
         self.builder.read()[self.value].ty
     }
 
     /// Its value, if it is a float constant that is the same in every lane.
+    #[inline(never)]
     pub fn as_float(self) -> Option<f64> {
         self.builder.read().float(self.value)
     }
 
     /// Its signed value, if it is an integer constant that is the same in every lane.
+    #[inline(never)]
     pub fn as_int(self) -> Option<i64> {
         self.builder.read().signed(self.value)
     }
@@ -134,6 +140,7 @@ impl<'b> Term<'b> {
     }
 
     /// Any one-operand operation.
+    #[inline(never)]
     pub fn apply(self, op: Op) -> Term<'b> {
         self.builder.apply(op, &[self])
     }
@@ -143,6 +150,7 @@ impl<'b> Term<'b> {
         self.builder.apply(op, &[self, other.beside(self)])
     }
 
+    #[inline(never)]
     fn binary(self, int: Op, float: Op, other: Term<'b>) -> Term<'b> {
         self.with(if self.ty().is_float() { float } else { int }, other)
     }
@@ -173,6 +181,7 @@ impl<'b> Term<'b> {
         condition.select(instead.beside(self), self)
     }
 
+    #[inline(never)]
     pub fn abs(self) -> Term<'b> {
         match self.as_float() {
             Some(number) => self.constant(number.abs()),
@@ -201,6 +210,7 @@ impl<'b> Term<'b> {
     }
 
     /// Converts each lane to `element`. Emits nothing if it is that already.
+    #[inline(never)]
     pub fn cast(self, op: Op, element: Type) -> Term<'b> {
         match self.ty().of(element) {
             same if same == self.ty() => self,
@@ -267,6 +277,7 @@ impl<'b> Term<'b> {
         self.flagged(Flags::CALL_SITE)
     }
 
+    #[inline(never)]
     fn flagged(self, flags: Flags) -> Term<'b> {
         let mut function = self.builder.function.borrow_mut();
         if function.is_new(self.value) {

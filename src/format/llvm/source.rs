@@ -52,7 +52,7 @@ pub struct Source<'a> {
     pub locals: Vec<Local>,
     /// Parallel to the function's operand pool.
     pub uses: Vec<Use>,
-    pub named: Map<&'a str, Value>,
+    pub named: Map<&'a [u8], Value>,
     pub use_list_orders: Vec<Span>,
 }
 

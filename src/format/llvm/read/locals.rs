@@ -43,7 +43,9 @@ impl Reader<'_> {
     fn local(&mut self, name: Span, number: Option<u64>, ty: Type) -> (Value, bool) {
         let slot = match number {
             Some(number) => self.numbering.slot(number),
-            None => self.source.named.entry(&self.text[name.range()]).or_insert(Value::NONE),
+            None => {
+                self.source.named.entry(&self.text.as_bytes()[name.range()]).or_insert(Value::NONE)
+            }
         };
         let is_first = *slot == Value::NONE;
         if is_first {

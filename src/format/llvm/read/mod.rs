@@ -39,6 +39,7 @@ pub struct Reader<'a> {
     opcodes: Map<&'static str, Op>,
     /// Named types that stand for a type we compute with.
     type_aliases: Map<&'a str, Type>,
+    vectors: types::VectorCache,
     /// What the last function type read returns.
     returned: Option<Type>,
     numbering: locals::Numbering,
@@ -65,6 +66,7 @@ impl<'a> Reader<'a> {
             nesting: 0,
             opcodes: instruction::opcodes(),
             type_aliases: Map::default(),
+            vectors: types::VectorCache::default(),
             returned: None,
             numbering: locals::Numbering::default(),
             operands: Vec::new(),
@@ -99,7 +101,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn slice(&self, span: Span) -> &'a str {
-        &self.text[span.range()]
+        self.text.get(span.range()).unwrap_or_default()
     }
 
     /// From `start` to the end of the last token taken.

@@ -36,6 +36,28 @@ fn foreign_keyword(word: &str) -> Option<Foreign> {
     }
 }
 
+/// Recent vector types by their spelling, which is five tokens and most of dense code's text.
+#[derive(Default)]
+pub struct VectorCache([(u128, Type); 32]);
+
+impl VectorCache {
+    /// The bytes up to the first `>`, if they are few, and how many they are.
+    #[inline]
+    fn key(text: &[u8]) -> Option<(u128, usize)> {
+        const ONES: u128 = u128::MAX / 0xFF;
+        let bytes = u128::from_le_bytes(*text.first_chunk()?);
+        let differences = bytes ^ (ONES * u128::from(b'>'));
+        let closers = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
+        let length = closers.trailing_zeros() as usize / 8 + 1;
+        (closers != 0).then_some((bytes & (closers ^ closers.wrapping_sub(1)), length))
+    }
+
+    #[inline]
+    fn slot(key: u128) -> usize {
+        ((key as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 59) as usize
+    }
+}
+
 impl Reader<'_> {
     pub(super) fn at_type(&self) -> bool {
         match self.token.kind {
@@ -47,6 +69,7 @@ impl Reader<'_> {
     pub(super) fn ty(&mut self) -> Read<Type> {
         let start = self.token.span.start;
         let ty = match keyword(self.word()) {
+            None if self.at(b'<') => self.cached_vector(start)?,
             Some(Keyword::Builtin(ty)) => {
                 self.advance();
                 ty
@@ -73,6 +96,23 @@ impl Reader<'_> {
         })
     }
 
+    fn cached_vector(&mut self, start: u32) -> Read<Type> {
+        let Some((key, length)) = VectorCache::key(&self.text.as_bytes()[start as usize..]) else {
+            return self.composite(start);
+        };
+        let slot = VectorCache::slot(key);
+        if let (true, ty) = (self.vectors.0[slot].0 == key, self.vectors.0[slot].1) {
+            self.seek(start as usize + length);
+            return Ok(ty);
+        }
+        let ty = self.composite(start)?;
+        if self.end as usize == start as usize + length && ty.symbol().is_none() {
+            self.vectors.0[slot] = (key, ty);
+        }
+        Ok(ty)
+    }
+
+    #[inline(never)]
     fn composite(&mut self, start: u32) -> Read<Type> {
         if !self.at_type() {
             return Err(self.expected("a type"));

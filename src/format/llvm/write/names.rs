@@ -38,16 +38,18 @@ pub struct Names {
     text: Text,
     entries: Vec<Entry>,
     floats: Map<(Type, u64), String>,
-    /// Some name in the input looks like one of ours.
-    is_crowded: bool,
+    /// Whether some name in the input looks like one of our stems, or ends as ours do.
+    has_our_stems: bool,
+    has_our_endings: bool,
     /// Old and new, in order, for each number that moved.
     pub moved: Vec<(u32, u32)>,
 }
 
-fn looks_generated(name: &str) -> bool {
-    let name = name.trim_end_matches('"');
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    stem.len() < name.len() && matches!(stem.as_bytes(), [.., b'.', b'i' | b't'] | [b'v' | b's'])
+/// A name without its last digits, if it ends in some.
+fn before_digits(name: &[u8]) -> &[u8] {
+    let name = name.strip_suffix(b"\"").unwrap_or(name);
+    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    if digits == 0 { &[] } else { &name[..name.len() - digits] }
 }
 
 impl Names {
@@ -57,7 +59,11 @@ impl Names {
         self.moved.clear();
         self.entries.clear();
         self.entries.resize(function.value_count(), Entry::default());
-        self.is_crowded = source.named.keys().any(|name| looks_generated(name));
+        (self.has_our_stems, self.has_our_endings) = (false, false);
+        for name in source.named.keys().map(|name| before_digits(name)) {
+            self.has_our_stems |= matches!(name, [b'v' | b's']);
+            self.has_our_endings |= matches!(name, [.., b'.', b'i' | b't']);
+        }
         for (index, hint) in function.lane_hints.iter().enumerate() {
             self.entries[hint.0.index()].hint = index as u32 + 1;
         }
@@ -117,26 +123,27 @@ impl Names {
         } else {
             self.text.lit(if local.number.is_some() { b"v" } else { b"s" });
             self.text.number(local.number.map_or(parent.index() as u64, u64::from));
-            self.make_unique(subject, start, false);
+            if self.has_our_stems {
+                self.make_unique(subject, start, false);
+            }
         }
         self.text.lit(letter);
         self.text.number(number.into());
-        self.make_unique(subject, start, is_quoted);
+        if self.has_our_endings {
+            self.make_unique(subject, start, is_quoted);
+        }
         if is_quoted {
             self.text.lit(b"\"");
         }
     }
 
     /// Adds underscores while the input has the name that is being written from `start`.
-    #[inline]
     fn make_unique(&mut self, subject: &Subject, start: usize, is_quoted: bool) {
-        while self.is_crowded && {
-            let mut name = String::from_utf8_lossy(&self.text.as_bytes()[start..]);
-            if is_quoted {
-                name += "\"";
-            }
-            subject.source.named.contains_key(&*name)
-        } {
+        let is_taken = |name: &[u8]| match is_quoted {
+            true => subject.source.named.contains_key(&[name, b"\""].concat()[..]),
+            false => subject.source.named.contains_key(name),
+        };
+        while is_taken(&self.text.as_bytes()[start..]) {
             self.text.lit(b"_");
         }
     }

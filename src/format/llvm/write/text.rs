@@ -92,8 +92,13 @@ impl Text {
         }
     }
 
+    #[inline]
     pub fn number(&mut self, number: u64) {
-        let length = number.checked_ilog10().map_or(1, |log| log as usize + 1);
+        if number < 10 { self.lit(&[b'0' + number as u8]) } else { self.long_number(number) }
+    }
+
+    fn long_number(&mut self, number: u64) {
+        let length = number.ilog10() as usize + 1;
         let mut rest = number;
         for digit in self.room()[..length].iter_mut().rev() {
             (*digit, rest) = (b'0' + (rest % 10) as u8, rest / 10);

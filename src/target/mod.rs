@@ -1,0 +1,55 @@
+//! Targets. Each is a table that says, for an operation and a type, what the target makes of it.
+
+mod amdgcn;
+pub mod dxil;
+mod legality;
+mod nvptx;
+mod profile;
+mod vulkan;
+
+pub use legality::Legality;
+pub use profile::{ModuleTarget, Profile};
+
+use crate::ir::{Kinds, Op};
+use crate::options::{Pass, Target};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Support {
+    Native,
+    /// There, but it can miss the `precise` promise.
+    Unreliable,
+    /// There only for an instruction marked `afn`.
+    Approximate,
+    Missing,
+    /// Left alone where the input has it, and never introduced.
+    Carried,
+}
+
+pub struct Table {
+    /// For LLVM's own intrinsics that no row names. Instructions are native.
+    pub intrinsics: Support,
+    /// For DirectX's intrinsics that no row names.
+    pub directx: Support,
+    /// A later row overrides an earlier one.
+    pub rows: &'static [(Support, Kinds, &'static [Op])],
+    pub passes: &'static [Pass],
+}
+
+static GENERIC: Table = Table {
+    intrinsics: Support::Native,
+    directx: Support::Carried,
+    rows: &[],
+    passes: &[Pass::Legalize],
+};
+
+impl Target {
+    pub(crate) fn table(self) -> &'static Table {
+        match self {
+            Target::Dxil => &dxil::TABLE,
+            Target::Amdgcn => &amdgcn::TABLE,
+            Target::Nvptx => &nvptx::TABLE,
+            Target::Generic => &GENERIC,
+            Target::Vulkan | Target::WebGpu => &vulkan::TABLE,
+        }
+    }
+}

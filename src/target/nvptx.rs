@@ -1,0 +1,21 @@
+//! NVIDIA GPUs, as llc 22 compiles for them without libdevice.
+
+use super::{Support::*, Table};
+use crate::ir::{Kinds, Op::*};
+use crate::options::Pass;
+
+#[rustfmt::skip]
+pub static TABLE: Table = Table {
+    intrinsics: Native,
+    directx: Missing,
+    rows: &[
+        (Missing, Kinds::ANY, &[Sin, Cos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh]),
+        (Missing, Kinds::ANY, &[Exp, Exp2, Exp10, Log, Log2, Log10, Pow, Powi]),
+        (Native, Kinds::F16_F32, &[Exp2]),
+        // llc takes log2 only under -nvptx-approx-log2f32.
+        (Approximate, Kinds::F16_F32, &[Sin, Cos, Log2]),
+        // a - b * trunc(a / b).
+        (Unreliable, Kinds::ANY, &[FRem]),
+    ],
+    passes: &[Pass::Legalize],
+};

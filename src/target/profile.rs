@@ -1,0 +1,122 @@
+//! Settles what to lower for, from the options and from what the module says.
+
+use super::{Legality, Support, dxil};
+use crate::error::{Code, Diagnostic, excerpt};
+use crate::ir::{Kinds, Op};
+use crate::options::{Accuracy, Options, Pass, Target};
+use alloc::{format, string::String};
+
+/// What a module says of its target.
+#[derive(Clone, Copy, Default)]
+pub struct ModuleTarget<'a> {
+    pub triple: Option<&'a str>,
+    /// From DXC's `!dx.shaderModel`: the stage, such as `cs`, and the version.
+    pub shader: Option<(&'a str, (u8, u8))>,
+}
+
+pub struct Profile<'a> {
+    pub target: Target,
+    pub accuracy: Accuracy,
+    pub legality: Legality,
+    pub passes: &'a [Pass],
+    /// Whether to check each function first, as a target's own pipeline does.
+    pub validates: bool,
+    pub shader_model: (u8, u8),
+    /// False in a stage that is known to have no thread groups.
+    pub has_threads: bool,
+    /// Overrides each function's own.
+    pub cpu: Option<&'a str>,
+    pub folds_min3: bool,
+}
+
+const SHADER_MODELS: &[&str] =
+    &["6.0", "6.1", "6.2", "6.3", "6.4", "6.5", "6.6", "6.7", "6.8", "6.9", "6.10"];
+
+const STAGES_WITHOUT_THREADS: &[&str] =
+    &["pixel", "vertex", "geometry", "hull", "domain", "ps", "vs", "gs", "hs", "ds"];
+
+impl<'a> Profile<'a> {
+    pub fn new(options: &'a Options, module: ModuleTarget) -> Result<Self, Diagnostic> {
+        let triple = options.triple.as_deref().or(module.triple).filter(|it| !it.is_empty());
+        // It is written into the module as it is.
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+        if let Some(odd) = options.triple.as_deref().filter(|it| !it.bytes().all(is_plain)) {
+            let message = format!("'{}' is not a triple", excerpt(odd));
+            return Err(Diagnostic::new(Code::InvalidOption, message));
+        }
+        let target = choose_target(options, triple);
+        let mut parts = triple.unwrap_or_default().split('-');
+        let stage = module.shader.map(|(stage, _)| stage).or(parts.clone().next_back());
+        let shader_model = match options.shader_model.as_deref() {
+            Some(text) if !SHADER_MODELS.contains(&text) => {
+                return Err(Diagnostic::unknown("shader model", text, SHADER_MODELS));
+            }
+            Some(text) => parse_version(text),
+            None => parts.find_map(|part| parse_version(part.strip_prefix("shadermodel")?)),
+        };
+        let shader_model = shader_model.or(module.shader.map(|it| it.1)).unwrap_or((6, 0));
+        // A misspelt option is reported before a missing target is.
+        let legality = legality(options, target.unwrap_or(Target::Generic), shader_model)?;
+        let target = target.ok_or_else(|| no_target(triple))?;
+        Ok(Profile {
+            target,
+            accuracy: options.accuracy,
+            legality,
+            passes: options.passes.as_deref().unwrap_or(target.table().passes),
+            validates: options.passes.is_none(),
+            shader_model,
+            has_threads: !stage.is_some_and(|stage| STAGES_WITHOUT_THREADS.contains(&stage)),
+            cpu: options.cpu.as_deref(),
+            folds_min3: !options.keep.iter().any(|name| name == "min3"),
+        })
+    }
+}
+
+fn choose_target(options: &Options, triple: Option<&str>) -> Option<Target> {
+    let passes = options.passes.as_deref();
+    let has_dxil_pass = passes.unwrap_or_default().iter().any(|it| it.as_str().starts_with("dxil"));
+    let implied = match triple.unwrap_or_default() {
+        _ if has_dxil_pass => Some(Target::Dxil),
+        triple if triple.starts_with("dxil") => Some(Target::Dxil),
+        triple if triple.starts_with("amdgcn") => Some(Target::Amdgcn),
+        triple if triple.starts_with("nvptx") => Some(Target::Nvptx),
+        triple if triple.starts_with("spirv") && triple.contains("vulkan") => Some(Target::Vulkan),
+        _ => passes.map(|_| Target::Generic),
+    };
+    options.target.or(implied)
+}
+
+fn no_target(triple: Option<&str>) -> Diagnostic {
+    let cause = match triple {
+        Some(triple) => format!("the triple '{}' is none of lowerkit's targets", excerpt(triple)),
+        None => String::from("no target is given, and no triple names one"),
+    };
+    let message = format!("{cause}; set the target to one of: {}", Target::NAMES.join(", "));
+    Diagnostic::new(Code::NoTarget, message)
+}
+
+fn parse_version(text: &str) -> Option<(u8, u8)> {
+    let (major, minor) = text.split_once('.')?;
+    Some((major.parse().ok()?, minor.parse().ok()?))
+}
+
+fn legality(options: &Options, target: Target, model: (u8, u8)) -> Result<Legality, Diagnostic> {
+    let mut legality = Legality::baseline(target.table());
+    if target == Target::Dxil {
+        for operation in dxil::OPERATIONS.iter().filter(|it| it.first_shader_model() <= model) {
+            legality.set(operation.op, operation.kinds, Support::Native);
+        }
+        if model < dxil::HALF_CLASSIFICATION {
+            legality.set(Op::IsNan, Kinds::F16, Support::Unreliable);
+            legality.set(Op::IsInf, Kinds::F16, Support::Unreliable);
+        }
+    }
+    for &(support, kinds, ops) in target.table().rows {
+        ops.iter().for_each(|&op| legality.set(op, kinds, support));
+    }
+    for name in options.keep.iter().filter(|&name| name != "min3") {
+        legality.keep(name)?;
+    }
+    options.expand.iter().try_for_each(|name| legality.expand(name))?;
+    Ok(legality)
+}
