@@ -24,6 +24,13 @@ impl Printer<'_> {
             Op::Call => self.library_call(value),
             op if op.is_intrinsic() => self.intrinsic(value),
             Op::FNeg if self.subject.dialect.typed_pointers => self.old_negation(value),
+            // Before LLVM 10 there is no freeze, and a copy is the nearest thing.
+            Op::Freeze if self.subject.dialect.typed_pointers => {
+                self.out.str("bitcast ");
+                self.typed(operands[0]);
+                self.out.lit(b" to ");
+                self.ty(node.ty);
+            }
             Op::LanePointer => {
                 self.out.str("getelementptr ");
                 self.ty(function[operands[2]].ty);
