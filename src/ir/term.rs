@@ -220,10 +220,12 @@ impl<'b> Term<'b> {
 
     /// Widens or narrows a float.
     pub fn convert(self, element: Type) -> Term<'b> {
+        let to_bfloat = self.builder.read().symbols.element_name(element) == "bfloat";
         let op = match (self.ty().element(), element.element()) {
             (Type::F16, _) => Op::FromHalf,
             (_, Type::F16) => Op::ToHalf,
             (Type::F64, Type::F32) => Op::FPTrunc,
+            _ if to_bfloat => Op::FPTrunc,
             _ => Op::FPExt,
         };
         self.cast(op, element)
@@ -236,13 +238,22 @@ impl<'b> Term<'b> {
 
     /// A double's bits as two i32: low, high.
     pub fn split_double(self) -> [Term<'b>; 2] {
+        self.words([0, 1])
+    }
+
+    /// The i32 that holds a double's sign and exponent.
+    pub fn high_word(self) -> Term<'b> {
+        self.words([1])[0]
+    }
+
+    fn words<const N: usize>(self, indices: [u8; N]) -> [Term<'b>; N] {
         if self.builder.has(Op::SplitDouble, Type::F64) {
             let pair = self.apply(Op::SplitDouble);
             let word = Node::new(Op::Word, self.ty().of(Type::I32));
-            return [0, 1].map(|index| self.builder.emit(word.with_imm(index), &[pair]));
+            return indices.map(|index| self.builder.emit(word.with_imm(index), &[pair]));
         }
         let bits = self.to_bits();
-        [bits.trunc(Type::I32), (bits >> 32).trunc(Type::I32)]
+        indices.map(|index| if index == 0 { bits } else { bits >> 32 }.trunc(Type::I32))
     }
 
     /// One lane. A scalar is its own lane 0.
