@@ -78,6 +78,10 @@ fn select(selector: &str, also: Option<&str>) -> Result<Vec<(Op, Kinds)>, Diagno
                 names.push(name);
             }
         }
+        // Widening to fp128 and its like has no name of its own, and goes through f32.
+        if matches!(op, Op::FromHalf | Op::FromHalfBits) && kinds.contains(Kinds::F32) {
+            kinds |= Kinds::OTHER;
+        }
         if selector == op.name(Type::VOID) {
             kinds = Kinds::ANY;
         }
