@@ -122,7 +122,8 @@ impl<'a> Legalizer<'a> {
             Support::Unreliable if flags.contains(Flags::PRIMITIVE) => return Ok(None),
             Support::Approximate if flags.contains(Flags::AFN) => return Ok(None),
             Support::Approximate if mode == Accuracy::Fast => return Ok(Some(&rules::APPROXIMATE)),
-            Support::Unreliable => false,
+            Support::PreciseOnly if mode != Accuracy::Fast => return Ok(None),
+            Support::Unreliable | Support::PreciseOnly => false,
             Support::Approximate | Support::Missing | Support::Carried => true,
         };
         match rules::find(op, ty, mode, is_missing).filter(|_| depth < MAX_DEPTH) {

@@ -14,6 +14,11 @@ pub static TABLE: Table = Table {
         (Native, Kinds::F16_F32, &[Exp, Exp2, Exp10, Log, Log2, Log10]),
         // No real range reduction; pow is NaN for a negative base.
         (Unreliable, Kinds::F16_F32, &[Sin, Cos, Pow]),
+        // An exact loop, but under afn a - b * trunc(a / b), by which 65504 % 3 is -16 in half.
+        (PreciseOnly, Kinds::FLOAT, &[FRem]),
+        (Missing, Kinds::OTHER, &[FRem]),
+        // To nearest even. From f64 that is integer code, or under afn two instructions.
+        (Native, Kinds::F32_F64, &[ToHalf, ToHalfBits, FromHalf, FromHalfBits]),
     ],
     passes: &[Pass::Legalize, Pass::Min3],
 };

@@ -18,6 +18,8 @@ pub enum Support {
     Native,
     /// There, but it can miss the `precise` promise.
     Unreliable,
+    /// Keeps the `precise` promise, but marked `afn` it misses even the `fast` one.
+    PreciseOnly,
     /// There only for an instruction marked `afn`.
     Approximate,
     Missing,

@@ -14,8 +14,10 @@ pub static TABLE: Table = Table {
         (Native, Kinds::F16_F32, &[Exp2]),
         // llc takes log2 only under -nvptx-approx-log2f32.
         (Approximate, Kinds::F16_F32, &[Sin, Cos, Log2]),
-        // a - b * trunc(a / b).
+        // a - b * trunc(a / b), which is wrong once the quotient rounds up to a whole number.
         (Unreliable, Kinds::ANY, &[FRem]),
+        // One cvt each, to nearest even.
+        (Native, Kinds::F32_F64, &[ToHalf, ToHalfBits, FromHalf, FromHalfBits]),
     ],
     passes: &[Pass::Legalize],
 };
