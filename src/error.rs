@@ -81,9 +81,11 @@ impl Diagnostic {
 
     /// Refuses `given`, and suggests the nearest of `known` or lists them.
     pub(crate) fn unknown(what: &str, given: &str, known: &[&str]) -> Diagnostic {
-        let nearest = known.iter().map(|name| (edit_distance(given, name), name)).min();
+        // Of equals, the same length is likelier: two letters swapped.
+        let rank = |name: &str| (edit_distance(given, name), given.len().abs_diff(name.len()));
+        let nearest = known.iter().map(|name| (rank(name), name)).min();
         let hint = match nearest {
-            Some((distance, name)) if distance <= (given.len() / 3).max(2) => {
+            Some(((distance, _), name)) if distance <= (given.len() / 3).max(2) => {
                 format!("did you mean '{name}'?")
             }
             _ => format!("expected one of: {}", known.join(", ")),

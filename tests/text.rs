@@ -1,0 +1,105 @@
+//! What is not lowered is not touched, and what is added fits in.
+
+mod common;
+
+use common::{Random, for_dxil, function, targeting, test};
+use lowerkit::{Options, Pass, Target, lower};
+use std::borrow::Cow;
+
+const SAMPLES: [&str; 5] = [
+    include_str!("ir/syntax.ll"),
+    include_str!("ir/typed-pointers.ll"),
+    include_str!("ir/new-floats.ll"),
+    include_str!("ir/debug-info.ll"),
+    include_str!("ir/dxil-operations.ll"),
+];
+
+#[test]
+fn with_nothing_to_lower_the_output_is_the_input() {
+    for sample in SAMPLES {
+        let saved = format!("\u{FEFF}{}", sample.replace('\n', "\r\n"));
+        let lowered = lower(&saved, &targeting(Target::Generic)).unwrap();
+        assert!(matches!(lowered.code, Cow::Borrowed(code) if code == saved));
+    }
+}
+
+#[test]
+fn line_endings_and_a_byte_order_mark_change_nothing_else() {
+    for sample in &SAMPLES[1..] {
+        let clean = for_dxil(sample);
+        assert_eq!(for_dxil(&sample.replace('\n', "\r\n")), clean.replace('\n', "\r\n"));
+        assert_eq!(for_dxil(&format!("\u{FEFF}{sample}")), clean);
+        assert_eq!(for_dxil(sample.trim_end()), clean.trim_end());
+    }
+}
+
+#[test]
+fn only_the_lowered_line_changes() {
+    let before = "\
+; kept
+define float @f(float %\"é\") {
+\t%\"ü\" = fneg float %\"é\" ; why
+\tret float %\"ü\"   
+}";
+    assert_eq!(for_dxil(before), before.replace("fneg float", "fsub float -0.000000e+00,"));
+}
+
+#[test]
+fn new_names_avoid_the_input_s() {
+    let code = for_dxil(&function(
+        "%v.i0 = fadd float %x, %x
+         %1 = fmul <2 x float> %v, %v
+         %v1 = fsub <2 x float> %1, %1
+         ret float %v.i0",
+    ));
+    assert!(code.contains("%v1_.i0 = fmul float %v.i0_, %v.i0_"), "{code}");
+    assert!(code.contains("%v1.i0 = fsub float %v1_.i0, %v1_.i0"), "{code}");
+}
+
+#[test]
+fn rewrites_name_their_operation_type_rule_and_place() {
+    let input = function("%y = fneg float %x\n  %w = fadd <2 x float> %v, %v\n  ret float %y");
+    let lowered = lower(&input, &targeting(Target::Dxil)).unwrap();
+    let described: Vec<String> = lowered
+        .rewrites()
+        .map(|it| format!("{} {} {} {} {}", it.function, it.place.line, it.operation, it.ty, it.rule))
+        .collect();
+    assert_eq!(described, ["f 2 fneg float fneg", "f 3 fadd <2 x float> scalarize"]);
+}
+
+/// Cuts, repeats and swaps pieces of the samples. Whatever is still accepted must give output
+/// that is accepted in turn, and nothing may panic.
+#[test]
+fn damaged_input_is_refused_or_read_back() {
+    let scalarize = Options { passes: Some(vec![Pass::ScalarizerLoadStore]), ..Options::default() };
+    let choices = [scalarize, targeting(Target::Dxil), targeting(Target::Amdgcn)];
+    let read_only = Options { passes: Some(Vec::new()), ..Options::default() };
+    let (mut random, mut changed) = (Random(1), 0);
+    let rounds = option_env!("LOWERKIT_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
+    for _ in 0..rounds {
+        let sample = SAMPLES[random.below(SAMPLES.len())];
+        let code: String = sample.split_inclusive('\n').filter(|it| !it.starts_with(';')).collect();
+        let mut pieces: Vec<&str> = code.split_inclusive([' ', '\n', ',', '(']).collect();
+        for _ in 0..1 + random.below(2) {
+            let (at, other) = (random.below(pieces.len()), pieces[random.below(pieces.len())]);
+            match random.below(8) {
+                0 => pieces.truncate(at + 1),
+                1 => pieces[at] = "",
+                2 => pieces.insert(at, other),
+                // Like for like is the most likely to get past the reader.
+                _ => {
+                    let is_alike = |it: &&mut &str| it.get(..1) == other.get(..1);
+                    pieces[at..].iter_mut().filter(is_alike).take(1).for_each(|it| *it = other);
+                }
+            }
+        }
+        let input = pieces.concat();
+        if let Ok(Cow::Owned(output)) = lower(&input, &choices[random.below(3)]).map(|it| it.code) {
+            changed += 1;
+            if let Err(error) = lower(&output, &read_only) {
+                panic!("{error}\n{input}\n{output}");
+            }
+        }
+    }
+    assert!(changed > 100, "only {changed} inputs were lowered");
+}
