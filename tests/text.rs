@@ -62,7 +62,9 @@ fn rewrites_name_their_operation_type_rule_and_place() {
     let lowered = lower(&input, &targeting(Target::Dxil)).unwrap();
     let described: Vec<String> = lowered
         .rewrites()
-        .map(|it| format!("{} {} {} {} {}", it.function, it.place.line, it.operation, it.ty, it.rule))
+        .map(|it| {
+            format!("{} {} {} {} {}", it.function, it.place.line, it.operation, it.ty, it.rule)
+        })
         .collect();
     assert_eq!(described, ["f 2 fneg float fneg", "f 3 fadd <2 x float> scalarize"]);
 }

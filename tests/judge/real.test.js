@@ -40,7 +40,7 @@ for (const [triple, cpu, format] of [
   for (const flags of ['-O0', '-O2 -g']) {
     test(`OpenCL C compiled with ${flags} compiles for ${cpu}`, needs('clang', 'llc'), () => {
       const input = clang(
-        `-x cl -cl-std=CL2.0 -target ${triple} -Xclang -target-cpu -Xclang ${cpu} -nogpulib ${flags} -S -emit-llvm -o - tests/judge/real/erode.cl`,
+        `-x cl -cl-std=CL2.0 -target ${triple} -Xclang -target-cpu -Xclang ${cpu} -Xclang -cl-ext=+cl_khr_fp16 -nogpulib ${flags} -S -emit-llvm -o - tests/judge/real/erode.cl`,
       );
       const llc = [`-mcpu=${cpu}`, `-filetype=${format}`, '-o', '/dev/null'];
       assert.notEqual(execute(llvm('llc'), llc, { input }).status, 0);

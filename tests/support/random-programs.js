@@ -59,14 +59,17 @@ class Program {
   floating(a, b) {
     const { pick, float, int } = this;
     const [x, y] = [a, b].map((value) => {
-      const odd = this.emit(`or ${int} ${this.emit(`ashr ${int} ${value}, ${this.splat(this.bits - 8)}`)}, ${this.splat(1)}`);
+      const odd = this.emit(
+        `or ${int} ${this.emit(`ashr ${int} ${value}, ${this.splat(this.bits - 8)}`)}, ${this.splat(1)}`,
+      );
       return this.emit(`sitofp ${int} ${odd} to ${float}`);
     });
     const result = pick([
       () => this.emit(`${pick(['fadd', 'fsub', 'fmul', 'fdiv', 'frem'])} ${float} ${x}, ${y}`),
       () => this.emit(`fneg ${float} ${x}`),
       () => this.call(pick(['minnum', 'maxnum', 'copysign']), float, [x, y]),
-      () => this.call(pick(['floor', 'rint', 'fabs']), float, [this.emit(`fdiv ${float} ${x}, ${y}`)]),
+      () =>
+        this.call(pick(['floor', 'rint', 'fabs']), float, [this.emit(`fdiv ${float} ${x}, ${y}`)]),
     ])();
     return this.emit(`bitcast ${float} ${result} to ${int}`);
   }
@@ -74,7 +77,8 @@ class Program {
   step(values) {
     const { pick, int, bool, element, lanes } = this;
     const [a, b] = [pick(values), pick([pick(values), pick(values), this.constant()])];
-    const choose = (test) => this.emit(`select ${bool} ${this.emit(test)}, ${int} ${a}, ${int} ${b}`);
+    const choose = (test) =>
+      this.emit(`select ${bool} ${this.emit(test)}, ${int} ${a}, ${int} ${b}`);
     return pick([
       () => this.emit(`${pick(['add', 'sub', 'mul', 'xor'])} ${int} ${a}, ${b}`),
       () => this.call(pick(['smin', 'smax', 'umin', 'umax', 'usub.sat']), int, [a, b]),
@@ -137,7 +141,9 @@ class Program {
     const phis = this.lines.length;
     const result = this.region([...values, first, second], depth);
     const next = this.emit(`add i32 ${turn}, 1`);
-    this.lines.push(`  br i1 ${this.emit(`icmp ult i32 ${next}, 3`)}, label ${head}, label ${head}.end`);
+    this.lines.push(
+      `  br i1 ${this.emit(`icmp ult i32 ${next}, 3`)}, label ${head}, label ${head}.end`,
+    );
     const edges = (start, again) => `[ ${start}, ${from} ], [ ${again}, ${this.block} ]`;
     this.lines.splice(
       phis,
@@ -172,7 +178,8 @@ class Program {
 export function randomModule(count) {
   const programs = Array.from({ length: count }, (_, seed) => new Program(seed));
   const identities = programs.map(
-    ({ int, lanes, element }) => `define ${int} @same.v${lanes}${element}(${int} %v) { ret ${int} %v }`,
+    ({ int, lanes, element }) =>
+      `define ${int} @same.v${lanes}${element}(${int} %v) { ret ${int} %v }`,
   );
   const functions = programs.map((program, index) => program.define(`f${index}`));
   return [...functions, ...new Set(identities), ''].join('\n');
