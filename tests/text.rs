@@ -105,3 +105,11 @@ fn damaged_input_is_refused_or_read_back() {
     }
     assert!(changed > 100, "only {changed} inputs were lowered");
 }
+
+#[test]
+fn dxc_s_triple_implies_its_dialect() {
+    let input = function("%y = call float @llvm.fabs.f32(float %x) ret float %y");
+    assert!(for_dxil(&input).contains("{ nounwind memory(none) }"));
+    let from_dxc = format!("target triple = \"dxil-ms-dx\"\n{input}");
+    assert!(for_dxil(&from_dxc).contains("{ nounwind readnone }"));
+}

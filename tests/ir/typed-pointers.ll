@@ -4,7 +4,7 @@
 ; RUN: lowerkit %s | llvm-as -o /dev/null
 ; RUN: lowerkit %s --target generic --expand copysign | FileCheck %s --check-prefix=WHOLE
 
-target triple = "dxil-ms-dx"
+target triple = "dxil-pc-shadermodel6.0-library"
 
 ; Its pointers come later, so this is first written in the wrong dialect.
 ; CHECK-LABEL: @early(

@@ -89,6 +89,8 @@ impl<'a> Reader<'a> {
         let (span, value) = (self.token.span, self.string()?);
         if is_triple {
             (self.module.triple, self.module.target.triple) = (Some(span), Some(value));
+            // Only DXC writes this triple, even where a module has no pointer to show it.
+            self.dialect.typed_pointers |= value == "dxil-ms-dx";
         }
         self.note_end_of_types();
         Ok(())
