@@ -12,8 +12,8 @@ pub static TABLE: Table = Table {
         (Missing, Kinds::ANY, &[Sin, Cos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh]),
         (Missing, Kinds::ANY, &[Exp, Exp2, Exp10, Log, Log2, Log10, Pow, Powi]),
         (Native, Kinds::F16_F32, &[Exp2]),
-        // llc takes log2 only under -nvptx-approx-log2f32.
-        (Approximate, Kinds::F16_F32, &[Sin, Cos, Log2]),
+        // Not log2: llc takes that only under -nvptx-approx-log2f32, whatever its flags.
+        (Approximate, Kinds::F16_F32, &[Sin, Cos]),
         // a - b * trunc(a / b), which is wrong once the quotient rounds up to a whole number.
         (Unreliable, Kinds::ANY, &[FRem]),
         // One cvt each, to nearest even.
