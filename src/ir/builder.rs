@@ -71,6 +71,11 @@ impl Builder {
         self.assumed.contains(flags)
     }
 
+    /// All that [`Builder::assumes`] holds for.
+    pub fn assumed(&self) -> Flags {
+        self.assumed
+    }
+
     /// Whether the target has the operation, and gets it right.
     pub fn has(&self, op: Op, ty: Type) -> bool {
         self.legality.support(op, ty) == Support::Native

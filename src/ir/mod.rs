@@ -17,7 +17,7 @@ pub use flags::{Flags, Predicate};
 pub use function::{Function, Node, Value};
 pub use ops::{Op, Slot};
 pub use symbols::{Foreign, Symbol, Symbols};
-pub use term::Term;
+pub use term::{Operand, Term};
 pub use types::{Kinds, Type};
 pub use validate::{check_types, validate};
 

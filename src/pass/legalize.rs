@@ -126,7 +126,8 @@ impl<'a> Legalizer<'a> {
             Support::Unreliable | Support::PreciseOnly => false,
             Support::Approximate | Support::Missing | Support::Carried => true,
         };
-        match rules::find(op, ty, mode, is_missing).filter(|_| depth < MAX_DEPTH) {
+        let can_run = |rule: &&Rule| rule.needs.is_none_or(|op| self.builder.has(op, ty));
+        match rules::find(op, ty, mode, is_missing).filter(can_run).filter(|_| depth < MAX_DEPTH) {
             Some(rule) => Ok(Some(rule)),
             None if scope == Scope::Intrinsics => Ok(None),
             None if is_missing || ty.kind() == Kinds::OTHER => {

@@ -46,6 +46,8 @@ pub struct Rule {
     pub if_missing: Modes,
     /// The modes in which it replaces the target's own, unreliable, operation.
     pub if_unreliable: Modes,
+    /// An operation that the target must have, on the same type.
+    pub needs: Option<Op>,
     pub bound: Bound,
     pub build: Build,
 }
@@ -61,11 +63,15 @@ impl Rule {
         build: Build,
     ) -> Rule {
         let if_unreliable = modes.difference(Modes::UPSTREAM);
-        Rule { name, op, kinds, if_missing: modes, if_unreliable, bound, build }
+        Rule { name, op, kinds, if_missing: modes, if_unreliable, needs: None, bound, build }
     }
 
     pub const fn if_unreliable(self, modes: Modes) -> Rule {
         Rule { if_unreliable: modes, ..self }
+    }
+
+    pub const fn needing(self, op: Op) -> Rule {
+        Rule { needs: Some(op), ..self }
     }
 }
 
