@@ -7,11 +7,13 @@ mod atan;
 mod atan2;
 mod basic;
 mod classify;
+mod coefficients;
 mod exp;
 mod frem;
 mod half;
 mod hlsl;
 mod log;
+mod numeric;
 mod pow;
 mod tanh;
 
