@@ -200,6 +200,11 @@ operations! {
     Sinh "llvm.sinh" FLOAT(T) -> T;
     Cosh "llvm.cosh" FLOAT(T) -> T;
     Tanh "llvm.tanh" FLOAT(T) -> T;
+    Asinh "(asinh)" FLOAT(T) -> T;
+    Acosh "(acosh)" FLOAT(T) -> T;
+    Atanh "(atanh)" FLOAT(T) -> T;
+    /// The floored remainder, which has the divisor's sign: SPIR-V's `OpFMod`.
+    FMod "(fmod)" FLOAT(T, T) -> T;
     Exp "llvm.exp" FLOAT(T) -> T;
     Exp2 "llvm.exp2" FLOAT(T) -> T;
     Exp10 "llvm.exp10" FLOAT(T) -> T;
