@@ -20,7 +20,7 @@ pub fn polynomial<'b>(b: &'b Builder, x: Term<'b>, coefficients: &[f64]) -> Term
 pub fn is_negative(x: Term, assumed: Flags) -> Term {
     match x.ty().element() {
         _ if assumed.contains(Flags::NSZ) => x.lt(0.0),
-        Type::F64 => x.split_double()[1].lt(0),
+        Type::F64 => x.high_word().lt(0),
         _ => x.to_bits().lt(0),
     }
 }
