@@ -19,7 +19,7 @@ use crate::ir::{Builder, Flags, Kinds, Op, Term, Type};
 use core::f64::consts::FRAC_PI_2;
 
 /// What the fast polynomial promises.
-pub const COARSE: Bound = Bound::Stated("6e-6 relative; half: 2 ULP");
+pub const COARSE: Bound = Bound::Relative { millionths: 6, half: 2 };
 
 pub const RULES: &[Rule] = &[
     Rule::new("atan.precise", Op::Atan, Kinds::FLOAT, Modes::PRECISE, Bound::Ulp(2), precise),

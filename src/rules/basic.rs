@@ -5,7 +5,7 @@ use crate::ir::{Builder, Flags, Kinds, Node, Op, Predicate, Term, Type, float};
 
 /// For an operation that a target has only as an approximation, when the mode allows one.
 pub static APPROXIMATE: Rule =
-    Rule::new("afn", Op::Sin, Kinds::FLOAT, Modes::FAST, Bound::Stated("the target's own"), afn);
+    Rule::new("afn", Op::Sin, Kinds::FLOAT, Modes::FAST, Bound::Ulp(1), afn);
 
 const fn exact(name: &'static str, op: Op, kinds: Kinds, build: super::Build) -> Rule {
     Rule::new(name, op, kinds, Modes::ALL, Bound::Exact, build)
@@ -17,7 +17,7 @@ const fn ours(name: &'static str, op: Op, kinds: Kinds, build: super::Build) -> 
 }
 
 pub const RULES: &[Rule] = &[
-    Rule::new("fmuladd", Op::FMulAdd, Kinds::FLOAT, Modes::ALL, Bound::Stated("unfused"), fmuladd),
+    Rule::new("fmuladd", Op::FMulAdd, Kinds::FLOAT, Modes::ALL, Bound::Formula, fmuladd),
     exact("fneg", Op::FNeg, Kinds::FLOAT, |_, x| -0.0 - x[0]),
     exact("freeze", Op::Freeze, Kinds::ANY, |_, x| x[0]),
     exact("abs", Op::Abs, Kinds::INT, |_, x| x[0].max(-x[0])),

@@ -20,7 +20,7 @@ use super::{Bound, Modes, Rule};
 use crate::ir::{Builder, Kinds, Op, Term};
 use core::f64::consts::LOG2_E;
 
-const SCALED: Bound = Bound::Stated("65 ULP; half: 11 ULP");
+const SCALED: Bound = Bound::Coarse { ulp: 65, half: 11 };
 
 pub const RULES: &[Rule] = &[
     Rule::new("exp.precise", Op::Exp, Kinds::F16_F32, Modes::PRECISE, Bound::Ulp(2), precise),

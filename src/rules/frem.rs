@@ -12,13 +12,11 @@
 use super::{Bound, Modes, Rule, half::narrow_any_way};
 use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type, float::power_of_two};
 
-const FAST_BOUND: Bound =
-    Bound::Stated("exact on whole numbers up to 2^20; else from zero to abs(b), on a's side");
 const UPSTREAM_BOUND: Bound = Bound::Stated("none: 7 % 3 is 0.99999976");
 
 pub const RULES: &[Rule] = &[
     Rule::new("frem.precise", Op::FRem, Kinds::FLOAT, Modes::PRECISE, Bound::Exact, precise),
-    Rule::new("frem.fast", Op::FRem, Kinds::FLOAT, Modes::FAST, FAST_BOUND, fast),
+    Rule::new("frem.fast", Op::FRem, Kinds::FLOAT, Modes::FAST, Bound::InRange, fast),
     Rule::new("frem.upstream", Op::FRem, Kinds::FLOAT, Modes::UPSTREAM, UPSTREAM_BOUND, upstream)
         .if_unreliable(Modes::UPSTREAM),
 ];

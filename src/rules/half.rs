@@ -22,7 +22,7 @@ const fn always(name: &'static str, op: Op, kinds: Kinds, build: Build) -> Rule 
 }
 
 const WIDER: Kinds = Kinds::F64.union(Kinds::OTHER);
-const OWN_ROUNDING: Bound = Bound::Stated("rounded as the target rounds");
+const OWN_ROUNDING: Bound = Bound::Ulp(1);
 
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[

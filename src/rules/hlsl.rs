@@ -5,7 +5,7 @@ use crate::ir::{Builder, Kinds, Op, Term, Type};
 use alloc::vec::Vec;
 use core::f64::consts::PI;
 
-const FORMULA: Bound = Bound::Stated("HLSL's formula, rounded at each step");
+const FORMULA: Bound = Bound::Formula;
 
 const fn formula(name: &'static str, op: Op, build: super::Build) -> Rule {
     Rule::new(name, op, Kinds::FLOAT, Modes::ALL, FORMULA, build)

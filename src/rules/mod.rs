@@ -96,7 +96,21 @@ pub enum Bound {
     Exact,
     /// Within this many units in the last place, with NaNs, infinities and zeros right.
     Ulp(u32),
-    /// Any other promise, in words.
+    /// As `Ulp`, with a limit of its own for a half.
+    Coarse {
+        ulp: u32,
+        half: u32,
+    },
+    /// Within this many millionths of the result; for a half, within `half` ULP.
+    Relative {
+        millionths: u32,
+        half: u32,
+    },
+    /// Fast `frem`'s: exact on small whole numbers, and otherwise in range.
+    InRange,
+    /// The operation is defined by a formula that rounds at each step, and this is that formula.
+    Formula,
+    /// A fault of upstream's, in words. `verify` holds such a rule to the `precise` promise.
     Stated(&'static str),
 }
 
@@ -105,6 +119,14 @@ impl fmt::Display for Bound {
         match self {
             Bound::Exact => formatter.write_str("exact"),
             Bound::Ulp(units) => write!(formatter, "{units} ULP"),
+            Bound::Coarse { ulp, half } => write!(formatter, "{ulp} ULP; half: {half} ULP"),
+            Bound::Relative { millionths, half } => {
+                write!(formatter, "{millionths}e-6 relative; half: {half} ULP")
+            }
+            Bound::InRange => formatter.write_str(
+                "exact on whole numbers up to 2^20; else from zero to abs(b), on a's side",
+            ),
+            Bound::Formula => formatter.write_str("its formula, rounded at each step"),
             Bound::Stated(promise) => formatter.write_str(promise),
         }
     }

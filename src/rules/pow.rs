@@ -19,8 +19,8 @@ use super::numeric::{is_half, is_negative, narrow_unbounded, widen};
 use super::{Bound, Build, Modes, Rule, log};
 use crate::ir::{Builder, Flags, Kinds, Op, Term, Type};
 
-const PRECISE: Bound = Bound::Stated("libm's special cases; 180 ULP; half: 4 ULP");
-const FAST: Bound = Bound::Stated("libm's signs; 180 ULP; half: 17 ULP");
+const PRECISE: Bound = Bound::Coarse { ulp: 180, half: 4 };
+const FAST: Bound = Bound::Coarse { ulp: 180, half: 17 };
 const UPSTREAM: Bound = Bound::Stated("NaN for a negative base and for 0^0");
 
 const fn ours(name: &'static str, op: Op, modes: Modes, bound: Bound, build: Build) -> Rule {

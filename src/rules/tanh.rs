@@ -21,7 +21,7 @@ use crate::ir::float::{exponent_bias, fraction_bits, power_of_two};
 use crate::ir::{Builder, Kinds, Op, Term, Type};
 use core::f64::consts::{LN_2, LOG2_E};
 
-const FAST: Bound = Bound::Stated("3e-5 relative; half: 1 ULP");
+const FAST: Bound = Bound::Relative { millionths: 30, half: 1 };
 const UPSTREAM: Bound = Bound::Stated("0 for a tiny input, NaN for a large one");
 
 pub const RULES: &[Rule] = &[
