@@ -86,6 +86,11 @@ impl Builder {
         matches!(self.legality.support(op, ty), Support::Native | Support::Unreliable)
     }
 
+    /// Whether the target may regroup sums and products, and assume that they are finite.
+    pub fn reassociates(&self) -> bool {
+        self.legality.reassociates
+    }
+
     /// Puts those of the replaced instruction's flags that are in `mask` on the float
     /// instructions that follow. They get none otherwise: a flag that holds for an operation
     /// need not hold inside its expansion.

@@ -127,7 +127,8 @@ impl<'a> Legalizer<'a> {
             Support::Approximate | Support::Missing | Support::Carried => true,
         };
         let can_run = |rule: &&Rule| rule.needs.is_none_or(|op| self.builder.has(op, ty));
-        match rules::find(op, ty, mode, is_missing).filter(can_run).filter(|_| depth < MAX_DEPTH) {
+        let found = rules::find(op, ty, mode, is_missing, self.builder.reassociates());
+        match found.filter(can_run).filter(|_| depth < MAX_DEPTH) {
             Some(rule) => Ok(Some(rule)),
             None if scope == Scope::Intrinsics => Ok(None),
             None if is_missing || ty.kind() == Kinds::OTHER => {

@@ -44,7 +44,7 @@ fn upstream<'b>(_: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 }
 
 /// Applies `method`, or a shorter one that the divisor allows. Halves are worked in f32.
-fn remainder<'b>(b: &'b Builder, operands: &[Term<'b>], method: Method) -> Term<'b> {
+pub(super) fn remainder<'b>(b: &'b Builder, operands: &[Term<'b>], method: Method) -> Term<'b> {
     let is_half = operands[0].ty().element() == Type::F16;
     let widen = |x: Term<'b>| match x.as_float() {
         _ if !is_half => x,
@@ -72,7 +72,7 @@ fn is_whole_power_of_two(size: f64) -> bool {
 }
 
 /// `size`, which is not negative, with a's sign.
-fn signed_as<'b>(b: &'b Builder, a: Term<'b>, size: Term<'b>) -> Term<'b> {
+pub(super) fn signed_as<'b>(b: &'b Builder, a: Term<'b>, size: Term<'b>) -> Term<'b> {
     if b.has(Op::CopySign, a.ty()) {
         return size.with(Op::CopySign, a);
     }
@@ -163,7 +163,7 @@ const QUIET_NAN: i64 = INFINITY | 1 << 22;
 
 /// For floats, in integers, which no target flushes. The bits of a size are m + (e << 23), where
 /// the size is m * 2^(e - 149) and m is under 2^24, for normal and subnormal alike.
-fn divide_significands<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
+pub(super) fn divide_significands<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
     let (a, d) = (frozen(b, a), frozen(b, d));
     let bits = a.to_bits();
     let x = bits & !SIGN;

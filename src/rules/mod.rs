@@ -10,6 +10,8 @@ mod classify;
 mod coefficients;
 mod exp;
 mod frem;
+mod guard;
+mod guard_remainder;
 mod half;
 mod hlsl;
 mod log;
@@ -24,6 +26,9 @@ use crate::options::Accuracy;
 use core::fmt;
 
 const FAMILIES: &[&[Rule]] = &[
+    // First, since where a guard applies it displaces the plain rule.
+    guard::RULES,
+    guard_remainder::RULES,
     atan::RULES,
     atan2::RULES,
     basic::RULES,
@@ -50,6 +55,8 @@ pub struct Rule {
     pub if_unreliable: Modes,
     /// An operation that the target must have, on the same type.
     pub needs: Option<Op>,
+    /// It serves only a target that reassociates.
+    pub is_guard: bool,
     pub bound: Bound,
     pub build: Build,
 }
@@ -65,11 +72,25 @@ impl Rule {
         build: Build,
     ) -> Rule {
         let if_unreliable = modes.difference(Modes::UPSTREAM);
-        Rule { name, op, kinds, if_missing: modes, if_unreliable, needs: None, bound, build }
+        Rule {
+            name,
+            op,
+            kinds,
+            if_missing: modes,
+            if_unreliable,
+            needs: None,
+            is_guard: false,
+            bound,
+            build,
+        }
     }
 
     pub const fn if_unreliable(self, modes: Modes) -> Rule {
         Rule { if_unreliable: modes, ..self }
+    }
+
+    pub const fn guarding(self) -> Rule {
+        Rule { is_guard: true, ..self }
     }
 
     pub const fn needing(self, op: Op) -> Rule {
@@ -106,6 +127,12 @@ pub enum Bound {
         millionths: u32,
         half: u32,
     },
+    /// Correctly rounded wherever the inputs and the true result are zero or normal. The sign of
+    /// a zero result is not promised.
+    ExactIfNormal,
+    /// Within 1e-3 of the result, or for a half 2 ULP, wherever the inputs and the true result
+    /// are zero or normal. The sign of a zero result is not promised.
+    CloseIfNormal,
     /// Fast `frem`'s: exact on small whole numbers, and otherwise in range.
     InRange,
     /// The operation is defined by a formula that rounds at each step, and this is that formula.
@@ -123,6 +150,10 @@ impl fmt::Display for Bound {
             Bound::Relative { millionths, half } => {
                 write!(formatter, "{millionths}e-6 relative; half: {half} ULP")
             }
+            Bound::ExactIfNormal => formatter.write_str("exact on normal numbers"),
+            Bound::CloseIfNormal => {
+                formatter.write_str("1e-3 relative on normal numbers; half: 2 ULP")
+            }
             Bound::InRange => formatter.write_str(
                 "exact on whole numbers up to 2^20; else from zero to abs(b), on a's side",
             ),
@@ -133,11 +164,20 @@ impl fmt::Display for Bound {
 }
 
 /// The first rule that fits.
-pub fn find(op: Op, ty: Type, mode: Accuracy, is_missing: bool) -> Option<&'static Rule> {
+pub fn find(
+    op: Op,
+    ty: Type,
+    mode: Accuracy,
+    is_missing: bool,
+    reassociates: bool,
+) -> Option<&'static Rule> {
     let mode = Modes::from_bits_retain(1 << mode as u8);
     FAMILIES.iter().copied().flatten().find(|rule| {
         let modes = if is_missing { rule.if_missing } else { rule.if_unreliable };
-        rule.op == op && rule.kinds.contains(ty.kind()) && modes.contains(mode)
+        rule.op == op
+            && rule.kinds.contains(ty.kind())
+            && modes.contains(mode)
+            && (reassociates || !rule.is_guard)
     })
 }
 

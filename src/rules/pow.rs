@@ -118,7 +118,7 @@ fn constant_power<'b>(b: &'b Builder, x: Term<'b>, y: f64, assumed: Flags) -> Te
 }
 
 /// x^n, by squaring.
-fn product(x: Term, n: u32) -> Term {
+pub(super) fn product(x: Term, n: u32) -> Term {
     match n {
         0 => x.constant(1.0),
         1 => x,

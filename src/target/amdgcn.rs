@@ -20,5 +20,6 @@ pub static TABLE: Table = Table {
         // To nearest even. From f64 that is integer code, or under afn two instructions.
         (Native, Kinds::F32_F64, &[ToHalf, ToHalfBits, FromHalf, FromHalfBits]),
     ],
+    reassociates: false,
     passes: &[Pass::Legalize, Pass::Min3],
 };

@@ -17,6 +17,7 @@ pub static TABLE: Table = Table {
         // `dxil-op-lower` turns it into CountBits and a cast.
         (Native, Kinds::I16_TO_I64, &[CtPop]),
     ],
+    reassociates: false,
     passes: &[Pass::Legalize, Pass::ScalarizerLoadStore, Pass::DxilLegalize, Pass::DxilOpLower],
 };
 

@@ -9,6 +9,7 @@ use alloc::{format, vec::Vec};
 pub struct Legality {
     support: [[Support; Kinds::COUNT]; Op::COUNT],
     kept: [Kinds; Op::COUNT],
+    pub reassociates: bool,
 }
 
 impl Legality {
@@ -32,7 +33,7 @@ impl Legality {
             op if op.is_intrinsic() => [table.intrinsics; Kinds::COUNT],
             _ => [Support::Native; Kinds::COUNT],
         });
-        Legality { support, kept: [Kinds::empty(); Op::COUNT] }
+        Legality { support, kept: [Kinds::empty(); Op::COUNT], reassociates: table.reassociates }
     }
 
     pub(super) fn set(&mut self, op: Op, kinds: Kinds, support: Support) {

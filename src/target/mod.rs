@@ -34,6 +34,8 @@ pub struct Table {
     pub directx: Support,
     /// A later row overrides an earlier one.
     pub rows: &'static [(Support, Kinds, &'static [Op])],
+    /// The driver may regroup sums and products, and assume that nothing is NaN or infinite.
+    pub reassociates: bool,
     pub passes: &'static [Pass],
 }
 
@@ -41,6 +43,7 @@ static GENERIC: Table = Table {
     intrinsics: Support::Native,
     directx: Support::Carried,
     rows: &[],
+    reassociates: false,
     passes: &[Pass::Legalize],
 };
 

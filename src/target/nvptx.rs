@@ -19,5 +19,6 @@ pub static TABLE: Table = Table {
         // One cvt each, to nearest even.
         (Native, Kinds::F32_F64, &[ToHalf, ToHalfBits, FromHalf, FromHalfBits]),
     ],
+    reassociates: false,
     passes: &[Pass::Legalize],
 };

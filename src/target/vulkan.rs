@@ -8,10 +8,12 @@ pub static TABLE: Table = Table {
     intrinsics: Native,
     directx: Missing,
     rows: &[
-        (Unreliable, Kinds::ANY, &[FRem, Atan2, Sinh, Cosh, Tanh, Pow]),
+        (Unreliable, Kinds::ANY, &[FRem, FMod, Atan2, Pow]),
+        (Unreliable, Kinds::ANY, &[Sinh, Cosh, Tanh, Asinh, Acosh, Atanh]),
         // GLSL.std.450 has these for 16 and 32 bits only.
         (Missing, Kinds::F64, &[Sin, Cos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh]),
-        (Missing, Kinds::F64, &[Exp, Exp2, Exp10, Log, Log2, Log10, Pow]),
+        (Missing, Kinds::F64, &[Asinh, Acosh, Atanh, Exp, Exp2, Exp10, Log, Log2, Log10, Pow]),
     ],
+    reassociates: true,
     passes: &[Pass::Legalize],
 };

@@ -1,0 +1,187 @@
+//! Guards for drivers that may reassociate, and may assume that nothing is NaN or infinite.
+//!
+//! Each steers the input to where WGSL and Vulkan bound a built-in's error, and takes a short
+//! series where that bound is absolute and so says nothing of a small result. None repairs an
+//! output, and none leans on the order of a sum. Halves are worked in f32.
+//!
+//! | Function | The built-in's fault | The guard |
+//! | --- | --- | --- |
+//! | tanh | NaN once e^x overflows; cancels near 0 | clamp; series |
+//! | sinh, cosh | e^x overflows before e^x / 2 does; sinh cancels near 0 | 2^(x·log2(e) - 1); series |
+//! | asinh | cancels for negative x and near 0; x² overflows | work on the size; series; log(2x) |
+//! | acosh | cancels near 1; x² overflows | series; log(2x) |
+//! | atanh | cancels near 0 | series |
+//! | atan2 | unbounded on the axes and for a huge x | atan of the smaller over the larger |
+//! | pow | no negative or zero base; log2 is coarse near 1 | signs and zeros apart; series |
+//!
+//! The error is the primitives' own, which docs/wgsl.md lists for real drivers. The guards add
+//! under 3e-5, bar pow's 3.4e-4 on a result within a factor of about 2 of either end of the range.
+
+use super::numeric::{is_half, mad, narrow, polynomial, widen};
+use super::{Bound, Build, Modes, Rule, pow::product};
+use crate::ir::{Builder, Flags, Kinds, Op, Term, float::power_of_two};
+use core::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
+
+const fn guard(name: &'static str, op: Op, modes: Modes, bound: Bound, build: Build) -> Rule {
+    Rule::new(name, op, Kinds::F16_F32, modes, bound, build).guarding()
+}
+
+/// `expand` passes these by, for the software version.
+const fn around(name: &'static str, op: Op, build: Build) -> Rule {
+    Rule { if_missing: Modes::empty(), ..guard(name, op, Modes::OURS, Bound::CloseIfNormal, build) }
+}
+
+const FAST_POW: Bound = Bound::Relative { millionths: 1000, half: 2 };
+
+pub const RULES: &[Rule] = &[
+    around("tanh.guard", Op::Tanh, |b, x| narrow(b, tanh(b, widen(b, x[0])))),
+    around("sinh.guard", Op::Sinh, |b, x| narrow(b, sinh(b, widen(b, x[0])))),
+    around("cosh.guard", Op::Cosh, |b, x| narrow(b, cosh(b, widen(b, x[0])))),
+    around("asinh.guard", Op::Asinh, |b, x| narrow(b, asinh(b, widen(b, x[0])))),
+    around("acosh.guard", Op::Acosh, |b, x| narrow(b, acosh(b, widen(b, x[0])))),
+    around("atanh.guard", Op::Atanh, |b, x| narrow(b, atanh(b, widen(b, x[0])))),
+    around("atan2.guard", Op::Atan2, |b, x| narrow(b, atan2(widen(b, x[0]), widen(b, x[1])))),
+    // These serve `expand` too, since the plain exp2(y·log2(x)) would be a step back near 1.
+    guard("pow.guard", Op::Pow, Modes::PRECISE, Bound::CloseIfNormal, |b, x| pow(b, x, false)),
+    guard("pow.guard.fast", Op::Pow, Modes::FAST, FAST_POW, |b, x| pow(b, x, true)),
+];
+
+/// Below this, two terms of a series are within 4e-6. From here up, WGSL's loosest absolute
+/// bound, tanh's 1e-5, is under 2e-4 of the result.
+const NEAR_ZERO: f64 = 1.0 / 16.0;
+
+/// From here up, x² ± 1 rounds to x².
+const HUGE: f64 = power_of_two(13);
+
+/// The target's own operation, or what `expand` makes of it.
+fn built_in(x: Term, op: Op) -> Term {
+    x.apply(op).primitive()
+}
+
+/// x + cubic·x³ near zero, and `far` elsewhere. A NaN takes the series, and so stays one.
+fn odd_series<'b>(b: &'b Builder, x: Term<'b>, cubic: f64, far: Term<'b>) -> Term<'b> {
+    x.abs().ge(NEAR_ZERO).select(far, x * mad(b, x * x, cubic, 1.0))
+}
+
+fn tanh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    odd_series(b, x, -1.0 / 3.0, built_in(x.max(-10.0).min(10.0), Op::Tanh))
+}
+
+/// e^x / 2 and e^-x / 2.
+fn halved_exponentials<'b>(b: &'b Builder, x: Term<'b>) -> [Term<'b>; 2] {
+    // A little short, so that the largest finite result leaves room for exp2's 259 ULP.
+    let factor = LOG2_E * (1.0 - power_of_two(-22));
+    [factor, -factor].map(|factor| mad(b, x, factor, -1.0).apply(Op::Exp2))
+}
+
+fn sinh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    let [rising, falling] = halved_exponentials(b, x);
+    odd_series(b, x, 1.0 / 6.0, rising - falling)
+}
+
+fn cosh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    let [rising, falling] = halved_exponentials(b, x);
+    rising + falling
+}
+
+fn asinh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    let size = x.abs();
+    let is_huge = size.gt(HUGE);
+    let sum = is_huge.select(size, size + mad(b, size, size, 1.0).apply(Op::Sqrt));
+    let far = mad(b, sum.apply(Op::Log2), LN_2, is_huge.select(x.constant(LN_2), 0.0));
+    odd_series(b, x, -1.0 / 6.0, far.unless(x.lt(0.0), -far))
+}
+
+fn acosh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    let excess = x - 1.0;
+    // The next term is 3·excess²/160.
+    let near = (excess + excess).apply(Op::Sqrt) * mad(b, excess, -1.0 / 12.0, 1.0);
+    built_in(x, Op::Acosh)
+        .unless(x.ge(1.0) & x.lt(1.0 + 1.0 / 32.0), near)
+        .unless(x.gt(HUGE), mad(b, x.apply(Op::Log2), LN_2, LN_2))
+}
+
+fn atanh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    odd_series(b, x, 1.0 / 3.0, built_in(x, Op::Atanh))
+}
+
+fn atan2<'b>(y: Term<'b>, x: Term<'b>) -> Term<'b> {
+    let [rise, run] = [y.abs(), x.abs()];
+    let is_steep = rise.gt(run);
+    let [smaller, larger] = [is_steep.select(run, rise), is_steep.select(rise, run)];
+    // A divisor must lie from 2^-126 to 2^126. The lift outweighs the divide's 2.5 ULP, which
+    // could take the least normal quotient into the range that flushes.
+    let (is_huge, lift) = (larger.gt(power_of_two(126)), 1.0 + power_of_two(-21));
+    let divisor = larger.unless(is_huge, larger * 0.25).unless(larger.eq(0.0), 1.0);
+    let slope = smaller * is_huge.select(x.constant(lift / 4.0), lift) / divisor;
+    let angle = slope.apply(Op::Atan).unless(slope.lt(power_of_two(-12)), slope);
+    let angle = angle.unless(is_steep, FRAC_PI_2 - angle);
+    let angle = angle.unless(x.to_bits().lt(0), PI - angle);
+    angle.unless(y.to_bits().lt(0), -angle)
+}
+
+/// Shortens an exponent of 128 by more than its errors, which could take a result out of range.
+const INWARD: f64 = 1.0 - power_of_two(-18);
+
+fn pow<'b>(b: &'b Builder, operands: &[Term<'b>], is_fast: bool) -> Term<'b> {
+    let [x, y] = [widen(b, operands[0]), widen(b, operands[1])];
+    let power = match (x.as_float(), y.as_float()) {
+        (_, Some(n)) if n.abs() <= 16.0 && f64::from(n as i32) == n => {
+            product(if n < 0.0 { 1.0 / x } else { x }, n.abs() as u32)
+        }
+        // log2's absolute error of 2^-21 stays under 4e-5 of the result.
+        (_, Some(y)) if y.abs() < 100.0 && f64::from(y as i32) != y => {
+            fractional_power(b, x, y, is_fast)
+        }
+        (Some(base), _) if base > 0.0 && is_fast => unguarded_power(b, x, y),
+        (Some(base), _) if base > 0.0 => exponent(b, x, y).apply(Op::Exp2),
+        _ => any_power(b, x, y, is_fast),
+    };
+    narrow(b, power)
+}
+
+fn unguarded_power<'b>(b: &'b Builder, x: Term<'b>, y: Term<'b>) -> Term<'b> {
+    if b.has_primitive(Op::Pow, b.result_type()) {
+        return x.with(Op::Pow, y).primitive();
+    }
+    (x.apply(Op::Log2) * y).apply(Op::Exp2)
+}
+
+/// A negative base has no real power here, so it needs no sign.
+fn fractional_power<'b>(b: &'b Builder, x: Term<'b>, y: f64, is_fast: bool) -> Term<'b> {
+    let mut exponent = x.constant(y);
+    if y.abs() > 0.98 && !is_fast && !is_half(b) {
+        let limit = power_of_two((125.0 / y.abs()) as i32);
+        let is_extreme = x.gt(limit) | x.abs().lt(1.0 / limit);
+        exponent = exponent.unless(is_extreme, y * INWARD);
+    }
+    let power = unguarded_power(b, x, exponent);
+    if y > 0.0 { power.unless(x.eq(0.0), 0.0) } else { power }
+}
+
+/// y·log2(size), to within 4e-4 wherever its exp2 is normal.
+fn exponent<'b>(b: &'b Builder, size: Term<'b>, y: Term<'b>) -> Term<'b> {
+    // log(x) is 2·atanh((x - 1) / (x + 1)).
+    const SERIES: [f64; 3] = [2.0 * LOG2_E, 2.0 * LOG2_E / 3.0, 2.0 * LOG2_E / 5.0];
+    let excess = size - 1.0;
+    let ratio = excess / (size + 1.0);
+    let near = ratio * polynomial(b, ratio * ratio, &SERIES);
+    let exponent = y * size.apply(Op::Log2).unless(excess.abs().lt(0.125), near);
+    if is_half(b) { exponent } else { exponent.unless(exponent.abs().gt(125.9), exponent * INWARD) }
+}
+
+fn any_power<'b>(b: &'b Builder, x: Term<'b>, y: Term<'b>, is_fast: bool) -> Term<'b> {
+    let is_whole = |y: Term<'b>| y.apply(Op::FTrunc).eq(y);
+    let (size, is_integer) = (x.abs(), is_whole(y));
+    let power = if is_fast {
+        unguarded_power(b, is_integer.select(size, x), y)
+    } else {
+        // One call serves as exp2, and as the built-in where there is no real result.
+        let is_real = is_integer | x.gt(0.0);
+        let exponent = is_real.select(exponent(b, size, y), y);
+        unguarded_power(b, is_real.select(x.constant(2.0), x), exponent)
+    };
+    let power = power.unless(x.eq(0.0) & y.gt(0.0), 0.0).unless(y.eq(0.0), 1.0);
+    let is_negative = if b.assumes(Flags::NSZ) { x.lt(0.0) } else { x.to_bits().lt(0) };
+    power.unless(is_negative & is_integer & !is_whole(y * 0.5), -power)
+}

@@ -1,0 +1,65 @@
+//! Remainders that stay exact on a driver that reassociates, and whose fma need not be fused.
+//!
+//! - Halves and floats take frem's long division, which is all in integers.
+//! - A double loses at least one bit a trip to a single subtraction, which is exact since its
+//!   operands are within a factor of 2.
+//! - The floored remainder is the truncated one, plus the divisor if their signs differ. That
+//!   sum is its only rounding.
+
+use super::frem::{divide_significands, remainder, signed_as};
+use super::numeric::{narrow, widen};
+use super::{Bound, Build, Modes, Rule};
+use crate::ir::{Builder, Kinds, Op, Term, Type, float::power_of_two};
+
+const fn exact(name: &'static str, op: Op, modes: Modes, build: Build) -> Rule {
+    Rule::new(name, op, Kinds::FLOAT, modes, Bound::ExactIfNormal, build)
+}
+
+pub const RULES: &[Rule] = &[
+    exact("frem.guard", Op::FRem, Modes::PRECISE, truncated).guarding(),
+    exact("fmod", Op::FMod, Modes::OURS, floored),
+];
+
+fn truncated<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let is_double = operands[0].ty().element() == Type::F64;
+    remainder(b, operands, if is_double { by_subtraction } else { divide_significands })
+}
+
+fn by_subtraction<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
+    const EXPONENT: i64 = 0x7FF << 20;
+    let (x, y) = (a.abs(), d.abs());
+    let [low, high] = y.split_double();
+    // By bits, since the loop would not end if a driver assumed this away.
+    let is_plain = (high & EXPONENT).ne(0) & (x.high_word() & EXPONENT).ne(EXPONENT);
+    let [rest] = b.repeat([x], |[rest]| {
+        let aligned = high & !EXPONENT | rest.high_word() & EXPONENT;
+        let aligned = aligned.unless(b.join_double(low, aligned).gt(rest), aligned - (1 << 20));
+        let rest = rest.unless(is_plain & rest.ge(y), rest - b.join_double(low, aligned));
+        ([rest], is_plain & rest.ge(y))
+    });
+    is_plain.select(signed_as(b, a, rest), a - (a / d).apply(Op::FTrunc) * d)
+}
+
+fn floored<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let [a, d] = [widen(b, operands[0]), widen(b, operands[1])];
+    let (rest, y) = (truncated(b, &[a, d]).abs(), d.abs());
+    let is_below = d.lt(0.0);
+    let wraps = a.lt(0.0) ^ is_below;
+    let size = match b.result_type().element() {
+        Type::F32 => rest.unless(wraps & rest.to_bits().ne(0), difference(y, rest)),
+        _ => rest.unless(wraps & rest.ne(0.0), y - rest),
+    };
+    narrow(b, size.unless(is_below, -size))
+}
+
+/// y - rest, for floats. A subnormal rest counts beside a tiny y, and there both are lifted.
+fn difference<'b>(y: Term<'b>, rest: Term<'b>) -> Term<'b> {
+    const LIFT: i64 = 149 << 23;
+    if y.as_float().is_some_and(|y| y >= power_of_two(-100)) {
+        return y - rest;
+    }
+    let bits = rest.to_bits();
+    let lifted = (y.to_bits() + LIFT).bitcast(Type::F32) - bits.uitofp(Type::F32);
+    let exact = (lifted.to_bits() - LIFT).max(0).bitcast(Type::F32);
+    (y - rest).unless(bits.lt(1 << 23) & y.lt(power_of_two(-100)), exact)
+}
