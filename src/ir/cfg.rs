@@ -38,6 +38,10 @@ impl Cfg {
         self.find_dominators();
     }
 
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
     /// `None` for parameters and constants.
     pub fn block_of(&self, value: Value) -> Option<u32> {
         Some(self.places[value.index()].1).filter(|&block| block != NONE)
@@ -149,17 +153,28 @@ impl Cfg {
     /// Cooper, Harvey and Kennedy's iteration, then intervals for constant-time queries.
     fn find_dominators(&mut self) {
         self.blocks[0].dominator = 0;
-        let mut changed = true;
-        while core::mem::take(&mut changed) {
+        loop {
             for &block in &self.reverse_postorder[1..] {
                 // Last first: many exits from one chain then take one walk up it, not one each.
                 let predecessors = self.predecessors(block).iter().rev().copied();
                 let known = predecessors.filter(|&from| self.block(from).dominator != NONE);
                 let dominator = known.reduce(|a, b| self.common_dominator(a, b)).unwrap_or(0);
-                changed |= self.blocks[block as usize].dominator != dominator;
                 self.blocks[block as usize].dominator = dominator;
             }
+            self.number_subtrees();
+            // Cheaper than a second round, which would walk the length of every loop.
+            let is_settled = |&block: &u32| {
+                let dominator = self.block(block).dominator;
+                self.predecessors(block).iter().all(|&from| self.dominates(dominator, from))
+            };
+            if self.reverse_postorder.iter().all(is_settled) {
+                return;
+            }
         }
+    }
+
+    fn number_subtrees(&mut self) {
+        self.blocks.iter_mut().for_each(|block| block.subtree = 0..0);
         // `end` first counts the descendants, then hands out their numbers.
         for &block in self.reverse_postorder[1..].iter().rev() {
             let Block { dominator, ref subtree, .. } = self.blocks[block as usize];
