@@ -3,7 +3,7 @@
 use crate::error::Diagnostic;
 use crate::ir::{Function, Node, Op, Slot, Type};
 use crate::options::{Accuracy, Options};
-use crate::pass::Pipeline;
+use crate::pass::{Pipeline, min3};
 use crate::rules::{self, Bound};
 use crate::target::{ModuleTarget, Profile};
 use alloc::vec::Vec;
@@ -50,6 +50,14 @@ pub fn rules(options: &Options) -> Result<Vec<RuleInfo>, Diagnostic> {
             }));
         }
     }
+    listed.extend(min3::foldable(&profile).map(|(op, ty)| RuleInfo {
+        operation: op.name(ty),
+        ty: ty.builtin_name().unwrap_or_default(),
+        rule: min3::rule_name(op),
+        accuracy: options.accuracy,
+        bound: Bound::Exact,
+        cost: 1,
+    }));
     Ok(listed)
 }
 

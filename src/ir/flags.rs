@@ -21,7 +21,7 @@ bitflags::bitflags! {
 
         /// A rule asked for the target's own operation, so it is not lowered again.
         const PRIMITIVE = 1 << 13;
-        /// Written as the target's own call (`dx.op`) instead of an intrinsic.
+        /// Written as the target's own call (`dx.op`) instead of an intrinsic, or as part of a min3.
         const SELECTED = 1 << 14;
         /// Keeps `tail` and the attributes of the call that it comes from.
         const CALL_SITE = 1 << 15;

@@ -231,6 +231,15 @@ operations! {
     USubSat "llvm.usub.sat" INT(T, T) -> T;
     SSubSat "llvm.ssub.sat" INT(T, T) -> T;
 
+    // min(min(a, b), c). Bit n of `imm` is set if operand n is read in place, as a constant or
+    // from a scalar register. The float forms skip quiet NaNs, and put -0 below +0.
+    SMin3 "(smin3)" INT(T, T, T) -> T;
+    SMax3 "(smax3)" INT(T, T, T) -> T;
+    UMin3 "(umin3)" INT(T, T, T) -> T;
+    UMax3 "(umax3)" INT(T, T, T) -> T;
+    FMin3 "(fmin3)" FLOAT(T, T, T) -> T;
+    FMax3 "(fmax3)" FLOAT(T, T, T) -> T;
+
     Frac "llvm.dx.frac" FLOAT(T) -> T;
     Rsqrt "llvm.dx.rsqrt" FLOAT(T) -> T;
     Saturate "llvm.dx.saturate" FLOAT(T) -> T;
@@ -316,6 +325,23 @@ impl Op {
 
     pub fn is_cast(self) -> bool {
         self == Op::Bitcast || (Op::Trunc as u8..=Op::FromHalf as u8).contains(&(self as u8))
+    }
+
+    pub fn is_min3(self) -> bool {
+        (Op::SMin3 as u8..=Op::FMax3 as u8).contains(&(self as u8))
+    }
+
+    /// What two of this operation fold into. `minimum` and `maximum` keep NaNs, so have none.
+    pub fn three_operand_form(self) -> Option<Op> {
+        Some(match self {
+            Op::SMin => Op::SMin3,
+            Op::SMax => Op::SMax3,
+            Op::UMin => Op::UMin3,
+            Op::UMax => Op::UMax3,
+            Op::MinNum | Op::MinimumNum => Op::FMin3,
+            Op::MaxNum | Op::MaximumNum => Op::FMax3,
+            _ => return None,
+        })
     }
 
     /// Only DirectX's back end knows these intrinsics.

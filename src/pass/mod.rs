@@ -2,8 +2,9 @@
 
 mod dxil;
 mod legalize;
-mod min3;
+pub mod min3;
 mod scalarize;
+mod uniformity;
 
 pub use legalize::{Legalizer, Scope};
 
@@ -95,7 +96,7 @@ impl<'a> Pipeline<'a> {
             match pass {
                 Pass::Verify => validate(function, cfg)?,
                 Pass::Legalize => legalizer.run(function, Scope::Everything, report)?,
-                Pass::Min3 => min3::fold(function, profile, cfg, report),
+                Pass::Min3 => min3::fold(function, profile, cfg, report)?,
                 Pass::Scalarizer | Pass::ScalarizerLoadStore => {
                     let splits_memory = pass == Pass::ScalarizerLoadStore;
                     scalarizer.run(function, &profile.legality, splits_memory, report)?;

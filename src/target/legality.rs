@@ -29,6 +29,7 @@ impl Legality {
     /// What holds before the table's rows are applied.
     pub(super) fn baseline(table: &Table) -> Legality {
         let support = core::array::from_fn(|index| match Op::ALL[index] {
+            op if op.is_min3() => [Support::Missing; Kinds::COUNT],
             op if op.is_directx() => [table.directx; Kinds::COUNT],
             op if op.is_intrinsic() => [table.intrinsics; Kinds::COUNT],
             _ => [Support::Native; Kinds::COUNT],

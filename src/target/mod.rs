@@ -1,6 +1,7 @@
 //! Targets. Each is a table that says, for an operation and a type, what the target makes of it.
 
 mod amdgcn;
+pub mod amdgcn_cpu;
 pub mod dxil;
 mod legality;
 mod nvptx;

@@ -1,6 +1,6 @@
 //! Settles what to lower for, from the options and from what the module says.
 
-use super::{Legality, Support, dxil};
+use super::{Legality, Support, amdgcn_cpu::Cpu, dxil};
 use crate::error::{Code, Diagnostic, excerpt};
 use crate::ir::{Kinds, Op};
 use crate::options::{Accuracy, Options, Pass, Target};
@@ -58,6 +58,9 @@ impl<'a> Profile<'a> {
         // A misspelt option is reported before a missing target is.
         let legality = legality(options, target.unwrap_or(Target::Generic), shader_model)?;
         let target = target.ok_or_else(|| no_target(triple))?;
+        if let (Target::Amdgcn, Some(name)) = (target, &options.cpu) {
+            Cpu::check_name(name)?;
+        }
         Ok(Profile {
             target,
             accuracy: options.accuracy,

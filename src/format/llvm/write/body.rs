@@ -1,6 +1,6 @@
 //! Splices a changed function: copies what is left of its text, and writes the rest in place.
 
-use super::{Printer, lines};
+use super::{Printer, lines, min3::is_absorbed};
 use crate::error::{Code, Fault, Span};
 use crate::format::MAX_OUTPUT_BYTES;
 use crate::format::llvm::source::{Module, Statement};
@@ -23,7 +23,7 @@ impl<'a> Splicer<'a, '_> {
         // The first statement that has been neither kept nor dropped.
         let mut next = 0;
         let mut follows_new = false;
-        for &value in &function.order {
+        for &value in function.order.iter().filter(|&&value| !is_absorbed(function, value)) {
             let origin = function.origin(value);
             let home = source.local(origin).statement.map_or(0, |index| index as usize);
             while next < home && !self.is_kept(next) {

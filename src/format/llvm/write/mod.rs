@@ -5,6 +5,7 @@ mod body;
 mod call;
 mod instruction;
 mod lines;
+mod min3;
 mod module;
 mod names;
 mod text;
