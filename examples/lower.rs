@@ -14,6 +14,7 @@ fn run() -> Result<(), Box<dyn Error>> {
             "target" => options.target = Some(value.parse()?),
             "accuracy" => options.accuracy = value.parse()?,
             "cpu" => options.cpu = Some(value.into()),
+            "features" => options.features = list.map(str::parse).collect::<Result<_, _>>()?,
             "expand" => options.expand = list.map(String::from).collect(),
             "keep" => options.keep = list.map(String::from).collect(),
             "passes" => options.passes = Some(list.map(str::parse).collect::<Result<_, _>>()?),
@@ -23,7 +24,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     let input = std::fs::read(path)?;
     let lowered = lower(&input, &options)?;
     lowered.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    Ok(std::io::stdout().write_all(lowered.code.as_bytes())?)
+    Ok(std::io::stdout().write_all(&lowered.code)?)
 }
 
 fn main() -> ExitCode {

@@ -62,7 +62,10 @@ function copyOptions(options) {
   return options && Object.fromEntries(Object.entries(options).map(([k, v]) => [k, copy(v)]));
 }
 
-/** @type {typeof Public.lower} */
+/**
+ * @param {string | Uint8Array} input
+ * @param {Public.Options} [options]
+ */
 export function lower(input, options) {
   const { code, warnings } = callEngine(() => engine.lower(input, options, false));
   // Copies, since the caller may change either before reading `rewrites`.

@@ -26,7 +26,7 @@ export interface Options {
   shaderModel?: string | undefined;
   /** Such as `'gfx1030'` or `'sm_80'`. Default: the module's, else the most portable. */
   cpu?: string | undefined;
-  /** Optional abilities of the device. */
+  /** Optional abilities of the device: `'trinary-minmax'`, for SPIR-V. */
   features?: readonly string[] | undefined;
   /** Default: `'precise'`. */
   accuracy?: Accuracy | undefined;
@@ -52,6 +52,12 @@ export interface Place {
   length: number;
 }
 
+/** A range of a SPIR-V binary. */
+export interface WordPlace extends Pick<Place, 'offset' | 'length'> {
+  /** From 0, in 32-bit words. */
+  word: number;
+}
+
 /** One instruction of the input that was replaced. */
 export interface Rewrite extends Place {
   operation: string;
@@ -75,6 +81,14 @@ export interface LowerResult {
   warnings: Warning[];
   /** Worked out when first read, by lowering again. */
   readonly rewrites: Rewrite[];
+}
+
+export interface SpirvResult {
+  /** A new array, in the input's byte order. */
+  code: Uint8Array;
+  warnings: (Pick<Warning, 'code' | 'message'> & WordPlace)[];
+  /** Worked out when first read, by lowering again. */
+  readonly rewrites: (Omit<Rewrite, keyof Place> & WordPlace)[];
 }
 
 export interface RuleInfo {
@@ -106,7 +120,7 @@ export type ErrorCode =
  */
 export class LowerError extends Error {
   constructor(
-    failure: Pick<LowerError, 'code' | 'message' | 'frame' | 'filename' | keyof Place>,
+    failure: Pick<LowerError, 'code' | 'message' | 'frame' | 'filename' | 'word' | keyof Place>,
     options?: { cause?: unknown },
   );
   name: 'LowerError';
@@ -118,6 +132,8 @@ export class LowerError extends Error {
   line?: number;
   /** From 1, in UTF-16 code units. */
   column?: number;
+  /** For SPIR-V, in place of a line, a column and a frame: from 0, in 32-bit words. */
+  word?: number;
   /** From 0, in UTF-8 bytes. */
   offset?: number;
   /** In UTF-8 bytes. */
@@ -136,8 +152,12 @@ export type WasmSource = string | { href: string } | ArrayBuffer | ArrayBufferVi
  */
 export function init(source?: WasmSource): Promise<void>;
 
-/** Lowers LLVM IR text, given as a string or as UTF-8 bytes. Throws a {@link LowerError}. */
-export function lower(input: string | Uint8Array, options?: Options): LowerResult;
+/**
+ * Lowers a SPIR-V binary, or LLVM IR text given as a string or as UTF-8 bytes. `code` is a
+ * `Uint8Array` for SPIR-V, and a string for text. Throws a {@link LowerError}.
+ */
+export function lower(input: string, options?: Options): LowerResult;
+export function lower(input: string | Uint8Array, options?: Options): LowerResult | SpirvResult;
 
 /** Lists what a target lowers, with each rule's bound and cost. Throws a {@link LowerError}. */
 export function rules(options?: Options): RuleInfo[];

@@ -36,6 +36,8 @@ struct JsDiagnostic<'a> {
     filename: Option<&'a str>,
     line: Option<u32>,
     column: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    word: Option<u32>,
     offset: Option<u32>,
     length: Option<u32>,
 }
@@ -46,8 +48,12 @@ struct JsRewrite<'a> {
     r#type: String,
     rule: &'a str,
     function: &'a str,
-    line: u32,
-    column: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    word: Option<u32>,
     offset: u32,
     length: u32,
 }
@@ -74,15 +80,25 @@ fn to_js(value: &impl Serialize) -> JsValue {
     serde_wasm_bindgen::to_value(value).unwrap_or_else(JsValue::from)
 }
 
+/// A line and a column in text, and a word in SPIR-V.
+fn coordinates(place: Place) -> [Option<u32>; 3] {
+    match place.word() {
+        None => [Some(place.line), Some(place.column), None],
+        word => [None, None, word],
+    }
+}
+
 fn describe<'a>(diagnostic: &'a Diagnostic, filename: Option<&'a str>) -> JsDiagnostic<'a> {
     let place = diagnostic.place;
+    let [line, column, word] = place.map(coordinates).unwrap_or_default();
     JsDiagnostic {
         code: diagnostic.code.as_str(),
         message: &diagnostic.message,
         frame: diagnostic.frame.as_deref(),
         filename,
-        line: place.map(|place| place.line),
-        column: place.map(|place| place.column),
+        line,
+        column,
+        word,
         offset: place.map(|place| place.offset),
         length: place.map(|place| place.length),
     }
@@ -94,17 +110,23 @@ pub fn lower(input: JsValue, options: JsValue, with_rewrites: bool) -> Result<Js
     let filename = options.filename.as_deref();
     let fail = |error| to_js(&describe(&error, filename));
     let bytes = read_input(&input).map_err(fail)?;
-    let lowered = crate::lower(&bytes, &options).map_err(fail)?;
-    let code = match &lowered.code {
-        Cow::Borrowed(_) if input.is_string() => input,
-        // Whoever asks for the rewrites has the code already.
-        _ if with_rewrites => JsValue::from_str(""),
-        code => JsValue::from_str(code),
+    // Whoever asks for the rewrites has the code already.
+    let (code, lowered) = if format::spirv::is_binary(&bytes) && !input.is_string() {
+        let lowered = format::spirv::lower(&bytes, &options).map_err(fail)?;
+        (Uint8Array::from(if with_rewrites { &[][..] } else { &lowered.code }).into(), lowered)
+    } else {
+        let lowered = format::lower_text(&bytes, &options).map_err(fail)?;
+        let code = match &lowered.code {
+            Cow::Borrowed(_) if input.is_string() => input,
+            code => JsValue::from_str(if with_rewrites { "" } else { code }),
+        };
+        (code, lowered.into_bytes())
     };
     let rewrites = with_rewrites.then(|| lowered.rewrites()).into_iter().flatten().map(|it| {
-        let Place { line, column, offset, length } = it.place;
+        let ([line, column, word], Place { offset, length, .. }) =
+            (coordinates(it.place), it.place);
         let (operation, rule, function) = (it.operation, it.rule, it.function);
-        JsRewrite { operation, r#type: it.ty, rule, function, line, column, offset, length }
+        JsRewrite { operation, r#type: it.ty, rule, function, line, column, word, offset, length }
     });
     let warnings = lowered.warnings.iter().map(|warning| describe(warning, filename)).collect();
     Ok(to_js(&JsLowered { code, warnings, rewrites: rewrites.collect() }))

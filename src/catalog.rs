@@ -2,7 +2,7 @@
 
 use crate::error::Diagnostic;
 use crate::ir::{Function, Node, Op, Slot, Type};
-use crate::options::{Accuracy, Options};
+use crate::options::{Accuracy, Options, Target};
 use crate::pass::{Pipeline, min3};
 use crate::rules::{self, Bound};
 use crate::target::{ModuleTarget, Profile};
@@ -28,7 +28,9 @@ pub fn rules(options: &Options) -> Result<Vec<RuleInfo>, Diagnostic> {
     let mut pipeline = Pipeline::new(&profile);
     let mut function = Function::default();
     let mut listed = Vec::new();
-    for &op in Op::ALL {
+    // Only SPIR-V can hold an instruction of three operands.
+    let holds_trinary = profile.target == Target::Vulkan && options.features.is_empty();
+    for &op in Op::ALL.iter().filter(|op| holds_trinary || !op.is_trinary()) {
         for ty in op.signature().into_iter().flat_map(|signature| signature.kinds.types()) {
             pipeline.report.rewrites.clear();
             if build_sample(&mut function, op, ty).is_none() || pipeline.run(&mut function).is_err()

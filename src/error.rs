@@ -12,7 +12,7 @@ pub enum Code {
     InvalidOption,
     /// Neither the options nor the module name a target.
     NoTarget,
-    /// The input is not text in a format that lowerkit reads.
+    /// The input is not in a format that lowerkit reads.
     InvalidInput,
     Syntax,
     /// The input parses, but breaks a rule of the IR.
@@ -40,7 +40,7 @@ impl Code {
     }
 }
 
-/// A stretch of the input.
+/// A stretch of the input. In SPIR-V its line and column are 0: see [`Place::word`].
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Place {
     /// From 1.
@@ -53,12 +53,23 @@ pub struct Place {
     pub length: u32,
 }
 
+impl Place {
+    pub(crate) fn in_binary(span: Span) -> Place {
+        Place { line: 0, column: 0, offset: span.start, length: span.end - span.start }
+    }
+
+    /// In SPIR-V, the offset in 32-bit words.
+    pub fn word(self) -> Option<u32> {
+        (self.line == 0).then_some(self.offset / 4)
+    }
+}
+
 /// An error or a warning.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Diagnostic {
     pub code: Code,
-    /// One line. With a place, it begins `file:line:column: `.
+    /// One line. With a place, it begins `file:line:column: `, or in SPIR-V `file: word 5: `.
     pub message: String,
     pub place: Option<Place>,
     /// The input's line, with carets under the place.
@@ -149,6 +160,14 @@ impl<At> Fault<At> {
 }
 
 impl Fault<Span> {
+    /// For a binary input, which has no lines to show.
+    pub fn at_word(self, filename: Option<&str>) -> Diagnostic {
+        let (code, span, message) = *self.0;
+        let file = excerpt(filename.unwrap_or("<input>"));
+        let message = format!("{file}: word {}: {message}", span.start / 4);
+        Diagnostic { code, message, place: Some(Place::in_binary(span)), frame: None }
+    }
+
     pub fn render(self, text: &str, filename: Option<&str>) -> Diagnostic {
         let (code, span, message) = *self.0;
         let place = Locator::new(text).locate(span);

@@ -24,6 +24,7 @@ mod catalog;
 mod error;
 mod format;
 mod frame;
+mod input;
 mod ir;
 mod lowered;
 mod options;
@@ -33,14 +34,15 @@ mod target;
 
 pub use catalog::{RuleInfo, rules};
 pub use error::{Code, Diagnostic, Place};
+pub use input::Input;
 pub use lowered::{Lowered, Rewrite};
 pub use options::{Accuracy, Feature, Options, Pass, Target};
 pub use rules::Bound;
 
-/// Lowers a module of LLVM IR text, given as a string or as its UTF-8 bytes.
-pub fn lower<'a>(
-    input: &'a (impl AsRef<[u8]> + ?Sized),
+/// Lowers LLVM IR text or a SPIR-V binary. A string gives a string back, and bytes give bytes.
+pub fn lower<'a, I: Input + ?Sized>(
+    input: &'a I,
     options: &Options,
-) -> Result<Lowered<'a>, Diagnostic> {
-    format::llvm::lower(format::as_text(input.as_ref(), options.filename.as_deref())?, options)
+) -> Result<Lowered<'a, I::Code>, Diagnostic> {
+    input.lower(options)
 }

@@ -3,13 +3,15 @@
 use crate::error::{Diagnostic, Locator, Place, Span};
 use crate::ir::{Symbol, Symbols};
 use crate::pass::Applied;
-use alloc::{borrow::Cow, string::String, vec::Vec};
+use alloc::{borrow::Cow, borrow::ToOwned, string::String, vec::Vec};
 use core::fmt;
 
-pub struct Lowered<'a> {
+/// `C` is `str` for an input that was a string, and `[u8]` for one that was bytes.
+pub struct Lowered<'a, C: ToOwned + ?Sized = str> {
     /// Borrowed from the input if there was nothing to lower.
-    pub code: Cow<'a, str>,
+    pub code: Cow<'a, C>,
     pub warnings: Vec<Diagnostic>,
+    /// Empty for a binary.
     pub(crate) input: &'a str,
     pub(crate) records: Vec<Record>,
     pub(crate) symbols: Symbols,
@@ -35,7 +37,18 @@ pub struct Rewrite<'a> {
     pub place: Place,
 }
 
-impl Lowered<'_> {
+impl<'a> Lowered<'a> {
+    pub(crate) fn into_bytes(self) -> Lowered<'a, [u8]> {
+        let Lowered { code, warnings, input, records, symbols } = self;
+        let code = match code {
+            Cow::Borrowed(text) => Cow::Borrowed(text.as_bytes()),
+            Cow::Owned(text) => Cow::Owned(text.into_bytes()),
+        };
+        Lowered { code, warnings, input, records, symbols }
+    }
+}
+
+impl<C: ToOwned + ?Sized> Lowered<'_, C> {
     /// In the input's order. The work of describing them is done here, not in `lower`.
     pub fn rewrites(&self) -> impl ExactSizeIterator<Item = Rewrite<'_>> {
         let mut order: Vec<_> = self.records.iter().map(|it| it.span.start).zip(0u32..).collect();
@@ -48,15 +61,19 @@ impl Lowered<'_> {
                 ty: self.symbols.type_name(applied.ty),
                 rule: applied.rule,
                 function: self.symbols.name(*function).trim_matches('"'),
-                place: locator.locate(*span),
+                place: if self.input.is_empty() {
+                    Place::in_binary(*span)
+                } else {
+                    locator.locate(*span)
+                },
             }
         })
     }
 }
 
-impl fmt::Debug for Lowered<'_> {
+impl<C: ToOwned + fmt::Debug + ?Sized> fmt::Debug for Lowered<'_, C> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let mut fields = formatter.debug_struct("Lowered");
-        fields.field("code", &self.code).field("warnings", &self.warnings).finish_non_exhaustive()
+        fields.field("code", &&*self.code).field("warnings", &self.warnings).finish_non_exhaustive()
     }
 }

@@ -9,7 +9,7 @@ import { FileError, isUsageError, reportFailure, show } from './report.js';
 export const STDIN = '-';
 
 /**
- * The lowered text, or undefined once the input's fault has been reported.
+ * The lowered text or binary, or undefined once the input's fault has been reported.
  * @param {string} path
  * @param {Options} options
  */

@@ -6,7 +6,7 @@ import { namesFolder, STDOUT, writeOutputs } from './output.js';
 import { UsageError } from './report.js';
 
 const HELP = `\
-Lowers the shader math that a GPU target lacks, in LLVM IR text.
+Lowers the shader math that a GPU target lacks, in LLVM IR text or SPIR-V.
 
 Usage:
   lowerkit [FILE...] [-o OUT] [options]   with no FILE, or with -, read standard input
@@ -74,6 +74,9 @@ export async function lowerCommand(args) {
   const outputs = [];
   for (const [index, input] of inputs.entries()) {
     const text = await lowerFile(input, options);
+    if (text instanceof Uint8Array && output === STDOUT && process.stdout.isTTY) {
+      throw new UsageError('SPIR-V is binary, and this is a terminal: add -o FILE');
+    }
     if (text !== undefined) outputs.push({ path: destinations[index], text });
   }
   if (outputs.length === inputs.length) writeOutputs(outputs, folder);

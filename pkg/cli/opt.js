@@ -90,5 +90,8 @@ export async function optCommand(args) {
   const options = { triple: values.mtriple, cpu: values.mcpu, accuracy: 'upstream', passes };
   const text = await lowerFile(positionals[0] ?? STDIN, /** @type {Options} */ (options));
   if (text === undefined || values['disable-output']) return;
+  if (text instanceof Uint8Array) {
+    throw new UsageError('`lowerkit opt` reads LLVM IR; for SPIR-V, run `lowerkit FILE`');
+  }
   writeOutputs([{ path: String(values.o || STDOUT), text: withoutComments(text) }]);
 }

@@ -39,7 +39,7 @@ function followLinks(path) {
 /**
  * Does all of a write that can be undone, and returns the rest.
  * @param {string} path
- * @param {string} text
+ * @param {string | Uint8Array} text
  * @param {string[]} leftovers Receives what to remove on failure.
  * @returns {() => void}
  */
@@ -65,7 +65,7 @@ function stage(path, text, leftovers) {
 
 /**
  * Writes every output in full before any takes its name.
- * @param {{ path: string, text: string }[]} outputs
+ * @param {{ path: string, text: string | Uint8Array }[]} outputs
  * @param {string} [folder] Made first, if it is missing.
  */
 export function writeOutputs(outputs, folder) {

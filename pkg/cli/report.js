@@ -42,12 +42,15 @@ function exitCodeOf(error) {
   return error instanceof FileError || error.syscall ? EXIT.failure : EXIT.internal;
 }
 
+/** @param {any} error */
+const isPlaced = (error) => error.offset !== undefined;
+
 /**
  * @param {any} error
  * @param {string} [filename] The input at fault, for a message that does not name it.
  */
 export function reportFailure(error, filename) {
-  const unnamed = filename && error instanceof LowerError && !('line' in error && error.line);
+  const unnamed = filename && error instanceof LowerError && !isPlaced(error);
   show('error', {
     message: `${unnamed ? `${filename}: ` : ''}${error.message}`,
     frame: error.frame,

@@ -214,6 +214,16 @@ operations! {
     Pow "llvm.pow" FLOAT(T, T) -> T;
     Powi "llvm.powi" FLOAT(T, Count) -> T;
 
+    /// Two floats as halves in a word, the first in its low bits.
+    PackHalf "(packhalf2x16)" FLOAT(T) -> Scalar(Type::I32);
+    UnpackHalf "(unpackhalf2x16)" FLOAT(Scalar(Type::I32)) -> T;
+    /// The nearest half, or a zero where that is not normal, as a float.
+    QuantizeToHalf "(quantizetof16)" FLOAT(T) -> T;
+    // The median of three.
+    SMid3 "(smid3)" INT(T, T, T) -> T;
+    UMid3 "(umid3)" INT(T, T, T) -> T;
+    FMid3 "(fmid3)" FLOAT(T, T, T) -> T;
+
     Abs "llvm.abs" INT(T, Scalar(Type::I1)) -> T;
     SMin "llvm.smin" INT(T, T) -> T;
     SMax "llvm.smax" INT(T, T) -> T;
@@ -321,6 +331,10 @@ impl Op {
 
     pub fn is_intrinsic(self) -> bool {
         self as u8 >= Op::ToHalfBits as u8 && self != Op::Word
+    }
+
+    pub fn is_trinary(self) -> bool {
+        self.is_min3() || matches!(self, Op::SMid3 | Op::UMid3 | Op::FMid3)
     }
 
     pub fn is_cast(self) -> bool {

@@ -7,6 +7,7 @@ mod facts;
 mod operand;
 mod patterns;
 mod rewrite;
+mod trinary;
 
 use super::Report;
 use super::uniformity::{Graph, Loops, Users};
@@ -40,6 +41,11 @@ pub fn fold(
     cfg: &mut Cfg,
     report: &mut Report,
 ) -> Result<(), Fault> {
+    // A target with a median of three has all of these as instructions, and needs no assembly.
+    if profile.legality.support(Op::SMid3, Type::I32) == Support::Native {
+        trinary::fold(function, profile, report);
+        return Ok(());
+    }
     let is_candidate = |&outer: &Value| {
         pairs(function, outer).next().is_some()
             && three_operand_form(profile, function[outer].op, function[outer].ty).is_some()

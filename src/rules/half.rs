@@ -101,7 +101,7 @@ fn nearest_half<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
 }
 
 /// A float's nearest half, as an i16, with no help from a conversion.
-fn encode<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+pub(super) fn encode<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     const MIN_NORMAL: i64 = (127 - 14) << 23;
     let size = x.abs().min(OVERFLOW);
     let binade = (size.to_bits() & F32_EXPONENT).max(MIN_NORMAL);
@@ -136,7 +136,7 @@ fn from_half_bits<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 }
 
 /// The float equal to the half with these bits, with no help from a conversion.
-fn decode<'b>(_: &'b Builder, bits: Term<'b>) -> Term<'b> {
+pub(super) fn decode<'b>(_: &'b Builder, bits: Term<'b>) -> Term<'b> {
     let moved = bits.cast(Op::SExt, Type::I32) << EXTRA_BITS;
     // Filling the exponent's top three bits turns infinities and NaNs into a float's, and scales
     // the rest by 2^112.

@@ -16,8 +16,10 @@ mod half;
 mod hlsl;
 mod log;
 mod numeric;
+mod packing;
 mod pow;
 mod tanh;
+mod trinary;
 
 pub use basic::APPROXIMATE;
 
@@ -40,6 +42,8 @@ const FAMILIES: &[&[Rule]] = &[
     log::RULES,
     pow::RULES,
     tanh::RULES,
+    trinary::RULES,
+    packing::RULES,
 ];
 
 pub type Build = for<'b> fn(&'b Builder, &[Term<'b>]) -> Term<'b>;

@@ -29,7 +29,7 @@ impl Legality {
     /// What holds before the table's rows are applied.
     pub(super) fn baseline(table: &Table) -> Legality {
         let support = core::array::from_fn(|index| match Op::ALL[index] {
-            op if op.is_min3() => [Support::Missing; Kinds::COUNT],
+            op if op.is_trinary() => [Support::Missing; Kinds::COUNT],
             op if op.is_directx() => [table.directx; Kinds::COUNT],
             op if op.is_intrinsic() => [table.intrinsics; Kinds::COUNT],
             _ => [Support::Native; Kinds::COUNT],
@@ -37,7 +37,7 @@ impl Legality {
         Legality { support, kept: [Kinds::empty(); Op::COUNT], reassociates: table.reassociates }
     }
 
-    pub(super) fn set(&mut self, op: Op, kinds: Kinds, support: Support) {
+    pub fn set(&mut self, op: Op, kinds: Kinds, support: Support) {
         for (index, entry) in self.support[op as usize].iter_mut().enumerate() {
             if kinds.bits() & 1 << index != 0 {
                 *entry = support;

@@ -6,12 +6,16 @@ use crate::ir::{Kinds, Op};
 use crate::options::{Accuracy, Options, Pass, Target};
 use alloc::{format, string::String};
 
+type Restrict<'a> = &'a dyn Fn(&mut Legality);
+
 /// What a module says of its target.
 #[derive(Clone, Copy, Default)]
 pub struct ModuleTarget<'a> {
     pub triple: Option<&'a str>,
     /// From DXC's `!dx.shaderModel`: the stage, such as `cs`, and the version.
     pub shader: Option<(&'a str, (u8, u8))>,
+    /// Fits the target's table to what the format can say, before `expand` and `keep` apply.
+    pub restrict: Option<Restrict<'a>>,
 }
 
 pub struct Profile<'a> {
@@ -56,7 +60,8 @@ impl<'a> Profile<'a> {
         };
         let shader_model = shader_model.or(module.shader.map(|it| it.1)).unwrap_or((6, 0));
         // A misspelt option is reported before a missing target is.
-        let legality = legality(options, target.unwrap_or(Target::Generic), shader_model)?;
+        let legality =
+            legality(options, target.unwrap_or(Target::Generic), shader_model, module.restrict)?;
         let target = target.ok_or_else(|| no_target(triple))?;
         if let (Target::Amdgcn, Some(name)) = (target, &options.cpu) {
             Cpu::check_name(name)?;
@@ -103,7 +108,12 @@ fn parse_version(text: &str) -> Option<(u8, u8)> {
     Some((major.parse().ok()?, minor.parse().ok()?))
 }
 
-fn legality(options: &Options, target: Target, model: (u8, u8)) -> Result<Legality, Diagnostic> {
+fn legality(
+    options: &Options,
+    target: Target,
+    model: (u8, u8),
+    restrict: Option<Restrict>,
+) -> Result<Legality, Diagnostic> {
     let mut legality = Legality::baseline(target.table());
     if target == Target::Dxil {
         for operation in dxil::OPERATIONS.iter().filter(|it| it.first_shader_model() <= model) {
@@ -117,6 +127,7 @@ fn legality(options: &Options, target: Target, model: (u8, u8)) -> Result<Legali
     for &(support, kinds, ops) in target.table().rows {
         ops.iter().for_each(|&op| legality.set(op, kinds, support));
     }
+    restrict.inspect(|restrict| restrict(&mut legality));
     for name in options.keep.iter().filter(|&name| name != "min3") {
         legality.keep(name)?;
     }

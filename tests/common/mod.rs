@@ -22,7 +22,7 @@ pub fn for_dxil(input: &str) -> String {
 
 #[track_caller]
 pub fn failure(input: &(impl AsRef<[u8]> + ?Sized)) -> Diagnostic {
-    lower(input, &targeting(Target::Dxil)).expect_err("the input should be refused")
+    lower(input.as_ref(), &targeting(Target::Dxil)).expect_err("the input should be refused")
 }
 
 /// A function of `%x` and `%v`, with this body.

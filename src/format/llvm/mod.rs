@@ -6,6 +6,7 @@ mod read;
 mod source;
 mod write;
 
+use super::MAX_WARNINGS;
 use crate::error::{Diagnostic, Fault, Span};
 use crate::ir::Value;
 use crate::lowered::{Lowered, Record};
@@ -15,9 +16,6 @@ use crate::target::Profile;
 use alloc::{borrow::Cow, format, vec::Vec};
 use read::Reader;
 use write::Writer;
-
-/// Each warning counts lines from the top of the input, and nobody reads more.
-const MAX_WARNINGS: usize = 100;
 
 /// What the input's own text says about the text to add to it.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]

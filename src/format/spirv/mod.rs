@@ -1,0 +1,97 @@
+//! SPIR-V binaries, from 1.0 to 1.6, in either byte order. See `docs/spirv.md`.
+
+mod codes;
+mod module;
+mod read;
+mod write;
+
+use super::MAX_WARNINGS;
+use crate::error::{Code, Diagnostic, Fault, Span, excerpt};
+use crate::ir::Value;
+use crate::lowered::{Lowered, Record};
+use crate::options::{Feature, Options, Pass, Target};
+use crate::pass::Pipeline;
+use crate::target::{Legality, ModuleTarget, Profile};
+use alloc::{borrow::Cow, format, vec::Vec};
+use module::Module;
+use read::Reader;
+use write::Writer;
+
+const MAGIC: u32 = 0x0723_0203;
+const PASSES: &[Pass] = &[Pass::Legalize, Pass::Min3, Pass::Verify];
+
+pub fn is_binary(input: &[u8]) -> bool {
+    input.starts_with(&MAGIC.to_le_bytes()) || input.starts_with(&MAGIC.to_be_bytes())
+}
+
+pub fn lower<'a>(input: &'a [u8], options: &Options) -> Result<Lowered<'a, [u8]>, Diagnostic> {
+    super::check_input_size(input.len())?;
+    let profile = profile(options)?;
+    lower_words(input, &profile, options).map_err(|it| it.at_word(options.filename.as_deref()))
+}
+
+fn profile(options: &Options) -> Result<Profile<'_>, Diagnostic> {
+    let has_trinary = options.features.contains(&Feature::TrinaryMinMax);
+    // With `keep`, those that the input has stay, and no more are made.
+    let keeps_trinary = has_trinary || options.keep.iter().any(|name| name == "min3");
+    let restrict = |legality: &mut Legality| codes::restrict(legality, keeps_trinary);
+    let triple = Some("spirv-unknown-vulkan");
+    let module = ModuleTarget { triple, restrict: Some(&restrict), ..ModuleTarget::default() };
+    let mut profile = Profile::new(options, module)?;
+    let is_for_llvm = !matches!(profile.target, Target::Vulkan | Target::WebGpu | Target::Generic);
+    let pass = options.passes.iter().flatten().find(|pass| !PASSES.contains(pass));
+    let misfit = pass.map(|pass| pass.as_str()).or(is_for_llvm.then(|| profile.target.as_str()));
+    if let Some(name) = misfit {
+        let message = format!("'{name}' is for LLVM IR, and the input is SPIR-V");
+        return Err(Diagnostic::new(Code::InvalidOption, message));
+    }
+    profile.folds_min3 &= has_trinary;
+    if options.passes.is_none() {
+        profile.passes = &PASSES[..2];
+    }
+    Ok(profile)
+}
+
+fn lower_words<'a>(
+    input: &'a [u8],
+    profile: &Profile,
+    options: &Options,
+) -> Result<Lowered<'a, [u8]>, Fault<Span>> {
+    let (whole, spare) = input.as_chunks();
+    let mut words: Vec<u32> = whole.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
+    let is_swapped = words[0] != MAGIC;
+    if is_swapped {
+        words.iter_mut().for_each(|word| *word = word.swap_bytes());
+    }
+    let mut writer = Writer::new(Module::scan(&words, spare.len())?);
+    let mut reader = Reader::default();
+    reader.folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
+    let mut pipeline = Pipeline::new(profile);
+    let (mut records, mut warnings) = (Vec::new(), Vec::new());
+    for index in 0..writer.module.functions.len() {
+        let module = &writer.module;
+        reader.read(module, module.functions[index].clone(), &profile.legality)?;
+        pipeline.run(&mut reader.function).map_err(|fault| locate(&reader, module, fault))?;
+        for warning in pipeline.report.warnings.drain(..).take(MAX_WARNINGS - warnings.len()) {
+            warnings.push(locate(&reader, module, warning).at_word(options.filename.as_deref()));
+        }
+        records.extend(pipeline.report.rewrites.drain(..).map(|applied| Record {
+            span: reader.source(module, applied.instruction).span(),
+            function: reader.function.header.name,
+            applied,
+        }));
+        writer.write_function(&reader)?;
+        writer.check_bound()?;
+    }
+    let sheds_trinary = profile.passes.contains(&Pass::Legalize)
+        && !options.features.contains(&Feature::TrinaryMinMax)
+        && !options.keep.iter().any(|name| name == "min3");
+    let code = writer.finish(sheds_trinary, is_swapped).map_or(Cow::Borrowed(input), Cow::Owned);
+    Ok(Lowered { code, warnings, input: "", records, symbols: reader.function.symbols })
+}
+
+fn locate(reader: &Reader, module: &Module, fault: Fault<Value>) -> Fault<Span> {
+    let ((code, value, message), function) = (*fault.0, &reader.function);
+    let name = excerpt(function.symbols.name(function.header.name));
+    Fault::new(code, reader.source(module, value).span(), format!("in function {name}: {message}"))
+}

@@ -1,0 +1,438 @@
+//! One pass over the binary: checks its framing, and finds its sections, types and decorations.
+
+use super::codes::*;
+use crate::error::{Code, Fault, Span};
+use crate::ir::{Flags, Kinds, Map, Type};
+use alloc::{format, string::String, vec::Vec};
+use core::ops::Range;
+
+pub const HEADER_WORDS: usize = 5;
+pub const BOUND_WORD: usize = 3;
+/// The specification's limit.
+pub const MAX_BOUND: u32 = 0x3F_FFFF;
+
+/// A declaration's opcode, then its operands other than its result, padded with zeros.
+pub type Key = [u32; 6];
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Default)]
+    pub struct Marks: u16 {
+        const DECORATED = 1;
+        const RELAXED = 1 << 1;
+        const NO_CONTRACTION = 1 << 2;
+        const FAST_MATH = 1 << 3;
+        /// Has a rounding mode other than to nearest even.
+        const DIRECTED = 1 << 4;
+        /// Named by an `OpGroupDecorate`, which we do not edit.
+        const GROUPED = 1 << 5;
+        const TYPE = 1 << 6;
+        const FUNCTION = 1 << 7;
+        /// A function's variable or parameter.
+        const LOCAL = 1 << 8;
+        /// Gone from the output, with its name and decorations.
+        const REMOVED = 1 << 9;
+        /// No longer a conversion, so it may not have a rounding mode.
+        const UNROUNDED = 1 << 10;
+    }
+}
+
+/// What is known of an id.
+#[derive(Clone, Copy, Default)]
+pub struct Id {
+    /// Where a numeric value is defined, or a function is named; else zero.
+    pub at: u32,
+    /// Of a numeric type or value.
+    pub ty: Type,
+    pub marks: Marks,
+    pub fast_math: Flags,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Default)]
+    pub struct Capabilities: u8 {
+        const LINKAGE = 1;
+        const FLOAT_CONTROLS_2 = 1 << 1;
+    }
+}
+
+/// The float widths for which some entry point asks for a mode. A function may serve several.
+pub struct FloatControls {
+    pub flushes: Kinds,
+    pub truncates: Kinds,
+    pub keeps_specials: Kinds,
+    /// By [`Type::kind_index`].
+    pub fast_math: [Flags; Kinds::COUNT],
+}
+
+#[derive(Clone, Copy)]
+pub struct Instruction<'a> {
+    pub at: usize,
+    pub words: &'a [u32],
+}
+
+impl<'a> Instruction<'a> {
+    /// The module must have been scanned.
+    pub fn new(words: &'a [u32], at: usize) -> Self {
+        Instruction { at, words: &words[at..at + (words[at] >> 16) as usize] }
+    }
+
+    pub fn opcode(self) -> Opcode {
+        self.words[0] as Opcode
+    }
+
+    pub fn end(self) -> usize {
+        self.at + self.words.len()
+    }
+
+    /// Zero, which is no id, past the end.
+    pub fn word(self, index: usize) -> u32 {
+        self.words.get(index).copied().unwrap_or(0)
+    }
+
+    pub fn string(self, index: usize) -> Vec<u8> {
+        let bytes = self.words.iter().skip(index).flat_map(|word| word.to_le_bytes());
+        bytes.take_while(|&byte| byte != 0).collect()
+    }
+
+    pub fn span(self) -> Span {
+        Span::new(4 * self.at, 4 * self.end())
+    }
+
+    #[cold]
+    pub fn invalid(self, message: &str) -> Fault<Span> {
+        Fault::new(Code::InvalidIr, self.span(), message.into())
+    }
+}
+
+pub fn instructions(words: &[u32], range: Range<usize>) -> impl Iterator<Item = Instruction<'_>> {
+    let mut at = range.start;
+    core::iter::from_fn(move || {
+        let instruction = (at < range.end).then(|| Instruction::new(words, at))?;
+        at = instruction.end();
+        Some(instruction)
+    })
+}
+
+pub struct Module<'a> {
+    pub words: &'a [u32],
+    /// Only as long as the highest id needs, whatever the header's bound is.
+    ids: Vec<Id>,
+    /// The types that may not be declared twice.
+    pub declared: Map<Key, u32>,
+    pub functions: Vec<Range<usize>>,
+    /// The end of the decorations, and of everything that must come before them.
+    pub preamble_end: usize,
+    /// The ids of the two extended instruction sets, or zero.
+    pub glsl: u32,
+    pub trinary: u32,
+    pub trinary_uses: usize,
+    pub has_trinary_extension: bool,
+    /// The elements that the capabilities allow arithmetic on.
+    pub computes_with: Kinds,
+    pub capabilities: Capabilities,
+    pub controls: FloatControls,
+}
+
+#[cold]
+fn malformed(at: usize, message: String) -> Fault<Span> {
+    Fault::new(Code::Syntax, Span::new(4 * at, 4 * at), message)
+}
+
+impl<'a> Module<'a> {
+    /// `spare_bytes` follow the last whole word.
+    pub fn scan(words: &'a [u32], spare_bytes: usize) -> Result<Self, Fault<Span>> {
+        let cut_short = |what: &str| malformed(words.len(), format!("the binary ends {what}"));
+        let &[_, version, _, bound, _, ..] = words else {
+            return Err(cut_short("within its header"));
+        };
+        if version & !0x700 != 0x1_0000 || version > 0x1_0600 {
+            return Err(malformed(1, "the version is not one of SPIR-V 1.0 to 1.6".into()));
+        }
+        if bound > MAX_BOUND {
+            return Err(too_many_ids());
+        }
+        let none = Kinds::empty();
+        let mut module = Module {
+            words,
+            ids: Vec::new(),
+            declared: Map::default(),
+            functions: Vec::new(),
+            preamble_end: 0,
+            glsl: 0,
+            trinary: 0,
+            trinary_uses: 0,
+            has_trinary_extension: false,
+            computes_with: Kinds::I1 | Kinds::I32 | Kinds::F32,
+            capabilities: Capabilities::empty(),
+            controls: FloatControls {
+                flushes: none,
+                truncates: none,
+                keeps_specials: none,
+                fast_math: [Flags::empty(); Kinds::COUNT],
+            },
+        };
+        let (mut at, mut open_function) = (HEADER_WORDS, None);
+        // These name ids that are defined later.
+        let mut deferred = Vec::new();
+        while let Some(&first) = words.get(at) {
+            let count = (first >> 16) as usize;
+            if count == 0 || count > words.len() - at {
+                let left = words.len() - at;
+                let message = format!("the instruction claims {count} words, and {left} are left");
+                return Err(malformed(at, message));
+            }
+            let it = Instruction::new(words, at);
+            match (it.opcode(), open_function) {
+                (FUNCTION, None) => {
+                    module.entry(it, 2)?.marks |= Marks::FUNCTION;
+                    open_function = Some(at);
+                }
+                (FUNCTION_END, Some(start)) => {
+                    module.functions.push(start..it.end());
+                    open_function = None;
+                }
+                (FUNCTION | FUNCTION_END, _) => {
+                    return Err(it.invalid("OpFunction and OpFunctionEnd must alternate"));
+                }
+                (opcode, _) => {
+                    if matches!(opcode, ENTRY_POINT | FUNCTION_CALL | EXECUTION_MODE_ID) {
+                        deferred.push(it);
+                    }
+                    if open_function.is_none() && module.functions.is_empty() {
+                        module.note_global(it)?;
+                    }
+                    module.note_value(it)?;
+                }
+            }
+            at += count;
+        }
+        if spare_bytes != 0 {
+            return Err(cut_short("within a word"));
+        }
+        if open_function.is_some() {
+            return Err(cut_short("within a function"));
+        }
+        let entry_points = module.resolve(&deferred)?;
+        if entry_points == 0 && !module.capabilities.contains(Capabilities::LINKAGE) {
+            return Err(cut_short("with no OpEntryPoint"));
+        }
+        if !instructions(words, HEADER_WORDS..at).any(|it| it.opcode() == MEMORY_MODEL) {
+            return Err(cut_short("with no OpMemoryModel"));
+        }
+        Ok(module)
+    }
+
+    pub fn id(&self, id: u32) -> Id {
+        self.ids.get(id as usize).copied().unwrap_or_default()
+    }
+
+    /// Where the id is a numeric value's, its definition.
+    pub fn definition(&self, id: u32) -> Option<Instruction<'a>> {
+        let Id { at, marks, .. } = self.id(id);
+        (at != 0 && !marks.contains(Marks::FUNCTION))
+            .then(|| Instruction::new(self.words, at as usize))
+    }
+
+    /// The id must have been defined.
+    pub fn mark(&mut self, id: u32, marks: Marks) {
+        self.ids[id as usize].marks |= marks;
+    }
+
+    /// The record of the id that is this word of the instruction.
+    #[inline]
+    fn entry(&mut self, it: Instruction, index: usize) -> Result<&mut Id, Fault<Span>> {
+        let id = it.word(index);
+        if id == 0 || id >= self.words[BOUND_WORD] {
+            return Err(it.invalid("an id is missing, or is not below the header's bound"));
+        }
+        if id as usize >= self.ids.len() {
+            self.ids.resize(id as usize + 64, Id::default());
+        }
+        Ok(&mut self.ids[id as usize])
+    }
+
+    /// An instruction whose first operand is a numeric type defines a value of it. That holds for
+    /// unknown instructions too, so no grammar is needed: decorations come before types.
+    #[inline]
+    fn note_value(&mut self, it: Instruction) -> Result<(), Fault<Span>> {
+        let Id { ty, marks, .. } = self.id(it.word(1));
+        match it.opcode() {
+            TYPE_BOOL..=TYPE_VECTOR => return Ok(()),
+            VARIABLE if it.word(3) == 7 => self.entry(it, 2)?.marks |= Marks::LOCAL,
+            FUNCTION_PARAMETER => self.entry(it, 2)?.marks |= Marks::LOCAL,
+            EXT_INST => self.trinary_uses += usize::from(it.word(3) == self.trinary),
+            _ => {}
+        }
+        if marks.contains(Marks::TYPE) && it.words.len() > 2 {
+            let entry = self.entry(it, 2)?;
+            (entry.at, entry.ty) = (it.at as u32, ty);
+        }
+        Ok(())
+    }
+
+    fn note_global(&mut self, it: Instruction) -> Result<(), Fault<Span>> {
+        match it.opcode() {
+            CAPABILITY => self.note_capability(it)?,
+            EXTENSION => self.has_trinary_extension |= it.string(1) == TRINARY_NAME,
+            EXT_INST_IMPORT => {
+                self.entry(it, 1)?;
+                match &it.string(2)[..] {
+                    GLSL_NAME if self.glsl == 0 => self.glsl = it.word(1),
+                    TRINARY_NAME if self.trinary == 0 => self.trinary = it.word(1),
+                    GLSL_NAME | TRINARY_NAME => {
+                        let message =
+                            "the set is imported twice; run spirv-opt --remove-duplicates";
+                        return Err(Fault::new(Code::Unsupported, it.span(), message.into()));
+                    }
+                    _ => {}
+                }
+            }
+            EXECUTION_MODE => {
+                let width = float_type(it.word(3)).map_or(Kinds::empty(), Type::kind);
+                match it.word(2) {
+                    4460 => self.controls.flushes |= width,
+                    4461 => self.controls.keeps_specials |= width,
+                    4463 => self.controls.truncates |= width,
+                    _ => {}
+                }
+            }
+            DECORATE => note_decoration(self.entry(it, 1)?, it),
+            GROUP_DECORATE => {
+                let group = self.id(it.word(1));
+                for index in 2..it.words.len() {
+                    let target = self.entry(it, index)?;
+                    target.marks |= group.marks | Marks::GROUPED;
+                    target.fast_math |= group.fast_math;
+                }
+            }
+            TYPE_BOOL..=TYPE_VECTOR | TYPE_FUNCTION => return self.note_type(it),
+            // The rest of what may come before the types.
+            2..=7 | MEMORY_MODEL | ENTRY_POINT | 72..=75 | MODULE_PROCESSED..=DECORATE_ID => {}
+            DECORATE_STRING | MEMBER_DECORATE_STRING => {}
+            _ => return Ok(()),
+        }
+        self.preamble_end = it.end();
+        Ok(())
+    }
+
+    fn note_capability(&mut self, it: Instruction) -> Result<(), Fault<Span>> {
+        match it.word(1) {
+            5 => self.capabilities |= Capabilities::LINKAGE,
+            6 => {
+                let message = "this is an OpenCL kernel, and lowerkit reads SPIR-V shaders";
+                return Err(Fault::new(Code::Unsupported, it.span(), message.into()));
+            }
+            9 => self.computes_with |= Kinds::F16,
+            10 => self.computes_with |= Kinds::F64,
+            11 => self.computes_with |= Kinds::I64,
+            22 => self.computes_with |= Kinds::I16,
+            39 => self.computes_with |= Kinds::I8,
+            6029 => self.capabilities |= Capabilities::FLOAT_CONTROLS_2,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn note_type(&mut self, it: Instruction) -> Result<(), Fault<Span>> {
+        let ty = match (it.opcode(), it.words.get(2..).unwrap_or_default()) {
+            (TYPE_BOOL, []) => Some(Type::I1),
+            (TYPE_INT, &[width, _]) => Kinds::INT.types().skip(1).find(|it| it.width() == width),
+            // With a second operand it is bfloat16 or the like.
+            (TYPE_FLOAT, &[width]) => float_type(width),
+            (TYPE_VECTOR, &[element, lanes @ 2..=4]) => {
+                let Id { ty, marks, .. } = self.id(element);
+                marks.contains(Marks::TYPE).then(|| ty.with_lanes(lanes as usize))
+            }
+            _ => None,
+        };
+        let entry = self.entry(it, 1)?;
+        if let Some(ty) = ty {
+            entry.ty = ty;
+            entry.marks |= Marks::TYPE;
+        }
+        if it.words.len() <= size_of::<Key>() / 4 + 1 {
+            self.declared.insert(key(it.opcode(), &it.words[2..]), it.word(1));
+        }
+        Ok(())
+    }
+
+    /// Gives the number of entry points.
+    fn resolve(&mut self, deferred: &[Instruction]) -> Result<usize, Fault<Span>> {
+        const FP_FAST_MATH_DEFAULT: u32 = 6028;
+        let mut entry_points = 0;
+        for &it in deferred {
+            let callee = it.word(if it.opcode() == ENTRY_POINT { 2 } else { 3 });
+            entry_points += usize::from(it.opcode() == ENTRY_POINT);
+            if it.opcode() != EXECUTION_MODE_ID {
+                if !self.id(callee).marks.contains(Marks::FUNCTION) {
+                    return Err(it.invalid("its function is not defined; is the binary cut short?"));
+                }
+            } else if it.word(2) == FP_FAST_MATH_DEFAULT {
+                self.controls.keeps_specials = Kinds::FLOAT;
+                let mask = self.definition(it.word(4)).filter(|it| it.opcode() == CONSTANT);
+                if let (Some(mask), 1) = (mask, entry_points) {
+                    let width = self.id(it.word(3)).ty.kind_index();
+                    self.controls.fast_math[width] = fast_math_flags(mask.word(3));
+                }
+            }
+        }
+        // An OpName follows the entry point's own name, and so overrides it.
+        for it in instructions(self.words, HEADER_WORDS..self.preamble_end) {
+            let target = match it.opcode() {
+                NAME => it.word(1),
+                ENTRY_POINT => it.word(2),
+                _ => continue,
+            };
+            if self.id(target).marks.contains(Marks::FUNCTION) {
+                self.ids[target as usize].at = it.at as u32;
+            }
+        }
+        Ok(entry_points)
+    }
+
+    pub fn function_name(&self, id: u32) -> String {
+        match self.id(id).at as usize {
+            0 => format!("%{id}"),
+            at => {
+                let it = Instruction::new(self.words, at);
+                String::from_utf8_lossy(&it.string(if it.opcode() == NAME { 2 } else { 3 })).into()
+            }
+        }
+    }
+}
+
+#[cold]
+pub fn too_many_ids() -> Fault<Span> {
+    let message = format!("the module needs more than SPIR-V's limit of {MAX_BOUND} ids");
+    Fault::new(Code::Limit, Span::new(4 * BOUND_WORD, 4 * BOUND_WORD + 4), message)
+}
+
+pub fn key(opcode: Opcode, operands: &[u32]) -> Key {
+    let mut key = Key::default();
+    key[0] = u32::from(opcode) | (operands.len() as u32) << 16;
+    key[1..=operands.len()].copy_from_slice(operands);
+    key
+}
+
+fn float_type(width: u32) -> Option<Type> {
+    Kinds::FLOAT.types().find(|ty| ty.width() == width)
+}
+
+fn note_decoration(target: &mut Id, it: Instruction) {
+    target.marks |= Marks::DECORATED;
+    match it.word(2) {
+        RELAXED_PRECISION => target.marks |= Marks::RELAXED,
+        NO_CONTRACTION => target.marks |= Marks::NO_CONTRACTION,
+        FP_ROUNDING_MODE if it.word(3) != 0 => target.marks |= Marks::DIRECTED,
+        FP_FAST_MATH_MODE => {
+            target.marks |= Marks::FAST_MATH;
+            target.fast_math = fast_math_flags(it.word(3));
+        }
+        _ => {}
+    }
+}
+
+/// NotNaN, NotInf, NSZ and AllowRecip lie in our order. Fast allows everything.
+fn fast_math_flags(mask: u32) -> Flags {
+    if mask & 0x10 != 0 { Flags::FAST } else { Flags::from_bits_retain((mask as u16 & 0xF) << 1) }
+}

@@ -1,0 +1,278 @@
+//! Reads into the IR just those instructions of a function that a pass may change.
+//!
+//! They form one block. An operand is a constant or a parameter that stands for its id, save that
+//! a min or max sees the mins and maxes of its own block. One carried instruction stands for the
+//! rest of the function.
+
+use super::codes::*;
+use super::module::{Id, Instruction, Marks, Module, instructions};
+use crate::error::{Code, Fault, Span};
+use crate::ir::{Flags, Function, Kinds, Map, Node, Op, Slot, Type, Value, check_types};
+use crate::target::{Legality, Support};
+use alloc::{format, vec::Vec};
+use core::ops::Range;
+
+/// A value's id in the module, and its type's.
+#[derive(Clone, Copy, Default)]
+pub struct Typed {
+    pub id: u32,
+    pub ty: u32,
+}
+
+#[derive(Default)]
+pub struct Reader {
+    pub function: Function,
+    /// For each value that was read, its definition's word offset.
+    pub definitions: Vec<u32>,
+    /// The instructions that were read, in order.
+    pub instructions: Vec<Value>,
+    /// Whether mins and maxes are wanted, native or not.
+    pub folds: bool,
+    /// What an id means to the mins and maxes of this block.
+    chained: Map<u32, Value>,
+    /// Since here, nothing can have written to memory.
+    quiet_from: usize,
+}
+
+impl Reader {
+    pub fn read(
+        &mut self,
+        module: &Module,
+        range: Range<usize>,
+        legality: &Legality,
+    ) -> Result<(), Fault<Span>> {
+        self.function.clear();
+        self.definitions.clear();
+        self.instructions.clear();
+        let start = Instruction::new(module.words, range.start);
+        let name = module.function_name(start.word(2));
+        self.function.header.name = self.function.symbols.intern(&name);
+        let label = self.add(Node::new(Op::Label, Type::LABEL), start.at);
+        let mut has_chains = false;
+        for it in instructions(module.words, range.clone()) {
+            let (code, operands) = decode(module, it);
+            let mut is_link = false;
+            if let Some(&Some(op)) = SPELLING.operation.get(usize::from(code)) {
+                is_link = self.folds && op.three_operand_form().is_some();
+                has_chains |= is_link;
+                if is_link || op == Op::FPExt || !legality.is_always_native(op) {
+                    self.read_instruction(module, it, op, operands, legality)?;
+                }
+            }
+            if has_chains && it.opcode() == LABEL && !self.chained.is_empty() {
+                self.chained = Map::default();
+            }
+            if !is_link && !matches!(it.opcode(), LOAD | LINE) {
+                self.quiet_from = it.at;
+            }
+        }
+        self.chained.clear();
+        let escaping = if has_chains { self.escaping(module, range) } else { Vec::new() };
+        self.function.order.push(label);
+        self.function.order.extend_from_slice(&self.instructions);
+        for (op, operands) in [(Op::Carried, &escaping[..]), (Op::Ret, &[])] {
+            let value = self.add(Node::new(op, Type::VOID), start.at);
+            self.function.define(value, Node::new(op, Type::VOID), operands);
+            self.function.order.push(value);
+        }
+        Ok(())
+    }
+
+    /// The instruction of the input that the value is, or was made for.
+    pub fn source<'a>(&self, module: &Module<'a>, value: Value) -> Instruction<'a> {
+        let at = self.definitions[self.function.origin(value).index()];
+        Instruction::new(module.words, at as usize)
+    }
+
+    fn add(&mut self, node: Node, at: usize) -> Value {
+        self.definitions.push(at as u32);
+        self.function.add(node)
+    }
+
+    fn read_instruction(
+        &mut self,
+        module: &Module,
+        it: Instruction,
+        mut op: Op,
+        ids: &[u32],
+        legality: &Legality,
+    ) -> Result<(), Fault<Span>> {
+        let result = module.id(it.word(2));
+        let first = ids.first().and_then(|&id| module.definition(id).map(|_| module.id(id).ty));
+        // Cooperative matrices, bfloat16 and their like are the driver's affair.
+        if result.at as usize != it.at || op == Op::FPExt && first.is_none() {
+            return Ok(());
+        }
+        let from = first.unwrap_or_default();
+        let truncates = module.controls.truncates.intersects(from.kind() | result.ty.kind());
+        let mut ty =
+            if op.signature().is_some_and(|it| it.result == Slot::T) { result.ty } else { from };
+        if op == Op::FPExt {
+            (op, ty) = match (from.element(), result.ty.element()) {
+                (Type::F16, _) => (Op::FromHalf, result.ty),
+                // Directed roundings compose, so going through f32 does no harm.
+                _ if truncates || result.marks.contains(Marks::DIRECTED) => return Ok(()),
+                (_, Type::F16) => (Op::ToHalf, from),
+                (Type::F64, _) => (Op::FPTrunc, from),
+                _ => (op, from),
+            };
+        }
+        let support = legality.support(op, ty);
+        let is_link = self.folds && op.three_operand_form().is_some() && support == Support::Native;
+        if !is_link && matches!(support, Support::Native | Support::Carried) {
+            return Ok(());
+        }
+        let code = decode(module, it).0;
+        let is_rounded = ty.is_float() && code < TRINARY && !legality.is_kept(op, ty);
+        let worked_in = if ty.element() == Type::F64 { Kinds::F64 } else { Kinds::F32 };
+        if support == Support::Missing
+            && is_rounded
+            && module.controls.truncates.contains(worked_in)
+        {
+            let name = op.name(ty);
+            let message =
+                format!("cannot expand {name} under RoundingModeRTZ, which its rule breaks");
+            return Err(Fault::new(Code::Unsupported, it.span(), message));
+        }
+
+        let mut operands = Vec::with_capacity(3);
+        for &id in ids {
+            let definition = module.definition(id).filter(|definition| definition.at < it.at);
+            let definition =
+                definition.ok_or_else(|| it.invalid("an operand is not a number defined above"))?;
+            operands.push(self.operand(module, definition, is_link));
+        }
+        if op == Op::Abs {
+            // The most negative number is its own absolute value.
+            operands.push(self.add(Node::leaf(Op::Const, Type::I1, 0), it.at));
+        }
+        let node = Node::new(op, result.ty).with_flags(flags(module, result, code, ty));
+        let value = self.add(node, it.at);
+        self.function.define(value, node, &operands);
+        let is_pair = !matches!(op, Op::PackHalf | Op::UnpackHalf) || ty == Type::F32.with_lanes(2);
+        match check_types(&self.function, value) {
+            Ok(()) if is_pair => {}
+            Ok(()) => return Err(it.invalid("only a vector of two floats packs into a word")),
+            // SPIR-V lets a shift's or a count's width differ from its operand's; the IR does not.
+            Err(_) if ty.is_int() && code < GLSL => return Ok(()),
+            Err(message) => return Err(it.invalid(&message)),
+        }
+        self.instructions.push(value);
+        if is_link {
+            self.chained.insert(it.word(2), value);
+        }
+        Ok(())
+    }
+
+    fn operand(&mut self, module: &Module, definition: Instruction, is_link: bool) -> Value {
+        let mut id = definition.word(2);
+        let ty = module.id(id).ty;
+        if is_link {
+            // Unoptimized code loads a variable anew for each use.
+            let marks = module.id(definition.word(3)).marks;
+            let is_plain_load = definition.words[0] == 4 << 16 | u32::from(LOAD)
+                && marks.contains(Marks::LOCAL)
+                && definition.at > self.quiet_from;
+            if is_plain_load {
+                id = definition.word(3);
+            }
+            let known = self.chained.get(&id).copied();
+            let is_fresh = |it: &Value| self.definitions[it.index()] as usize > self.quiet_from;
+            if let Some(known) = known.filter(|it| !is_plain_load || is_fresh(it)) {
+                return known;
+            }
+        }
+        let node = match splat_bits(module, definition) {
+            Some(bits) => Node::leaf(Op::Const, ty, bits & ty.mask()),
+            None => Node::new(Op::Param, ty),
+        };
+        let value = self.add(node, definition.at);
+        if is_link {
+            self.chained.insert(id, value);
+        }
+        value
+    }
+
+    /// The instructions read that something unread uses. Any word that equals an id counts, so
+    /// an unknown instruction can at worst hold back a fold.
+    fn escaping(&self, module: &Module, range: Range<usize>) -> Vec<Value> {
+        let at = |value: &Value| self.definitions[value.index()];
+        let mut uses = alloc::vec![0u32; self.function.value_count()];
+        let mut by_id: Map<u32, Value> = Map::default();
+        for &value in &self.instructions {
+            by_id.insert(module.words[at(&value) as usize + 2], value);
+        }
+        for it in instructions(module.words, range) {
+            let ids = match it.opcode() {
+                LINE | LOAD | VARIABLE | LOOP_MERGE | SELECTION_MERGE => 0..0,
+                SWITCH => 1..2,
+                STORE => 2..3,
+                COMPOSITE_EXTRACT => 3..4,
+                VECTOR_SHUFFLE | COMPOSITE_INSERT => 3..5,
+                EXT_INST => 5..it.words.len(),
+                _ => 1..it.words.len(),
+            };
+            for &id in it.words.get(ids).unwrap_or_default() {
+                let defined_at = module.id(id).at as usize;
+                if defined_at != 0 && module.words[defined_at] as Opcode == EXT_INST {
+                    by_id.get(&id).inspect(|value| uses[value.index()] += 1);
+                }
+            }
+        }
+        for &value in &self.instructions {
+            for operand in self.function.operands(value) {
+                uses[operand.index()] = uses[operand.index()].wrapping_sub(1);
+            }
+        }
+        let is_grouped = |value: &Value| {
+            module.id(module.words[at(value) as usize + 2]).marks.contains(Marks::GROUPED)
+        };
+        let escapes = |value: &Value| uses[value.index()] != 0 || is_grouped(value);
+        self.instructions.iter().copied().filter(escapes).collect()
+    }
+}
+
+/// The instruction's code in [`SPELLING`], or zero, and its operands after the result.
+#[inline]
+pub fn decode<'a>(module: &Module, it: Instruction<'a>) -> (Opcode, &'a [u32]) {
+    match *it.words {
+        [_, _, _, set, number, ref operands @ ..] if it.opcode() == EXT_INST => match number {
+            1..=81 if set == module.glsl => (GLSL + number as Opcode, operands),
+            1..=9 if set == module.trinary => (TRINARY + number as Opcode, operands),
+            _ => (0, &[]),
+        },
+        [_, _, _, ref operands @ ..] if it.opcode() < GLSL => (it.opcode(), operands),
+        _ => (0, &[]),
+    }
+}
+
+/// What the module lets an instruction assume. That a driver may ignore NaNs by default is no
+/// reason for a rule to.
+fn flags(module: &Module, result: Id, code: Opcode, ty: Type) -> Flags {
+    let is_stated = result.marks.contains(Marks::FAST_MATH);
+    let mut flags =
+        if is_stated { result.fast_math } else { module.controls.fast_math[ty.kind_index()] };
+    if result.marks.contains(Marks::RELAXED) && !result.marks.contains(Marks::NO_CONTRACTION) {
+        flags |= Flags::AFN;
+    }
+    let ignores_nan = code > TRINARY || IGNORING_NAN.iter().any(|it| it.0 == code);
+    if ignores_nan && !is_stated && !module.controls.keeps_specials.contains(ty.kind()) {
+        flags |= Flags::NNAN | Flags::NSZ;
+    }
+    if ty.is_float() { flags } else { Flags::empty() }
+}
+
+/// The bits of a constant that is the same in every lane, and that no specialization changes.
+fn splat_bits(module: &Module, definition: Instruction) -> Option<u64> {
+    let scalar = |it: Instruction| match it.opcode() {
+        CONSTANT => Some(u64::from(it.word(3)) | u64::from(it.word(4)) << 32),
+        CONSTANT_NULL => Some(0),
+        _ => None,
+    };
+    if definition.opcode() != CONSTANT_COMPOSITE {
+        return scalar(definition);
+    }
+    let mut lanes = definition.words[3..].iter().map(|&id| scalar(module.definition(id)?));
+    let first = lanes.next()?;
+    lanes.all(|lane| lane == first).then_some(first)?
+}

@@ -1,0 +1,83 @@
+//! Types and constants, each declared once.
+
+use super::{Writer, push};
+use crate::format::spirv::{codes::*, module::key};
+use crate::ir::{Function, Op, Type, Value};
+
+impl Writer<'_> {
+    /// The id of a type, or of a constant whose type is the first operand.
+    #[inline(never)]
+    pub(super) fn declare(&mut self, opcode: Opcode, operands: &[u32]) -> u32 {
+        let key = key(opcode, operands);
+        if let Some(&id) = self.module.declared.get(&key) {
+            return id;
+        }
+        let id = self.new_id();
+        match opcode {
+            TYPE_BOOL..=TYPE_FUNCTION => push(&mut self.globals, opcode, &[id], operands),
+            _ => push(&mut self.globals, opcode, &[operands[0], id], &operands[1..]),
+        }
+        self.module.declared.insert(key, id);
+        id
+    }
+
+    /// Integers are unsigned. One narrower than the capabilities allow is carried in 32 bits.
+    #[inline(never)]
+    pub(super) fn ty(&mut self, ty: Type) -> u32 {
+        let ty = if self.is_carried(ty) { ty.of(Type::I32) } else { ty };
+        let lanes = ty.lanes().min(4);
+        if self.types[ty.kind_index()][lanes] == 0 {
+            let before = self.globals.len();
+            self.types[ty.kind_index()][lanes] = match ty {
+                Type::I1 => self.declare(TYPE_BOOL, &[]),
+                _ if ty.is_vector() => {
+                    let element = self.ty(ty.element());
+                    self.declare(TYPE_VECTOR, &[element, lanes as u32])
+                }
+                _ if ty.is_float() => self.declare(TYPE_FLOAT, &[ty.width()]),
+                _ => self.declare(TYPE_INT, &[ty.width(), 0]),
+            };
+            let is_new_element = !ty.is_vector() && self.globals.len() > before;
+            if is_new_element && !self.module.computes_with.contains(ty.kind()) {
+                self.lacks = Some(ty);
+            }
+        }
+        self.types[ty.kind_index()][lanes]
+    }
+
+    /// The same in every lane.
+    #[inline(never)]
+    pub(super) fn constant(&mut self, ty: Type, bits: u64) -> u32 {
+        let id = self.ty(ty);
+        match ty {
+            _ if ty.is_vector() => {
+                let lane = self.constant(ty.element(), bits);
+                self.declare(CONSTANT_COMPOSITE, &[id, lane, lane, lane, lane][..=ty.lanes()])
+            }
+            Type::I1 => self.declare(if bits == 0 { CONSTANT_FALSE } else { CONSTANT_TRUE }, &[id]),
+            _ => {
+                let words = [id, bits as u32, (bits >> 32) as u32];
+                self.declare(CONSTANT, &words[..if ty.width() == 64 { 3 } else { 2 }])
+            }
+        }
+    }
+
+    pub(super) fn operand(&mut self, function: &Function, value: Value) -> u32 {
+        let ty = self.ty(function[value].ty);
+        self.operand_as(function, value, ty)
+    }
+
+    /// The value's id, cast to `ty` if their signedness differs.
+    #[inline(never)]
+    pub(super) fn operand_as(&mut self, function: &Function, value: Value, ty: u32) -> u32 {
+        let (node, mut it) = (function[value], self.values[value.index()]);
+        if it.id == 0 {
+            it.ty = self.ty(node.ty);
+            it.id = match node.op {
+                Op::Const => self.constant(node.ty, node.payload()),
+                _ => self.declare(UNDEF, &[it.ty]),
+            };
+        }
+        if it.ty == ty { it.id } else { self.emit(BITCAST, ty, &[it.id]) }
+    }
+}

@@ -1,0 +1,292 @@
+//! Copies the input's words, and writes each replacement in place under the id that it replaces,
+//! so that nothing else needs patching.
+
+mod declare;
+mod finish;
+mod instruction;
+mod narrow;
+
+use super::codes::*;
+use super::module::{BOUND_WORD, Capabilities, Instruction, Marks, Module, key};
+use super::read::{Reader, Typed, decode};
+use crate::error::{Code, Fault, Span};
+use crate::ir::{Function, Kinds, Op, Type, Value, float};
+use alloc::{format, vec::Vec};
+
+pub struct Writer<'a> {
+    pub module: Module<'a>,
+    bound: u32,
+    /// The functions, as far as the input's word `copied`.
+    code: Vec<u32>,
+    copied: usize,
+    /// What is added to each section.
+    decorations: Vec<u32>,
+    globals: Vec<u32>,
+    helpers: Vec<u32>,
+    imported: [u32; 2],
+    /// By kind and lanes; zero until asked for.
+    types: [[u32; 5]; Kinds::COUNT],
+    /// For each value of the current function; zero until written.
+    values: Vec<Typed>,
+    /// Where the newest instruction starts in `code`.
+    last: usize,
+    /// Set on meeting a type that the module may not declare.
+    lacks: Option<Type>,
+}
+
+/// A rule's loop, while its body is being written.
+struct Loop {
+    header: u32,
+    latch: u32,
+    exit: u32,
+    /// Each phi, and where its value from the latch goes in the code.
+    phis: Vec<(Value, usize)>,
+}
+
+fn push(out: &mut Vec<u32>, opcode: Opcode, head: &[u32], tail: &[u32]) {
+    out.push(((1 + head.len() + tail.len()) as u32) << 16 | u32::from(opcode));
+    // One at a time: in wasm, a call to copy so few costs more.
+    head.iter().chain(tail).for_each(|&word| out.push(word));
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(module: Module<'a>) -> Self {
+        Writer {
+            bound: module.words[BOUND_WORD],
+            code: Vec::new(),
+            copied: module.functions.first().map_or(module.words.len(), |first| first.start),
+            decorations: Vec::new(),
+            globals: Vec::new(),
+            helpers: Vec::new(),
+            imported: [module.glsl, module.trinary],
+            types: Default::default(),
+            values: Vec::new(),
+            last: 0,
+            lacks: None,
+            module,
+        }
+    }
+
+    pub fn write_function(&mut self, reader: &Reader) -> Result<(), Fault<Span>> {
+        let function = &reader.function;
+        self.values.clear();
+        self.values.extend(reader.definitions.iter().map(|&at| {
+            let definition = Instruction::new(self.module.words, at as usize);
+            Typed { id: definition.word(2), ty: definition.word(1) }
+        }));
+        self.values.resize(function.value_count(), Typed::default());
+        let mut rest = &function.order[1..];
+        for &value in &reader.instructions {
+            let count = rest.iter().take_while(|&&it| function.origin(it) == value).count();
+            let run;
+            (run, rest) = rest.split_at(count);
+            if run == [value] {
+                continue;
+            }
+            let source = reader.source(&self.module, value);
+            self.code.extend_from_slice(&self.module.words[self.copied..source.at]);
+            self.copied = source.end();
+            self.module.trinary_uses -= usize::from(decode(&self.module, source).0 > TRINARY);
+            if function.resolve(value) == value {
+                self.module.mark(source.word(2), Marks::REMOVED);
+                continue;
+            }
+            let problem = match (self.replace(function, value, run), self.lacks) {
+                (Ok(()), None) => continue,
+                (Ok(()), Some(ty)) => ty.builtin_name().unwrap_or_default(),
+                (Err(needed), _) => function[needed].op.name(Type::VOID),
+            };
+            let name = function[value].op.name(function.operating_type(value));
+            let message =
+                format!("cannot lower {name}: it needs {problem}, which the module lacks");
+            return Err(Fault::new(Code::Unsupported, source.span(), message));
+        }
+        Ok(())
+    }
+
+    /// Fails with an instruction that SPIR-V cannot say.
+    fn replace(&mut self, function: &Function, old: Value, run: &[Value]) -> Result<(), Value> {
+        let (wanted, result) = (self.values[old.index()], function.resolve(old));
+        let start = self.code.len();
+        let mut id = if run.iter().any(|&value| function[value].op == Op::Label) {
+            self.call_helper(function, old, run)?
+        } else {
+            self.write_run(function, run, 0)?;
+            self.operand_as(function, result, wanted.ty)
+        };
+        let (op, ty) = (function[result].op, function[old].ty);
+        let is_own_instruction = op == Op::ToHalf || SPELLING.code[op as usize] > TRINARY;
+        // A result that was built from bits has not been through the flush that the mode demands.
+        let flushes = self.module.controls.flushes & self.module.computes_with;
+        if flushes.contains(ty.kind()) && !is_own_instruction {
+            let one = self.constant(ty, float::to_bits(1.0, ty));
+            id = self.emit(F_MUL, wanted.ty, &[id, one]);
+            self.keep_exact(id, true);
+        }
+        // The old decorations must not reach an instruction that they were not meant for.
+        let marks = self.module.id(wanted.id).marks;
+        let is_last = self.code.len() > start && self.code[self.last + 2] == id;
+        if !is_last || marks.contains(Marks::DECORATED) && !is_own_instruction {
+            id = self.emit(COPY_OBJECT, wanted.ty, &[id]);
+        }
+        if op != Op::ToHalf {
+            self.module.mark(wanted.id, Marks::UNROUNDED);
+        }
+        self.rename_last(id, wanted.id, marks);
+        if function.is_new(result) {
+            self.values[result.index()] = wanted;
+        }
+        Ok(())
+    }
+
+    fn rename_last(&mut self, id: u32, wanted: u32, marks: Marks) {
+        self.code[self.last + 2] = wanted;
+        self.bound -= u32::from(id + 1 == self.bound);
+        let size = if self.has_float_controls() { 4 } else { 3 };
+        let Some(newest) = self.decorations.len().checked_sub(size) else { return };
+        if self.decorations[newest + 1] == id {
+            self.decorations[newest + 1] = wanted;
+            if marks.contains(Marks::DECORATED) {
+                self.decorations.truncate(newest);
+            }
+        }
+    }
+
+    /// A loop goes in a function of its own, which like instructions share. No block of the input
+    /// is split, so its phis, merges and loop headers stay as they are.
+    fn call_helper(
+        &mut self,
+        function: &Function,
+        old: Value,
+        run: &[Value],
+    ) -> Result<u32, Value> {
+        let (node, result_type) = (function[old], self.values[old.index()].ty);
+        let mut identity = Vec::from([node.op as u32 | u32::from(node.flags.bits()) << 16]);
+        identity.push(result_type);
+        let (mut signature, mut arguments) = (Vec::from([result_type]), Vec::from([0]));
+        let is_variable = |operand: &&Value| function[**operand].op == Op::Param;
+        for operand in function.operands(old) {
+            let Typed { id, ty } = self.values[operand.index()];
+            identity.push(if is_variable(&operand) { ty } else { id });
+            if is_variable(&operand) {
+                signature.push(ty);
+                arguments.push(id);
+            }
+        }
+        let identity = key(FUNCTION, &identity);
+        if !self.module.declared.contains_key(&identity) {
+            core::mem::swap(&mut self.code, &mut self.helpers);
+            let signature = self.declare(TYPE_FUNCTION, &signature);
+            let helper = self.emit(FUNCTION, result_type, &[0, signature]);
+            self.module.declared.insert(identity, helper);
+            for parameter in function.operands(old).iter().filter(is_variable) {
+                let ty = self.values[parameter.index()].ty;
+                self.values[parameter.index()].id = self.emit(FUNCTION_PARAMETER, ty, &[]);
+            }
+            let entry = self.new_id();
+            self.put(LABEL, &[entry]);
+            self.write_run(function, run, entry)?;
+            let result = self.operand_as(function, function.resolve(old), result_type);
+            self.put(RETURN_VALUE, &[result]);
+            self.put(FUNCTION_END, &[]);
+            core::mem::swap(&mut self.code, &mut self.helpers);
+        }
+        arguments[0] = self.module.declared[&identity];
+        Ok(self.emit(FUNCTION_CALL, result_type, &arguments))
+    }
+
+    /// The builder's only control flow is a do-while loop: a branch, a label, phis, the body, a
+    /// conditional branch and a label.
+    fn write_run(&mut self, f: &Function, run: &[Value], mut block: u32) -> Result<(), Value> {
+        let mut loops = Vec::new();
+        for (index, &value) in run.iter().enumerate() {
+            match (f[value].op, f.operands(value)) {
+                (Op::Label | Op::Phi, _) => {}
+                (Op::Br, [_]) => {
+                    let phis = run[index + 2..].iter().take_while(|&&it| f[it].op == Op::Phi);
+                    loops.push(self.open_loop(f, &run[index + 2..][..phis.count()], &mut block));
+                }
+                (Op::Br, &[again, ..]) => {
+                    let Loop { header, latch, exit, phis } = loops.pop().ok_or(value)?;
+                    for (phi, slot) in phis {
+                        let next = self.operand(f, f.operands(phi)[2]);
+                        self.code[slot] = next;
+                    }
+                    let again = self.operand(f, again);
+                    self.continue_in(latch);
+                    self.put(BRANCH_CONDITIONAL, &[again, header, exit]);
+                    self.put(LABEL, &[exit]);
+                    block = exit;
+                }
+                _ => self.values[value.index()] = self.instruction(f, value).ok_or(value)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn open_loop(&mut self, function: &Function, phis: &[Value], block: &mut u32) -> Loop {
+        let [header, body, latch, exit] = [(); 4].map(|()| self.new_id());
+        let initial =
+            |&phi: &Value| (phi, self.operand(function, function.operands(phi)[0]) as usize);
+        let mut phis: Vec<_> = phis.iter().map(initial).collect();
+        self.continue_in(header);
+        for (phi, slot) in &mut phis {
+            let ty = self.ty(function[*phi].ty);
+            let id = self.emit(PHI, ty, &[*slot as u32, *block, 0, latch]);
+            self.values[phi.index()] = Typed { id, ty };
+            *slot = self.code.len() - 2;
+        }
+        self.put(LOOP_MERGE, &[exit, latch, 0]);
+        self.continue_in(body);
+        *block = body;
+        Loop { header, latch, exit, phis }
+    }
+
+    fn continue_in(&mut self, label: u32) {
+        self.put(BRANCH, &[label]);
+        self.put(LABEL, &[label]);
+    }
+
+    fn new_id(&mut self) -> u32 {
+        self.bound += 1;
+        self.bound - 1
+    }
+
+    #[inline(never)]
+    fn put(&mut self, opcode: Opcode, operands: &[u32]) {
+        push(&mut self.code, opcode, operands, &[]);
+    }
+
+    /// Writes an instruction that has a result, and gives its id.
+    #[inline(never)]
+    fn emit(&mut self, code: Opcode, ty: u32, operands: &[u32]) -> u32 {
+        self.last = self.code.len();
+        if code < GLSL {
+            let id = self.new_id();
+            push(&mut self.code, code, &[ty, id], operands);
+            return id;
+        }
+        let (set, base) = if code > TRINARY { (1, TRINARY) } else { (0, GLSL) };
+        self.module.trinary_uses += set;
+        if self.imported[set] == 0 {
+            self.imported[set] = self.new_id();
+        }
+        let head = [ty, self.new_id(), self.imported[set], u32::from(code - base)];
+        push(&mut self.code, EXT_INST, &head, operands);
+        head[1]
+    }
+
+    fn has_float_controls(&self) -> bool {
+        self.module.capabilities.contains(Capabilities::FLOAT_CONTROLS_2)
+    }
+
+    /// A rule's steps are exact only as written, so the driver may not fuse or reorder them.
+    fn keep_exact(&mut self, id: u32, is_arithmetic: bool) {
+        // FPFastMathDefault forbids NoContraction, and would reach comparisons too.
+        if self.has_float_controls() {
+            push(&mut self.decorations, DECORATE, &[id, FP_FAST_MATH_MODE, 0], &[]);
+        } else if is_arithmetic {
+            push(&mut self.decorations, DECORATE, &[id, NO_CONTRACTION], &[]);
+        }
+    }
+}
