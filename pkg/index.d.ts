@@ -61,6 +61,7 @@ export interface WordPlace extends Pick<Place, 'offset' | 'length'> {
 /** One instruction of the input that was replaced. */
 export interface Rewrite extends Place {
   operation: string;
+  /** As LLVM spells it, such as `'float'`. */
   type: string;
   rule: string;
   /** The function that holds the instruction. */
@@ -93,6 +94,7 @@ export interface SpirvResult {
 
 export interface RuleInfo {
   operation: string;
+  /** As LLVM spells it, such as `'float'`. */
   type: string;
   rule: string;
   accuracy: Accuracy;

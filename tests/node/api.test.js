@@ -39,5 +39,5 @@ test('turns a trap into a LowerError, and works afterwards', () => {
 });
 
 test('the Node example runs', () => {
-  assert.match(outputOf(process.execPath, ['examples/node.js']), /^; line \d+: atan2 on f32/m);
+  assert.match(outputOf(process.execPath, ['examples/node.js']), /^; line \d+: atan2 on float/m);
 });

@@ -61,7 +61,7 @@ export const cases = {
 
   'places each rewrite in the input'({ lower }) {
     const rewrite = lower(DXIL_ANGLE).rewrites.find(({ operation }) => operation === 'atan2');
-    equal([rewrite.type, rewrite.function, rewrite.line], ['f32', 'angle', 3]);
+    equal([rewrite.type, rewrite.function, rewrite.line], ['float', 'angle', 3]);
     const bytes = utf8(DXIL_ANGLE).subarray(rewrite.offset, rewrite.offset + rewrite.length);
     const excerpt = new TextDecoder().decode(bytes);
     matches(excerpt, ATAN2_CALL);
@@ -129,7 +129,7 @@ export const cases = {
   },
 
   'lists rules with their bounds and costs'({ rules, LowerError }) {
-    const isAtan2 = ({ operation, type }) => operation === 'atan2' && type === 'f32';
+    const isAtan2 = ({ operation, type }) => operation === 'atan2' && type === 'float';
     const rule = rules({ target: 'dxil', accuracy: 'precise' }).find(isAtan2);
     equal([rule.accuracy, typeof rule.rule, rule.cost > 0], ['precise', 'string', true]);
     matches(rule.bound, /ULP/);
