@@ -1,7 +1,7 @@
 // The API that every loader shares. It adapts values; the engine checks them and does the work.
-import * as engine from './wasm/lowerkit.js';
 
 /** @import * as Public from './index.js' */
+/** @import * as Engine from './wasm/lowerkit.js' */
 
 export class LowerError extends Error {
   /**
@@ -16,74 +16,89 @@ export class LowerError extends Error {
 }
 LowerError.prototype.name = 'LowerError';
 
-let ready = false;
-
-/** @param {BufferSource} bytes */
-export function initFromBytes(bytes) {
-  engine.initSync({ module: bytes });
-  ready = true;
-}
-
-/** @type {typeof Public.init} */
-export async function init(source) {
-  try {
-    // The generated loader returns at once when loaded, and shares a load that is under way.
-    await engine.default({ module_or_path: /** @type {engine.InitInput} */ (source) });
-  } catch (cause) {
-    const message = `could not load lowerkit's WebAssembly: ${cause}`;
-    throw new LowerError({ code: 'init-failed', message }, { cause });
-  }
-  ready = true;
-}
-
-/**
- * @template T
- * @param {() => T} call
- */
-function callEngine(call) {
-  if (!ready) {
-    const message = 'lowerkit is not loaded yet: `await init()` first';
-    throw new LowerError({ code: 'not-initialized', message });
-  }
-  try {
-    return call();
-  } catch (/** @type {any} */ thrown) {
-    if (thrown?.constructor === Object) throw new LowerError(thrown);
-    // Anything else unwound through the engine, and left its memory in an unknown state.
-    engine.__wbg_reset_state();
-    const message = `the engine stopped unexpectedly: ${thrown}`;
-    throw new LowerError({ code: 'internal', message }, { cause: thrown });
-  }
-}
-
 /** @param {Public.Options} [options] */
-function copyOptions(options) {
+export function copyOptions(options) {
   const copy = (/** @type {unknown} */ value) => (Array.isArray(value) ? [...value] : value);
   return options && Object.fromEntries(Object.entries(options).map(([k, v]) => [k, copy(v)]));
 }
 
 /**
- * @param {string | Uint8Array} input
- * @param {Public.Options} [options]
+ * An `init` whose default source is the wasm file in base64.
+ * @param {typeof Public.init} init
+ * @param {string} base64
+ * @returns {typeof Public.init}
  */
-export function lower(input, options) {
-  const { code, warnings } = callEngine(() => engine.lower(input, options, false));
-  // Copies, since the caller may change either before reading `rewrites`.
-  const savedInput = typeof input === 'string' ? input : new Uint8Array(input);
-  const savedOptions = copyOptions(options);
-  /** @type {Public.Rewrite[]} */
-  let rewrites;
-  return {
-    code,
-    warnings,
-    get rewrites() {
-      rewrites ??= callEngine(() => engine.lower(savedInput, savedOptions, true)).rewrites;
-      return rewrites;
-    },
+export function withEmbeddedWasm(init, base64) {
+  /** @type {Uint8Array} */
+  let bytes;
+  return (source) => {
+    bytes ??= Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+    return init(source ?? bytes);
   };
 }
 
-/** @type {typeof Public.rules} */
-export function rules(options) {
-  return callEngine(() => engine.rules(options));
+/** @param {typeof Engine} engine The generated bindings of one wasm file. */
+export function createApi(engine) {
+  let ready = false;
+
+  /** @param {BufferSource} bytes */
+  function initFromBytes(bytes) {
+    engine.initSync({ module: bytes });
+    ready = true;
+  }
+
+  /** @type {typeof Public.init} */
+  async function init(source) {
+    try {
+      // The generated loader returns at once when loaded, and shares a load that is under way.
+      await engine.default({ module_or_path: /** @type {Engine.InitInput} */ (source) });
+    } catch (cause) {
+      const message = `could not load lowerkit's WebAssembly: ${cause}`;
+      throw new LowerError({ code: 'init-failed', message }, { cause });
+    }
+    ready = true;
+  }
+
+  /**
+   * @template T
+   * @param {() => T} call
+   */
+  function callEngine(call) {
+    if (!ready) {
+      const message = 'lowerkit is not loaded yet: `await init()` first';
+      throw new LowerError({ code: 'not-initialized', message });
+    }
+    try {
+      return call();
+    } catch (/** @type {any} */ thrown) {
+      if (thrown?.constructor === Object) throw new LowerError(thrown);
+      // Anything else unwound through the engine, and left its memory in an unknown state.
+      engine.__wbg_reset_state();
+      const message = `the engine stopped unexpectedly: ${thrown}`;
+      throw new LowerError({ code: 'internal', message }, { cause: thrown });
+    }
+  }
+
+  /**
+   * @param {string | Uint8Array} input
+   * @param {Public.Options} [options]
+   */
+  function lower(input, options) {
+    const { code, warnings } = callEngine(() => engine.lower(input, options, false));
+    // Copies, since the caller may change either before reading `rewrites`.
+    const savedInput = typeof input === 'string' ? input : new Uint8Array(input);
+    const savedOptions = copyOptions(options);
+    /** @type {Public.Rewrite[]} */
+    let rewrites;
+    return {
+      code,
+      warnings,
+      get rewrites() {
+        rewrites ??= callEngine(() => engine.lower(savedInput, savedOptions, true)).rewrites;
+        return rewrites;
+      },
+    };
+  }
+
+  return { callEngine, init, initFromBytes, lower };
 }

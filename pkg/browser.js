@@ -1,2 +1,2 @@
 // The entry for pages and workers: ready after `await init()`.
-export { init, LowerError, lower, rules } from './api.js';
+export { init, LowerError, lower, rules } from './core.js';

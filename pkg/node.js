@@ -1,7 +1,7 @@
 // Node's entry: ready on import.
 import { readFileSync } from 'node:fs';
-import { initFromBytes } from './api.js';
+import { initFromBytes } from './core.js';
 
 initFromBytes(readFileSync(new URL('./wasm/lowerkit_bg.wasm', import.meta.url)));
 
-export { init, LowerError, lower, rules } from './api.js';
+export { init, LowerError, lower, rules } from './core.js';

@@ -1,4 +1,4 @@
-// Builds pkg/wasm/. With --dev it skips LTO and wasm-opt.
+// Builds pkg/wasm/. With --dev it skips LTO and wasm-opt; with `core` or `wgsl`, just that file.
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,11 +9,11 @@ import { useRust, WASM_TARGET } from './setup/rust.js';
 
 const output = join(root, 'pkg/wasm');
 
-async function compile(profile) {
-  const crate = ['--lib', '--crate-type', 'cdylib', '--features', 'wasm'];
-  const build = ['--quiet', '--profile', profile, '--target', WASM_TARGET];
-  await run('cargo', ['rustc', ...crate, ...build], toStderr);
-}
+/** What cargo calls each wasm file, and how it is asked for it. */
+const ENGINES = {
+  core: { name: 'lowerkit', flags: ['--lib', '--crate-type', 'cdylib', '--features', 'wasm'] },
+  wgsl: { name: 'lowerkit_wgsl', flags: ['--package', 'lowerkit-wgsl'] },
+};
 
 async function generateBindings(wasm, folder) {
   // The reset function is how the package gets a fresh instance after a trap.
@@ -26,7 +26,7 @@ async function optimize(wasm) {
   await run(process.execPath, [wasmOpt, '-O3', wasm, '-o', wasm], toStderr);
 }
 
-/** For pkg/browser-development.js. */
+/** For the browser-development.js entries. */
 function embed(wasm, module) {
   writeFileSync(module, `export default '${readFileSync(wasm, 'base64')}';\n`);
 }
@@ -37,33 +37,45 @@ function digest(files) {
   return hash.digest('hex');
 }
 
-await main(async () => {
-  const { dev } = parseArgs({ options: { dev: { type: 'boolean' } } }).values;
+async function build({ name, flags }, target, dev) {
   const profile = dev ? 'quick' : 'release';
-  await useRust();
-  await compile(profile);
+  const common = ['--quiet', '--profile', profile, '--target', WASM_TARGET];
+  await run('cargo', ['rustc', ...flags, ...common], toStderr);
 
-  const metadata = probe('cargo', ['metadata', '--no-deps', '--format-version', '1']);
-  const target = JSON.parse(metadata).target_directory;
-  const compiled = join(target, WASM_TARGET, profile, 'lowerkit.wasm');
-  const staging = join(target, 'package-wasm');
-  const stamp = join(target, 'package-wasm.sha256');
+  const compiled = join(target, WASM_TARGET, profile, `${name}.wasm`);
+  const staging = join(target, `package-${name}`);
+  const stamp = `${staging}.sha256`;
   const state = () =>
     digest([
       compiled,
       join(root, 'scripts/build.js'),
       join(root, 'package-lock.json'),
-      ...['lowerkit.js', 'lowerkit_bg.wasm', 'base64.js'].map((file) => join(output, file)),
+      ...['.js', '_bg.wasm', '_base64.js'].map((ending) => join(output, name + ending)),
     ]);
 
   await withLock(staging, async () => {
     if (existsSync(stamp) && readFileSync(stamp, 'utf8') === state()) return;
     rmSync(staging, { recursive: true, force: true });
     await generateBindings(compiled, staging);
-    const wasm = join(staging, 'lowerkit_bg.wasm');
+    const wasm = join(staging, `${name}_bg.wasm`);
     if (!dev) await optimize(wasm);
-    embed(wasm, join(staging, 'base64.js'));
+    embed(wasm, join(staging, `${name}_base64.js`));
     cpSync(staging, output, { recursive: true });
     writeFileSync(stamp, state());
   });
+}
+
+await main(async () => {
+  const options = { dev: { type: 'boolean' } };
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  const unknown = positionals.find((name) => !Object.hasOwn(ENGINES, name));
+  if (unknown)
+    throw new Error(`no engine ${unknown}; there are ${Object.keys(ENGINES).join(', ')}`);
+
+  await useRust();
+  const metadata = probe('cargo', ['metadata', '--no-deps', '--format-version', '1']);
+  const target = JSON.parse(metadata).target_directory;
+  for (const name of positionals.length > 0 ? positionals : Object.keys(ENGINES)) {
+    await build(ENGINES[name], target, values.dev);
+  }
 });

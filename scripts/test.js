@@ -35,15 +35,16 @@ async function rustInChromium() {
 const STEPS = {
   async lint() {
     await useRustLinters();
-    await cargo('fmt', '--check');
+    await cargo('fmt', '--check', '--all');
     await cargo('fmt', '--check', ...NO_STD);
-    await clippy('--all-targets');
+    await clippy('--all-targets', '--features', 'wgsl');
     await clippy('--all-targets', '--features', 'wasm', ...WASM);
+    await clippy('--package', 'lowerkit-wgsl', ...WASM);
     await clippy(...NO_STD);
     await run('biome', ['ci', '--error-on-warnings']);
     await run('tsc', []);
   },
-  rust: () => cargo('test', '--quiet', '--locked'),
+  rust: () => cargo('test', '--quiet', '--locked', '--features', 'wgsl'),
   'rust-node': () => cargo('test', '--locked', '--tests', ...WASM),
   'rust-chromium': rustInChromium,
   'no-std': () => cargo('build', '--quiet', '--locked', ...NO_STD),

@@ -1,6 +1,10 @@
 //! The JavaScript bindings. The package's loaders wrap these in the public API.
 
 use crate::error::{Code, Diagnostic, Place};
+#[cfg(not(feature = "wasm-wgsl"))]
+use crate::format::lower_text;
+#[cfg(feature = "wasm-wgsl")]
+use crate::wgsl::lower as lower_text;
 use crate::{Options, format};
 use alloc::{borrow::Cow, format, string::String, string::ToString, vec::Vec};
 use core::str::FromStr;
@@ -111,11 +115,12 @@ pub fn lower(input: JsValue, options: JsValue, with_rewrites: bool) -> Result<Js
     let fail = |error| to_js(&describe(&error, filename));
     let bytes = read_input(&input).map_err(fail)?;
     // Whoever asks for the rewrites has the code already.
-    let (code, lowered) = if format::spirv::is_binary(&bytes) && !input.is_string() {
+    let reads_spirv = !cfg!(feature = "wasm-wgsl") && !input.is_string();
+    let (code, lowered) = if reads_spirv && format::spirv::is_binary(&bytes) {
         let lowered = format::spirv::lower(&bytes, &options).map_err(fail)?;
         (Uint8Array::from(if with_rewrites { &[][..] } else { &lowered.code }).into(), lowered)
     } else {
-        let lowered = format::lower_text(&bytes, &options).map_err(fail)?;
+        let lowered = lower_text(&bytes, &options).map_err(fail)?;
         let code = match &lowered.code {
             Cow::Borrowed(_) if input.is_string() => input,
             code => JsValue::from_str(if with_rewrites { "" } else { code }),

@@ -34,6 +34,8 @@ mod target;
 
 pub use catalog::{RuleInfo, rules};
 pub use error::{Code, Diagnostic, Place};
+#[cfg(feature = "wgsl")]
+pub use format::wgsl;
 pub use input::Input;
 pub use lowered::{Lowered, Rewrite};
 pub use options::{Accuracy, Feature, Options, Pass, Target};

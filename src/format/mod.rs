@@ -2,6 +2,8 @@
 
 pub mod llvm;
 pub mod spirv;
+#[cfg(feature = "wgsl")]
+pub mod wgsl;
 
 use crate::error::{Code, Diagnostic, Fault, Span};
 use crate::{Lowered, Options};

@@ -35,6 +35,8 @@ pub enum Foreign {
 
 #[derive(Default)]
 pub struct Symbols {
+    /// For a format that does not spell types as LLVM does.
+    pub spell_type: Option<fn(Type) -> String>,
     text: String,
     entries: Vec<(Range<usize>, Foreign)>,
     table: HashTable<Symbol>,
@@ -42,7 +44,7 @@ pub struct Symbols {
 
 impl Symbols {
     pub fn intern(&mut self, name: &str) -> Symbol {
-        let Symbols { text, entries, table } = self;
+        let Symbols { text, entries, table, .. } = self;
         let hash = |name: &[u8]| FixedState::default().hash_one(name);
         let name_of = |symbol: &Symbol| &text.as_bytes()[entries[symbol.index()].0.clone()];
         let key = hash(name.as_bytes());
@@ -87,6 +89,9 @@ impl Symbols {
 
     /// The type as messages and rewrites show it.
     pub fn type_name(&self, ty: Type) -> String {
+        if let Some(spell) = self.spell_type {
+            return spell(ty);
+        }
         match ty.lanes() {
             0 => self.element_name(ty).into(),
             lanes => format!("<{lanes} x {}>", self.element_name(ty)),

@@ -47,7 +47,7 @@ test('publint finds nothing', () => {
 });
 
 test('attw finds the types', () => {
-  const flags = ['--profile', 'esm-only', '--exclude-entrypoints', 'lowerkit.wasm'];
+  const flags = ['--profile', 'esm-only', '--exclude-entrypoints', 'lowerkit.wasm', 'wgsl.wasm'];
   assert.match(tool('attw', [tarball, ...flags]), /bundler.*🟢/);
 });
 

@@ -1,0 +1,6 @@
+fn main() {
+    // naga recurses through expressions and statements, and the default 1 MiB is too little.
+    if std::env::var("TARGET").is_ok_and(|target| target.starts_with("wasm")) {
+        println!("cargo::rustc-link-arg=-zstack-size={}", 4 << 20);
+    }
+}

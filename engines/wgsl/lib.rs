@@ -1,0 +1,3 @@
+//! Links the bindings, which export themselves.
+
+use lowerkit as _;

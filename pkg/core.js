@@ -1,0 +1,12 @@
+// The API over the engine for LLVM IR and SPIR-V.
+import { createApi } from './api.js';
+import * as engine from './wasm/lowerkit.js';
+
+const api = createApi(engine);
+
+export const { init, initFromBytes, lower } = api;
+
+/** @type {typeof import('./index.js').rules} */
+export const rules = (options) => api.callEngine(() => engine.rules(options));
+
+export { LowerError } from './api.js';

@@ -1,0 +1,73 @@
+// Makes a GPUDevice lower every shader that it is given.
+import { copyOptions } from '../api.js';
+import { lower } from './engine.js';
+
+/** @import * as Public from './index.js' */
+
+/** An app that generates shaders without end must not fill the memory. */
+const CACHE_CHARACTERS = 8 << 20;
+
+/** @type {WeakMap<object, Public.ShaderDevice['createShaderModule']>} */
+const originals = new WeakMap();
+
+/**
+ * @param {string} code
+ * @param {Public.Options} options
+ */
+function lowerOrPass(code, options) {
+  try {
+    const lowered = lower(code, options);
+    const messages = lowered.warnings.map((warning) => warning.message);
+    if (messages.length > 0) console.warn(`lowerkit: ${messages.join('\n')}`);
+    return lowered.code;
+  } catch (/** @type {any} */ error) {
+    const reason = [error.message, error.frame].filter(Boolean).join('\n');
+    console.warn(`lowerkit: this shader goes to the browser as it is. ${reason}`);
+    return code;
+  }
+}
+
+/** @param {Public.Options} [options] */
+function createCachedLower(options) {
+  /** @type {Map<string, string>} Least recently used first. */
+  const cache = new Map();
+  let size = 0;
+  return (/** @type {string} */ code, /** @type {unknown} */ label) => {
+    let lowered = cache.get(code);
+    if (lowered === undefined) {
+      const filename = typeof label === 'string' && label ? label : options?.filename;
+      lowered = lowerOrPass(code, { ...options, filename });
+      size += code.length + lowered.length;
+    }
+    cache.delete(code);
+    for (const [oldCode, oldLowered] of cache) {
+      if (size <= CACHE_CHARACTERS) break;
+      cache.delete(oldCode);
+      size -= oldCode.length + oldLowered.length;
+    }
+    cache.set(code, lowered);
+    return lowered;
+  };
+}
+
+/** @type {typeof Public.lowerDevice} */
+export function lowerDevice(device, options) {
+  if (typeof device?.createShaderModule !== 'function') {
+    throw new TypeError('lowerDevice needs a GPUDevice: `await adapter.requestDevice()`');
+  }
+  // A wrong option or a missing `init` is an error here, and not a warning for each shader.
+  lower('', options);
+  const lowerCached = createCachedLower(copyOptions(options));
+  const create = originals.get(device) ?? device.createShaderModule;
+  originals.set(device, create);
+  /** @param {any} descriptor */
+  function createShaderModule(descriptor) {
+    const { code, label, compilationHints } = descriptor ?? {};
+    if (typeof code !== 'string') return create.call(device, descriptor);
+    // Named as well as spread, since a descriptor may inherit them.
+    const lowered = { ...descriptor, label, compilationHints, code: lowerCached(code, label) };
+    return create.call(device, lowered);
+  }
+  const property = { value: createShaderModule, writable: true, configurable: true };
+  return Object.defineProperty(device, 'createShaderModule', property);
+}

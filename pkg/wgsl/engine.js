@@ -1,0 +1,7 @@
+// The API over the engine for WGSL.
+import { createApi } from '../api.js';
+import * as engine from '../wasm/lowerkit_wgsl.js';
+
+export const { init, initFromBytes, lower } = createApi(engine);
+
+export { LowerError } from '../api.js';

@@ -1,0 +1,205 @@
+//! Turns each site into a call to its helper. No edit adds or removes a line.
+
+use super::read::Site;
+use super::tokens::{self, Token, is_word_character};
+use super::write::type_name;
+use crate::error::{Code, Fault, Span};
+use alloc::{format, string::String, vec::Vec};
+
+pub struct Editor<'a> {
+    source: &'a str,
+    tokens: &'a [Token<'a>],
+    /// Begins every name that is added, and none of the source's.
+    pub prefix: String,
+    /// Module-scope declarations, to go after the source.
+    pub appendix: String,
+    edits: Vec<(Span, String)>,
+    /// How many indices have been saved.
+    temporaries: usize,
+    /// The source's declarations that have had to take the prefix.
+    renamed: Vec<&'a str>,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(source: &'a str, tokens: &'a [Token<'a>]) -> Self {
+        // From the source's hash, so that files that are lowered apart can still be joined.
+        let fnv = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        let mut tag = tokens.iter().flat_map(|it| it.text.bytes()).fold(0x811C_9DC5, fnv) >> 16;
+        while source.contains(&format!("lk{tag:04x}_")) {
+            tag += 1;
+        }
+        let (appendix, edits, renamed) = Default::default();
+        let prefix = format!("lk{tag:04x}_");
+        Editor { source, tokens, prefix, appendix, edits, temporaries: 0, renamed }
+    }
+
+    fn replace(&mut self, token: usize, text: String) {
+        self.edits.push((self.tokens[token].span, text));
+    }
+
+    /// Insertions at one place keep the order in which they are made.
+    fn insert(&mut self, at: u32, text: String) {
+        self.edits.push((Span { start: at, end: at }, text));
+    }
+
+    /// WGSL cannot name a built-in that a module-scope declaration hides. So where the helpers
+    /// need one, that declaration takes the prefix. `is_public` names are the host's to use.
+    pub fn uncover_built_ins(
+        &mut self,
+        is_public: &dyn Fn(&str) -> bool,
+    ) -> Result<(), Fault<Span>> {
+        let helpers = tokens::tokenize(&self.appendix);
+        let is_built_in = |pair: &&[Token]| {
+            matches!(pair[1].text, "(" | "<") && pair[0].span.end == pair[1].span.start
+        };
+        let mut needed = Vec::from(["f32", "f16", "i32", "u32", "bool", "vec2", "vec3", "vec4"]);
+        for pair in helpers.windows(2).filter(is_built_in) {
+            if !needed.contains(&pair[0].text) {
+                needed.push(pair[0].text);
+            }
+        }
+        for name in tokens::declared(self.tokens).filter(|name| needed.contains(&name.text)) {
+            if is_public(name.text) {
+                let message =
+                    format!("'{}' hides a built-in that the lowering needs; rename it", name.text);
+                return Err(Fault::new(Code::Unsupported, name.span, message));
+            }
+            self.renamed.push(name.text);
+        }
+        Ok(())
+    }
+
+    /// Whether the token names a declaration that is renamed, and not a member of a struct.
+    fn is_renamed(&self, index: usize) -> bool {
+        let token = &self.tokens[index];
+        let is_member = || {
+            let opener = self.tokens[..index].iter().rposition(|it| it.depth == 0);
+            let keyword = opener.and_then(|at| at.checked_sub(2)).map(|at| self.tokens[at].text);
+            token.depth == 1 && keyword == Some("struct") && self.tokens[index + 1].text == ":"
+        };
+        self.renamed.contains(&token.text) && self.tokens[index - 1].text != "." && !is_member()
+    }
+
+    pub fn redirect(&mut self, site: &Site, helper: &str) {
+        if self.tokens[site.pivot].text != "%" {
+            return self.replace(site.pivot, helper.into());
+        }
+        // A vector's constructor takes a scalar or a vector alike.
+        let [left, right] = site.may_be_scalar.map(|it| it.then(|| self.constructor(site)));
+        let end = self.tokens[site.tokens.end - 1].span.end;
+        self.insert(end, if right.is_some() { "))" } else { ")" }.into());
+        let right = right.unwrap_or_default();
+        let mut operator = self.tokens[site.pivot].span;
+        let is_compound = self.tokens[site.pivot + 1].text == "=";
+        let joint = if is_compound {
+            operator.end += 1;
+            self.assign(site, helper)
+        } else {
+            let start = self.tokens[site.tokens.start].span.start;
+            let follows_word = self.source[..start as usize].ends_with(is_word_character);
+            let (gap, opener) =
+                (if follows_word { " " } else { "" }, left.as_deref().unwrap_or(""));
+            self.insert(start, format!("{gap}{helper}({opener}"));
+            if self.source[self.tokens[site.pivot - 1].span.end as usize..].starts_with(" %") {
+                operator.start -= 1;
+            }
+            if left.is_some() { ")," } else { "," }.into()
+        };
+        self.edits.push((operator, joint));
+        self.insert(self.tokens[site.pivot + 1 + usize::from(is_compound)].span.start, right);
+    }
+
+    /// By an alias, which no local name can hide.
+    fn constructor(&mut self, site: &Site) -> String {
+        let ty = site.operation.ty;
+        let name = format!("{}{}", self.prefix, super::short_name(ty));
+        let alias = format!("\nalias {name} = {};\n", type_name(ty));
+        if !self.appendix.contains(&alias) {
+            self.appendix += &alias;
+        }
+        name + "("
+    }
+
+    /// What takes the place of `%=`. The target is named twice, so an index that may call a
+    /// function is worked out once and saved.
+    fn assign(&mut self, site: &Site, helper: &str) -> String {
+        let (tokens, first) = (self.tokens, site.tokens.start);
+        let is_call =
+            |pair: &[Token]| pair[1].text == "(" && (pair[0].is_word() || pair[0].text == ">");
+        let may_call = |pair: &[Token]| is_call(pair) || pair[1].text == "%";
+        let saves = tokens[first..site.pivot].windows(2).any(may_call);
+        // A `for` header has no room for a block, so there a private variable holds the index.
+        let opener = tokens[..first].iter().rfind(|it| it.depth < tokens[first].depth);
+        let hoists = saves && opener.is_some_and(|it| it.text == "{");
+        if hoists {
+            self.insert(tokens[first].span.start, "{ ".into());
+            self.insert(tokens[site.tokens.end].span.end, " }".into());
+        }
+        let (mut target, mut at) = (String::new(), first);
+        while at < site.pivot {
+            if saves && tokens[at].text == "[" {
+                let inside = tokens[at + 1..].iter().take_while(|it| it.depth > tokens[at].depth);
+                let close = at + 1 + inside.count();
+                target += &format!("[{}]", self.save_index(at, close, hoists));
+                at = close;
+            } else {
+                let is_apart = at > first && tokens[at - 1].span.end < tokens[at].span.start;
+                target += if is_apart { " " } else { "" };
+                target += if self.is_renamed(at) { &self.prefix } else { "" };
+                target += tokens[at].text;
+                if hoists {
+                    self.replace(at, String::new());
+                }
+            }
+            at += 1;
+        }
+        if hoists {
+            format!("{target} = {helper}({target},")
+        } else {
+            format!("= {helper}({target},")
+        }
+    }
+
+    /// Gives the name that holds the index between two brackets.
+    fn save_index(&mut self, open: usize, close: usize, hoists: bool) -> String {
+        let name = format!("{}index{}", self.prefix, self.temporaries);
+        self.temporaries += 1;
+        if hoists {
+            self.replace(open, format!("let {name} = "));
+            self.replace(close, ";".into());
+        } else {
+            let integer = format!("{name}_type");
+            self.appendix += &format!(
+                "\nalias {integer} = i32;\nvar<private> {name}: i32;\n\
+                 fn {name}_save(x: i32) -> i32 {{ {name} = x; return x; }}\n"
+            );
+            self.replace(open, format!("[{name}_save({integer}("));
+            self.replace(close, "))]".into());
+        }
+        name
+    }
+
+    pub fn finish(mut self) -> String {
+        for index in 0..if self.renamed.is_empty() { 0 } else { self.tokens.len() } {
+            if self.is_renamed(index) {
+                self.replace(index, format!("{}{}", self.prefix, self.tokens[index].text));
+            }
+        }
+        self.edits.sort_by_key(|(span, _)| (span.start, span.end));
+        let (mut code, mut copied) = (String::new(), 0);
+        for (span, text) in &self.edits {
+            // A token that was moved is renamed where it went.
+            if let Some(kept) = self.source.get(copied..span.start as usize) {
+                code += kept;
+                code += text;
+                copied = span.end as usize;
+            }
+        }
+        code += &self.source[copied..];
+        if !code.ends_with('\n') {
+            self.appendix.insert(0, '\n');
+        }
+        let is_crlf = self.source.contains("\r\n");
+        code + &if is_crlf { self.appendix.replace('\n', "\r\n") } else { self.appendix }
+    }
+}

@@ -1,0 +1,153 @@
+//! WGSL, edited in place: each call at risk goes to a helper, which is built in the IR, lowered by
+//! the same rules as any other format's code, and printed after the source.
+
+mod edit;
+mod read;
+mod tokens;
+mod write;
+
+use super::MAX_WARNINGS;
+use crate::error::{Code, Diagnostic, Fault, Span};
+use crate::ir::{Function, Node, Op, Type, Value};
+use crate::lowered::{Lowered, Record};
+use crate::options::{Options, Target};
+use crate::pass::{Applied, Pipeline};
+use crate::target::{ModuleTarget, Profile, Support};
+use alloc::{borrow::Cow, format, string::String, vec::Vec};
+use edit::Editor;
+use read::{Operation, Site};
+use tokens::KEEP;
+
+/// A helper's name and its rule. None where the pipeline left the operation alone.
+type Helper = Option<(String, &'static str)>;
+
+/// Lowers a WGSL module, given as a string or as its UTF-8 bytes.
+///
+/// ```
+/// let shader = "fn activate(x: vec4f) -> vec4f { return tanh(x); }";
+/// let lowered = lowerkit::wgsl::lower(shader, &Default::default())?;
+/// assert_eq!(lowered.rewrites().next().map(|it| it.rule), Some("tanh.guard"));
+/// # Ok::<(), lowerkit::Diagnostic>(())
+/// ```
+pub fn lower<'a>(
+    input: &'a (impl AsRef<[u8]> + ?Sized),
+    options: &Options,
+) -> Result<Lowered<'a>, Diagnostic> {
+    let options = &with_target(options)?;
+    let module = ModuleTarget { restrict: Some(&write::restrict), ..ModuleTarget::default() };
+    let profile = Profile::new(options, module)?;
+    let filename = options.filename.as_deref();
+    let text = super::as_text(input.as_ref(), filename)?;
+    lower_text(text, &mut Pipeline::new(&profile), &profile, filename)
+        .map_err(|fault| fault.render(text, filename))
+}
+
+/// The same options, with `webgpu` as the default target.
+pub(crate) fn with_target(options: &Options) -> Result<Options, Diagnostic> {
+    match options.target.unwrap_or(Target::WebGpu) {
+        target @ (Target::WebGpu | Target::Vulkan | Target::Generic) => {
+            Ok(Options { target: Some(target), ..options.clone() })
+        }
+        other => {
+            let other = other.as_str();
+            let message = format!("WGSL is lowered for webgpu, vulkan or generic, not {other}");
+            Err(Diagnostic::new(Code::InvalidOption, message))
+        }
+    }
+}
+
+fn lower_text<'a>(
+    text: &'a str,
+    pipeline: &mut Pipeline,
+    profile: &Profile,
+    filename: Option<&str>,
+) -> Result<Lowered<'a>, Fault<Span>> {
+    let tokens = tokens::tokenize(text);
+    let module = read::parse(text, &tokens)?;
+    let legality = &profile.legality;
+    let is_wanted = |op, ty| {
+        !matches!(legality.support(op, ty), Support::Native | Support::Carried)
+            && !legality.is_kept(op, ty)
+    };
+    let mut editor = Editor::new(text, &tokens);
+    let mut function = Function::default();
+    function.symbols.spell_type = Some(write::type_name);
+    let (mut helpers, mut calls) = (Vec::<(Operation, Helper)>::new(), Vec::new());
+    let (mut records, mut warnings) = (Vec::new(), Vec::new());
+    let sites = read::sites(&module, &tokens, &is_wanted)?;
+    for site in &sites {
+        let (operation, span) = (site.operation, tokens[site.pivot].span);
+        let Some(caller) = site.function else {
+            warnings.push(left_in_override(site, span));
+            continue;
+        };
+        let caller = function.symbols.intern(caller);
+        let known = helpers.iter().position(|(known, _)| *known == operation);
+        if known.is_none() {
+            let at_site = |fault: Fault| Fault::new(fault.0.0, span, fault.0.2);
+            let name = helper_name(&editor.prefix, operation, helpers.len());
+            build(&mut function, operation, &name);
+            pipeline.run(&mut function).map_err(at_site)?;
+            warnings.extend(pipeline.report.warnings.drain(..).map(at_site));
+            let rule = pipeline.report.rewrites.drain(..).next().map(|applied| applied.rule);
+            if let Some(rule) = rule {
+                let code = write::helper(&function, &name).map_err(at_site)?;
+                editor.appendix += &format!("\n// {KEEP}: {rule}\n{code}");
+            }
+            helpers.push((operation, rule.map(|rule| (name, rule))));
+        }
+        let index = known.unwrap_or(helpers.len() - 1);
+        if let Some((_, rule)) = helpers[index].1 {
+            let Operation { op, ty, .. } = operation;
+            let applied = Applied { instruction: Value::NONE, op, ty, rule };
+            records.push(Record { applied, function: caller, span });
+            calls.push((site, index));
+        }
+    }
+    let mut code = Cow::Borrowed(text);
+    if !calls.is_empty() {
+        editor.uncover_built_ins(&|name| read::is_public(&module, name))?;
+        for (site, index) in calls {
+            helpers[index].1.iter().for_each(|(name, _)| editor.redirect(site, name));
+        }
+        code = Cow::Owned(editor.finish());
+    }
+    let warnings = warnings.into_iter().take(MAX_WARNINGS);
+    let warnings = warnings.map(|fault| fault.render(text, filename)).collect();
+    Ok(Lowered { code, warnings, input: text, records, symbols: function.symbols })
+}
+
+fn left_in_override(site: &Site, span: Span) -> Fault<Span> {
+    let name = site.operation.op.name(site.operation.ty);
+    let message = format!("{name} is left as it is: an override expression cannot call a helper");
+    Fault::new(Code::Imprecise, span, message)
+}
+
+/// Such as `f32` or `vec3f16`.
+fn short_name(ty: Type) -> String {
+    write::type_name(ty).replace(['<', '>'], "")
+}
+
+fn helper_name(prefix: &str, operation: Operation, serial: usize) -> String {
+    let name = format!("{prefix}{}_{}", operation.op.name(operation.ty), short_name(operation.ty));
+    if operation.constants == [None; 2] { name } else { format!("{name}_{serial}") }
+}
+
+/// A function of one instruction. A constant operand is still a parameter, which goes unused, so
+/// that the call's arguments need no edit.
+fn build(function: &mut Function, Operation { op, ty, constants }: Operation, name: &str) {
+    function.clear();
+    function.header.name = function.symbols.intern(name);
+    let mut operands = Vec::new();
+    for index in 0..op.signature().map_or(0, |signature| signature.operands.len()) {
+        let parameter = function.add(Node::new(Op::Param, ty));
+        function.params.push(parameter);
+        let constant = constants.get(index).copied().flatten();
+        operands.push(constant.map_or(parameter, |bits| function.constant(ty, bits)));
+    }
+    let nodes = [(Op::Label, Type::LABEL), (op, ty), (Op::Ret, Type::VOID)];
+    let [label, value, end] = nodes.map(|(op, ty)| function.add(Node::new(op, ty)));
+    function.define(value, function[value], &operands);
+    function.define(end, function[end], &[value]);
+    function.order.extend([label, value, end]);
+}

@@ -1,0 +1,224 @@
+//! Has naga parse the shader, and lists the calls and remainders on floats, with their types.
+
+use super::tokens::{self, Token};
+use super::write::built_in_named;
+use crate::error::{Code, Fault, Span, excerpt};
+use crate::ir::{Op, Type, float};
+use alloc::{borrow::Cow, format, vec::Vec};
+use core::ops::Range;
+use naga::front::Typifier;
+use naga::proc::ResolveContext;
+use naga::{Arena, BinaryOperator, Expression, Handle, Literal, Module, Scalar, TypeInner};
+
+/// Twice what Tint allows. naga recurses once for each level, without a limit of its own.
+const MAX_EXPRESSION_DEPTH: u32 = 1024;
+
+/// What one helper computes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Operation {
+    pub op: Op,
+    pub ty: Type,
+    /// The bits of the operands that are constant, where that picks a cheaper sequence.
+    pub constants: [Option<u64>; 2],
+}
+
+pub struct Site<'m> {
+    pub operation: Operation,
+    /// None at module scope, where only an override expression leaves a call unevaluated.
+    pub function: Option<&'m str>,
+    /// A call's name, or all of `a % b` or `a %= b`.
+    pub tokens: Range<usize>,
+    /// The name, or the `%`.
+    pub pivot: usize,
+    /// The operands of a vector `%` that may be written as scalars.
+    pub may_be_scalar: [bool; 2],
+}
+
+pub fn parse(source: &str, tokens: &[Token]) -> Result<Module, Fault<Span>> {
+    check_depth(tokens)?;
+    naga::front::wgsl::parse_str(&as_naga_reads_it(source, tokens)).map_err(|error| {
+        let (span, label) = error.labels().next().unwrap_or_default();
+        let range = span.to_range().filter(|range| source.get(range.clone()).is_some());
+        let Range { start, end } = range.unwrap_or_default();
+        let message = match error.message() {
+            // Such a message leaves the reason to its label.
+            terse if !terse.contains(['`', '"', '\'']) && !label.is_empty() && terse != label => {
+                format!("{terse}: {label}")
+            }
+            message => message.into(),
+        };
+        Fault::new(Code::Syntax, Span::new(start, end), excerpt(&message))
+    })
+}
+
+/// Overwrites what naga refuses but has no bearing on types. Every offset stays.
+fn as_naga_reads_it<'a>(source: &'a str, tokens: &[Token]) -> Cow<'a, str> {
+    let mut text = Cow::Borrowed(source);
+    let mut overwrite = |span: Span, with: &str| {
+        let width = span.range().len();
+        text.to_mut().replace_range(span.range(), &format!("{with:width$}"));
+    };
+    if source.starts_with('\u{FEFF}') {
+        overwrite(Span::new(0, 3), "");
+    }
+    for directive in tokens.split_inclusive(|token| token.text == ";") {
+        match directive[0].text {
+            "requires" => directive.iter().for_each(|token| overwrite(token.span, "")),
+            // It has the functions of this extension, and takes a name twice.
+            "enable" => directive
+                .iter()
+                .filter(|token| token.text == "subgroups")
+                .for_each(|token| overwrite(token.span, "f16")),
+            "diagnostic" => {}
+            _ => break,
+        }
+    }
+    text
+}
+
+/// Counts the operators since the last separator, in each open bracket.
+fn check_depth(tokens: &[Token]) -> Result<(), Fault<Span>> {
+    let (mut at_opening, mut depth) = (Vec::new(), 0);
+    for (index, token) in tokens.iter().enumerate() {
+        match token.text.as_bytes()[0] {
+            b'(' | b'[' => {
+                depth += 1;
+                at_opening.push(depth);
+            }
+            b')' | b']' => depth = at_opening.pop().map_or(0, |inside| inside - 1),
+            b',' | b';' | b'{' | b'}' => depth = at_opening.last().copied().unwrap_or(0),
+            b'.' if tokens.get(index + 1).is_some_and(|next| next.text.as_bytes()[0] > b'9') => {
+                depth += 1;
+            }
+            b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^' | b'!' | b'~' => depth += 1,
+            _ => {}
+        }
+        depth += u32::from(token.text == "]");
+        if depth > MAX_EXPRESSION_DEPTH {
+            let message =
+                format!("an expression is past the limit of {MAX_EXPRESSION_DEPTH} operators");
+            return Err(Fault::new(Code::Limit, token.span, message));
+        }
+    }
+    Ok(())
+}
+
+/// The sites whose operation `is_wanted`, outermost first, in the source's order.
+pub fn sites<'m>(
+    module: &'m Module,
+    tokens: &[Token],
+    is_wanted: &dyn Fn(Op, Type) -> bool,
+) -> Result<Vec<Site<'m>>, Fault<Span>> {
+    let no_locals = Arena::new();
+    let functions = module.functions.iter().map(|(_, function)| function);
+    let functions = functions.chain(module.entry_points.iter().map(|entry| &entry.function));
+    let scopes = functions.map(|it| {
+        (it.name.as_deref(), &it.expressions, &it.local_variables, it.arguments.as_slice())
+    });
+    let mut sites = Vec::new();
+    for (function, expressions, locals, arguments) in
+        scopes.chain([(None, &module.global_expressions, &no_locals, &[][..])])
+    {
+        let context = ResolveContext::with_locals(module, locals, arguments);
+        let mut scope = Scope { module, expressions, context, typifier: Typifier::new(), function };
+        for (handle, _) in expressions.iter() {
+            sites.extend(scope.site(handle, tokens, is_wanted)?);
+        }
+    }
+    sites.sort_unstable_by_key(|site| (site.tokens.start, !site.tokens.end));
+    sites.dedup_by_key(|site| site.pivot);
+    Ok(sites)
+}
+
+struct Scope<'m, 'c> {
+    module: &'m Module,
+    function: Option<&'m str>,
+    expressions: &'m Arena<Expression>,
+    context: ResolveContext<'c>,
+    typifier: Typifier,
+}
+
+impl<'m> Scope<'m, '_> {
+    fn site(
+        &mut self,
+        handle: Handle<Expression>,
+        tokens: &[Token],
+        is_wanted: &dyn Fn(Op, Type) -> bool,
+    ) -> Result<Option<Site<'m>>, Fault<Span>> {
+        let (is_call, operands) = match self.expressions[handle] {
+            Expression::Math { arg, arg1, .. } => (true, [arg, arg1.unwrap_or(arg)]),
+            Expression::Binary { op: BinaryOperator::Modulo, left, right } => {
+                (false, [left, right])
+            }
+            _ => return Ok(None),
+        };
+        let Range { start, end } = self.expressions.get_span(handle).to_range().unwrap_or_default();
+        let span = Span::new(start, end);
+        let mut range = tokens::within(tokens, span);
+        let name = tokens.get(range.start).map_or("", |token| token.text);
+        let op = if is_call { built_in_named(name) } else { Some(Op::FRem) };
+        let Some(op) = op.filter(|&op| is_wanted(op, Type::F32) || is_wanted(op, Type::F16)) else {
+            return Ok(None);
+        };
+        self.typifier
+            .grow(handle, self.expressions, &self.context)
+            .map_err(|error| Fault::new(Code::InvalidIr, span, excerpt(&format!("{error}"))))?;
+        let [ty, other] = operands.map(|it| float_type(self.typifier.get(it, &self.module.types)));
+        let Some(ty) = ty.filter(|&ty| Some(ty) == other && is_wanted(op, ty)) else {
+            return Ok(None);
+        };
+        if is_call {
+            range.end = range.start + 1;
+        }
+        let pivot = if is_call {
+            Some(range.start)
+        } else {
+            tokens::remainder_operator(tokens, range.clone())
+        };
+        let lost =
+            || Fault::new(Code::Unsupported, span, "cannot find this remainder's operator".into());
+        let pivot = pivot.ok_or_else(lost)?;
+        let [first, second] = operands.map(|it| self.constant(self.expressions, it));
+        let constants = match op {
+            Op::Pow => [first, second],
+            Op::FRem => [None, second],
+            _ => [None; 2],
+        };
+        let constants = constants.map(|it| it.map(|number| float::to_bits(number, ty)));
+        let may_be_scalar = operands.map(|it| {
+            matches!(self.expressions[it], Expression::Splat { .. } | Expression::Compose { .. })
+        });
+        let (operation, function) = (Operation { op, ty, constants }, self.function);
+        let site = Site { operation, function, tokens: range, pivot, may_be_scalar };
+        Ok((!tokens[pivot].is_kept).then_some(site))
+    }
+
+    /// The number in every lane of a constant.
+    fn constant(&self, arena: &Arena<Expression>, handle: Handle<Expression>) -> Option<f64> {
+        match arena[handle] {
+            Expression::Literal(Literal::F32(number)) => Some(number.into()),
+            Expression::Literal(Literal::F16(number)) => Some(number.into()),
+            Expression::Splat { value, .. } => self.constant(arena, value),
+            Expression::Constant(named) => {
+                self.constant(&self.module.global_expressions, self.module.constants[named].init)
+            }
+            _ => None,
+        }
+    }
+}
+
+fn float_type(ty: &TypeInner) -> Option<Type> {
+    let (size, scalar) = ty.vector_size_and_scalar()?;
+    let element = match scalar {
+        Scalar::F32 => Type::F32,
+        Scalar::F16 => Type::F16,
+        _ => return None,
+    };
+    Some(element.with_lanes(size.map_or(0, |size| size as usize)))
+}
+
+/// Whether the host refers to this declaration by its name.
+pub fn is_public(module: &Module, name: &str) -> bool {
+    module.entry_points.iter().any(|entry| entry.name == name)
+        || module.overrides.iter().any(|(_, it)| it.name.as_deref() == Some(name))
+}

@@ -1,0 +1,118 @@
+//! Just enough lexing to edit WGSL: naga's own lexer is private, and its spans omit operators.
+
+use crate::error::Span;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// A comment that begins so exempts the call, operator or function right after it.
+pub const KEEP: &str = "lowerkit-keep";
+
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    /// A word, the digits of a number, or one byte of punctuation.
+    pub text: &'a str,
+    pub span: Span,
+    /// The brackets of any kind around it. A bracket is outside its own pair.
+    pub depth: u32,
+    pub is_kept: bool,
+}
+
+impl Token<'_> {
+    pub fn is_word(&self) -> bool {
+        self.text.starts_with(is_word_character)
+    }
+}
+
+fn is_line_break(c: char) -> bool {
+    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+fn is_blank(c: char) -> bool {
+    is_line_break(c) || matches!(c, ' ' | '\t' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
+}
+
+pub fn is_word_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || is_blank(c))
+}
+
+/// Block comments nest. One that is not closed runs to the end.
+fn block_comment_length(text: &[u8]) -> usize {
+    let (mut depth, mut at) = (1, 2);
+    while depth > 0 && at < text.len() {
+        match &text[at..] {
+            [b'/', b'*', ..] => (depth, at) = (depth + 1, at + 2),
+            [b'*', b'/', ..] => (depth, at) = (depth - 1, at + 2),
+            _ => at += 1,
+        }
+    }
+    at
+}
+
+pub fn tokenize(source: &str) -> Vec<Token<'_>> {
+    let mut tokens = Vec::new();
+    let (mut depth, mut is_kept) = (0u32, false);
+    let mut rest = source.trim_start_matches(is_blank);
+    while let Some(first) = rest.chars().next() {
+        let (length, is_comment) = match rest.as_bytes() {
+            [b'/', b'/', ..] => (rest.find(is_line_break).unwrap_or(rest.len()), true),
+            [b'/', b'*', ..] => (block_comment_length(rest.as_bytes()), true),
+            _ if !is_word_character(first) => (1, false),
+            _ => (rest.find(|c| !is_word_character(c)).unwrap_or(rest.len()), false),
+        };
+        let (text, start) = (&rest[..length], source.len() - rest.len());
+        if is_comment {
+            is_kept |= text[2..].trim_start().starts_with(KEEP);
+        } else {
+            depth = depth.saturating_sub(matches!(first, ')' | ']' | '}').into());
+            tokens.push(Token { text, span: Span::new(start, start + length), depth, is_kept });
+            depth += u32::from(matches!(first, '(' | '[' | '{'));
+            is_kept = false;
+        }
+        rest = rest[length..].trim_start_matches(is_blank);
+    }
+    let mut is_in_kept_function = false;
+    for token in &mut tokens {
+        let is_outermost = token.depth == 0;
+        is_in_kept_function |= is_outermost && token.is_kept && matches!(token.text, "fn" | "@");
+        token.is_kept |= is_in_kept_function;
+        is_in_kept_function &= !(is_outermost && matches!(token.text, "}" | ";"));
+    }
+    tokens
+}
+
+/// The indices of the tokens in a stretch of the source.
+pub fn within(tokens: &[Token], span: Span) -> Range<usize> {
+    let from = |offset| tokens.partition_point(|token| token.span.start < offset);
+    from(span.start)..from(span.end)
+}
+
+/// The index of the `%` that joins the operands of `a % b` or `a %= b`.
+pub fn remainder_operator(tokens: &[Token], range: Range<usize>) -> Option<usize> {
+    let depth = tokens.get(range.start)?.depth;
+    let mut outermost = range.filter(|&index| tokens[index].depth == depth);
+    let is = |index: usize, text| tokens.get(index).is_some_and(|token| token.text == text);
+    if let Some(compound) = outermost.clone().find(|&at| is(at, "%") && is(at + 1, "=")) {
+        return Some(compound);
+    }
+    // The right operand holds no other operator, bar those in a template list.
+    let mut open_lists = 0;
+    outermost.rfind(|&at| {
+        let is_shift = is(at + 1, "<") || is(at.wrapping_sub(1), "<");
+        open_lists += i32::from(is(at, ">")) - i32::from(is(at, "<") && !is_shift);
+        open_lists == 0 && is(at, "%")
+    })
+}
+
+/// The names that module-scope declarations introduce.
+pub fn declared<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
+    tokens.iter().enumerate().filter(|(_, token)| token.depth == 0).filter_map(|(at, token)| {
+        let mut after = tokens[at + 1..].iter();
+        match token.text {
+            "var" if after.clone().next()?.text == "<" => {
+                after.find(|token| token.text == ">").and_then(|_| after.next())
+            }
+            "var" | "fn" | "const" | "override" | "alias" | "struct" => after.next(),
+            _ => None,
+        }
+    })
+}
