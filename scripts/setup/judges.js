@@ -1,6 +1,6 @@
 // Installs the outside judges that are missing, where this machine allows it.
 import { join } from 'node:path';
-import { CONDA_LLVM, judge, LLVM_VERSION } from '../../tests/support/judges.js';
+import { CONDA_LLVM, CONDA_VULKAN, judge, LLVM_VERSION } from '../../tests/support/judges.js';
 import { cache, cached, withLock } from './cache.js';
 import { condaCreate, hasConda } from './conda.js';
 import { probe, run, toStderr } from './process.js';
@@ -14,6 +14,13 @@ const DEBIAN_PACKAGES = {
   chromedriver: 'chromium-driver',
 };
 const CONDA_PACKAGES = { llc: 'llvm-tools', FileCheck: 'llvmdev', clang: 'clang' };
+const VULKAN_PACKAGES = [
+  'spirv-tools',
+  'glslang',
+  'mesa-lavapipe',
+  'libvulkan-headers',
+  'libvulkan-loader',
+];
 
 const missingFrom = (packages) => Object.keys(packages).filter((name) => !judge(name));
 
@@ -43,4 +50,7 @@ export async function installJudges() {
     await withLock(join(cache, 'apt'), installFromDebian).catch(warn);
   }
   if (missingFrom(CONDA_PACKAGES).length > 0 && hasConda()) await installFromConda().catch(warn);
+  if (!judge('vulkan') && hasConda()) {
+    await cached(CONDA_VULKAN, (folder) => condaCreate(folder, VULKAN_PACKAGES)).catch(warn);
+  }
 }

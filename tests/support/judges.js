@@ -1,12 +1,15 @@
 // Finds the outside programs that judge our output.
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { machine } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
 import { cache, isCached } from '../../scripts/setup/cache.js';
 
 export const LLVM_VERSION = 22;
 export const CONDA_LLVM = `llvm-${LLVM_VERSION}`;
+/** SPIRV-Tools, glslang, lavapipe, and Vulkan's loader and headers. */
+export const CONDA_VULKAN = 'vulkan-1';
 
 const onPath = (name) => which.sync(name, { nothrow: true }) ?? undefined;
 
@@ -31,13 +34,18 @@ export function llvm(tool) {
   return folders.map((folder) => join(folder, tool)).find(existsSync);
 }
 
+const inVulkan = (path) => (isCached(CONDA_VULKAN) ? join(cache, CONDA_VULKAN, path) : undefined);
+
 const otherJudges = {
+  vulkan: () => inVulkan('.'),
+  lavapipe: () => inVulkan(`share/vulkan/icd.d/lvp_icd.${machine()}.json`),
+  swiftshader: () => ['/usr/lib/chromium/vk_swiftshader_icd.json'].find(existsSync),
   chromium: () => process.env.CHROMIUM || onPath('chromium') || onPath('chromium-browser'),
   chromedriver: () => process.env.CHROMEDRIVER || onPath('chromedriver'),
   libclc: () => ['/usr/lib/clc/amdgcn-amd-amdhsa.bc'].find(existsSync),
 };
 
-/** The path of `chromium`, `chromedriver`, `libclc` (bitcode) or an LLVM tool, or undefined. */
+/** The path of one of the judges above or of an LLVM tool, or undefined. */
 export function judge(name) {
   return Object.hasOwn(otherJudges, name) ? otherJudges[name]() : llvm(name);
 }
