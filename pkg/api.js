@@ -84,6 +84,7 @@ export function createApi(engine) {
    * @param {Public.Options} [options]
    */
   function lower(input, options) {
+    /** @type {{ code: any, warnings: Public.Warning[] }} */
     const { code, warnings } = callEngine(() => engine.lower(input, options, false));
     // Copies, since the caller may change either before reading `rewrites`.
     const savedInput = typeof input === 'string' ? input : new Uint8Array(input);

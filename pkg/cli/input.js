@@ -9,11 +9,30 @@ import { FileError, isUsageError, reportFailure, show } from './report.js';
 export const STDIN = '-';
 
 /**
- * The lowered text or binary, or undefined once the input's fault has been reported.
+ * By its name, or failing that by a function that is declared as in WGSL and none as in LLVM IR.
+ * @param {string} path
+ * @param {Buffer} bytes
+ */
+function isWgsl(path, bytes) {
+  if (/\.(wgsl|ll|spv)$/i.test(path)) return /\.wgsl$/i.test(path);
+  const start = bytes.toString('latin1', 0, 1 << 20);
+  return /\bfn\s+[^\s(]+\s*\(/.test(start) && !/\0|^(define|declare|target) /m.test(start);
+}
+
+/**
  * @param {string} path
  * @param {Options} options
  */
 export async function lowerFile(path, options) {
+  return (await lowerInput(path, options))?.result.code;
+}
+
+/**
+ * What `lower` gives, or undefined once the input's fault has been reported.
+ * @param {string} path
+ * @param {Options} options
+ */
+export async function lowerInput(path, options) {
   const filename = path === STDIN ? '<stdin>' : path;
   let bytes;
   try {
@@ -23,9 +42,10 @@ export async function lowerFile(path, options) {
     return undefined;
   }
   try {
-    const { code, warnings } = lower(bytes, { ...options, filename });
-    for (const warning of warnings) show('warning', warning);
-    return code;
+    const engine = isWgsl(path, bytes) ? await import('../wgsl/node.js') : { lower };
+    const result = engine.lower(bytes, { ...options, filename });
+    for (const warning of result.warnings) show('warning', warning);
+    return { filename, result };
   } catch (error) {
     // A wrong option would be wrong for every file.
     if (isUsageError(error)) throw error;

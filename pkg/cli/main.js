@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // The lowerkit command: picks a subcommand and turns its failure into an exit code.
+import { checkCommand } from './check.js';
 import { lowerCommand } from './lower.js';
 import { optCommand } from './opt.js';
 import { reportFailure } from './report.js';
@@ -14,6 +15,7 @@ const args = process.argv.slice(2);
 try {
   if (args[0] === 'opt') await optCommand(args.slice(1));
   else if (args[0] === 'rules') rulesCommand(args.slice(1));
+  else if (args[0] === 'check') await checkCommand(args.slice(1));
   else await lowerCommand(args);
 } catch (error) {
   reportFailure(error);

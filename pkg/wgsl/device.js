@@ -13,6 +13,7 @@ const originals = new WeakMap();
 /**
  * @param {string} code
  * @param {Public.Options} options
+ * @returns {string}
  */
 function lowerOrPass(code, options) {
   try {

@@ -1,6 +1,6 @@
 // Installs the outside judges that are missing, where this machine allows it.
 import { join } from 'node:path';
-import { CONDA_LLVM, CONDA_VULKAN, judge, LLVM_VERSION } from '../../tests/support/judges.js';
+import { CONDA_LLVM, CONDA_VULKAN, DAWN, judge, LLVM_VERSION } from '../../tests/support/judges.js';
 import { cache, cached, withLock } from './cache.js';
 import { condaCreate, hasConda } from './conda.js';
 import { probe, run, toStderr } from './process.js';
@@ -42,6 +42,11 @@ function installFromConda() {
   return cached(CONDA_LLVM, (folder) => condaCreate(folder, packages));
 }
 
+function installDawn(folder) {
+  const flags = ['--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', '--no-global'];
+  return run('npm', ['install', ...flags, DAWN], toStderr);
+}
+
 /** A failure here is only a warning: the tests that need a missing judge name it. */
 export async function installJudges() {
   const warn = (error) => console.error(`warning: could not install a judge: ${error.message}`);
@@ -53,4 +58,5 @@ export async function installJudges() {
   if (!judge('vulkan') && hasConda()) {
     await cached(CONDA_VULKAN, (folder) => condaCreate(folder, VULKAN_PACKAGES)).catch(warn);
   }
+  await cached(DAWN, installDawn).catch(warn);
 }

@@ -28,10 +28,13 @@ export async function serve(t, folder) {
 }
 
 /** A browser that closes when the test ends. */
-export async function launch(t) {
+export async function launch(t, moreArgs = []) {
   const webdriver = JSON.parse(await readFile(join(root, 'webdriver.json'), 'utf8'));
   const { args } = webdriver['goog:chromeOptions'];
-  const browser = await chromium.launch({ executablePath: judge('chromium'), args });
+  const browser = await chromium.launch({
+    executablePath: judge('chromium'),
+    args: [...args, ...moreArgs],
+  });
   t.after(() => browser.close());
   return browser;
 }

@@ -11,6 +11,9 @@ export const CONDA_LLVM = `llvm-${LLVM_VERSION}`;
 /** SPIRV-Tools, glslang, lavapipe, and Vulkan's loader and headers. */
 export const CONDA_VULKAN = 'vulkan-1';
 
+/** Dawn, with Tint, as a Node module. At 130 MB it is too large for a dev dependency. */
+export const DAWN = 'webgpu@0.6.2';
+
 const onPath = (name) => which.sync(name, { nothrow: true }) ?? undefined;
 
 /** Where the machine may keep LLVM 22: where its llvm-config says, or where Debian puts it. */
@@ -40,6 +43,7 @@ const otherJudges = {
   vulkan: () => inVulkan('.'),
   lavapipe: () => inVulkan(`share/vulkan/icd.d/lvp_icd.${machine()}.json`),
   swiftshader: () => ['/usr/lib/chromium/vk_swiftshader_icd.json'].find(existsSync),
+  dawn: () => (isCached(DAWN) ? join(cache, DAWN, 'node_modules/webgpu/index.js') : undefined),
   chromium: () => process.env.CHROMIUM || onPath('chromium') || onPath('chromium-browser'),
   chromedriver: () => process.env.CHROMEDRIVER || onPath('chromedriver'),
   libclc: () => ['/usr/lib/clc/amdgcn-amd-amdhsa.bc'].find(existsSync),

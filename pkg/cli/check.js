@@ -1,0 +1,45 @@
+// `lowerkit check FILE...`
+import { ENGINE_FLAGS, ENGINE_HELP, engineOptions, parseFlags } from './flags.js';
+import { lowerInput, STDIN } from './input.js';
+import { UsageError } from './report.js';
+
+const HELP = `\
+Lists the operations that lowerkit would lower, with their places. Changes nothing.
+
+Usage: lowerkit check [FILE...] [--json] [options]
+
+Options:
+  --json               print an array of rewrites, each with its file
+${ENGINE_HELP}
+  -h, --help           print this
+
+Exit codes: 0 nothing is at risk, 1 something is or an input failed, 2 wrong usage.`;
+
+/** @param {string[]} args */
+export async function checkCommand(args) {
+  const { values: flags, positionals } = parseFlags('lowerkit check', {
+    args,
+    allowPositionals: true,
+    options: { ...ENGINE_FLAGS, json: { type: 'boolean' }, help: { type: 'boolean', short: 'h' } },
+  });
+  if (flags.help) return console.log(HELP);
+  if (positionals.length === 0 && process.stdin.isTTY) {
+    throw new UsageError('no input file; see `lowerkit check --help`');
+  }
+
+  const found = [];
+  for (const input of positionals.length > 0 ? positionals : [STDIN]) {
+    const lowered = await lowerInput(input, engineOptions(flags));
+    if (!lowered) continue;
+    for (const rewrite of lowered.result.rewrites)
+      found.push({ file: lowered.filename, ...rewrite });
+    if (found.length + lowered.result.warnings.length > 0) process.exitCode ||= 1;
+  }
+  if (flags.json) return console.log(JSON.stringify(found, null, 2));
+  for (const it of found) {
+    const place = 'word' in it ? ` word ${it.word}` : `${it.line}:${it.column}`;
+    console.log(
+      `${it.file}:${place}: ${it.operation} on ${it.type}, in ${it.function} (${it.rule})`,
+    );
+  }
+}

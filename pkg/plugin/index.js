@@ -1,0 +1,69 @@
+// One plugin for every bundler: importing a shader gives its lowered code.
+import { readFile } from 'node:fs/promises';
+import { createUnplugin } from 'unplugin';
+
+/** @import { UnpluginFactory } from 'unplugin' */
+/** @import { PluginOptions } from './options.js' */
+
+const SHADER = /\.(wgsl|spv)(\?raw)?$/;
+
+/**
+ * The source of a module whose default export is `code`.
+ * @param {string | Uint8Array} code
+ */
+function moduleOf(code) {
+  if (typeof code === 'string') return `export default ${JSON.stringify(code)};\n`;
+  const base64 = Buffer.from(code).toString('base64');
+  return `export default Uint8Array.from(atob('${base64}'), (c) => c.charCodeAt(0));\n`;
+}
+
+/**
+ * An error or a warning, as bundlers show it.
+ * @param {{ message: string, frame?: string, line?: number, column?: number }} diagnostic
+ * @param {string} file
+ * @param {boolean} showsFrame Whether the bundler prints a `frame` by itself.
+ */
+function report({ message, frame, line, column }, file, showsFrame) {
+  const loc = line && column ? { loc: { file, line, column: column - 1 } } : {};
+  if (showsFrame || !frame) return { message, id: file, frame, ...loc };
+  return { message: `${message}\n${frame}`, id: file, ...loc };
+}
+
+/** @type {UnpluginFactory<PluginOptions | undefined, false>} */
+const factory = ({ exclude, ...options } = {}, { framework }) => ({
+  name: 'lowerkit',
+  // Ahead of Vite's own handling of `?raw`.
+  enforce: 'pre',
+  load: {
+    filter: { id: { include: SHADER, ...(exclude && { exclude }) } },
+    async handler(id) {
+      // Another plugin's virtual module is no file.
+      if (id.startsWith('\0')) return null;
+      const filename = id.replace(/\?raw$/, '');
+      this.addWatchFile(filename);
+      const engine = filename.endsWith('.spv') ? import('../node.js') : import('../wgsl/node.js');
+      const [{ lower, LowerError }, bytes] = await Promise.all([engine, readFile(filename)]);
+      const showsFrame = framework === 'vite' || framework === 'rollup';
+      try {
+        const { code, warnings } = lower(bytes, { ...options, filename });
+        for (const warning of warnings) this.warn(report(warning, filename, showsFrame));
+        return moduleOf(code);
+      } catch (error) {
+        if (!(error instanceof LowerError)) throw error;
+        // Under webpack and esbuild this fails the build, but returns.
+        this.error(report(/** @type {Error} */ (error), filename, showsFrame));
+        return moduleOf('');
+      }
+    },
+  },
+  rollup: {
+    // Rollup alone does not resolve a path that has a query.
+    async resolveId(source, importer) {
+      if (!SHADER.test(source) || !source.endsWith('?raw')) return null;
+      const file = await this.resolve(source.replace(/\?raw$/, ''), importer);
+      return file && !file.external ? `${file.id}?raw` : null;
+    },
+  },
+});
+
+export const plugin = createUnplugin(factory);
