@@ -1,4 +1,5 @@
 // Installs the outside judges that are missing, where this machine allows it.
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONDA_LLVM, CONDA_VULKAN, DAWN, judge, LLVM_VERSION } from '../../tests/support/judges.js';
 import { cache, cached, withLock } from './cache.js';
@@ -42,9 +43,13 @@ function installFromConda() {
   return cached(CONDA_LLVM, (folder) => condaCreate(folder, packages));
 }
 
-function installDawn(folder) {
+async function installDawn(folder) {
   const flags = ['--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', '--no-global'];
-  return run('npm', ['install', ...flags, DAWN], toStderr);
+  await run('npm', ['install', ...flags, DAWN], toStderr);
+  if (process.platform !== 'linux') return;
+  // Dawn looks for Vulkan's loader beside itself, and the machine may have none.
+  const beside = join(folder, `node_modules/webgpu/dist/linux-${process.arch}/libvulkan.so.1`);
+  symlinkSync(join(cache, CONDA_VULKAN, 'lib/libvulkan.so.1'), beside);
 }
 
 /** A failure here is only a warning: the tests that need a missing judge name it. */

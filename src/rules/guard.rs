@@ -15,7 +15,7 @@
 //! | pow | no negative or zero base; log2 is coarse near 1 | signs and zeros apart; series |
 //!
 //! The error is the primitives' own, which docs/wgsl.md lists for real drivers. The guards add
-//! under 3e-5, bar pow's 3.4e-4 on a result within a factor of about 2 of either end of the range.
+//! under 3e-5, bar pow's 9e-5 for a constant fractional exponent and a result past 2^±109.
 
 use super::numeric::{is_half, mad, narrow, polynomial, widen};
 use super::{Bound, Build, Modes, Rule, pow::product};
@@ -120,17 +120,14 @@ fn atan2<'b>(y: Term<'b>, x: Term<'b>) -> Term<'b> {
     angle.unless(y.to_bits().lt(0), -angle)
 }
 
-/// Shortens an exponent of 128 by more than its errors, which could take a result out of range.
-const INWARD: f64 = 1.0 - power_of_two(-18);
-
 fn pow<'b>(b: &'b Builder, operands: &[Term<'b>], is_fast: bool) -> Term<'b> {
     let [x, y] = [widen(b, operands[0]), widen(b, operands[1])];
     let power = match (x.as_float(), y.as_float()) {
         (_, Some(n)) if n.abs() <= 16.0 && f64::from(n as i32) == n => {
             product(if n < 0.0 { 1.0 / x } else { x }, n.abs() as u32)
         }
-        // log2's absolute error of 2^-21 stays under 4e-5 of the result.
-        (_, Some(y)) if y.abs() < 100.0 && f64::from(y as i32) != y => {
+        // log2's absolute error of 2^-21 stays under 6e-6 of the result.
+        (_, Some(y)) if y.abs() < 16.0 && f64::from(y as i32) != y => {
             fractional_power(b, x, y, is_fast)
         }
         (Some(base), _) if base > 0.0 && is_fast => unguarded_power(b, x, y),
@@ -153,7 +150,8 @@ fn fractional_power<'b>(b: &'b Builder, x: Term<'b>, y: f64, is_fast: bool) -> T
     if y.abs() > 0.98 && !is_fast && !is_half(b) {
         let limit = power_of_two((125.0 / y.abs()) as i32);
         let is_extreme = x.gt(limit) | x.abs().lt(1.0 / limit);
-        exponent = exponent.unless(is_extreme, y * INWARD);
+        // Shorter by more than the errors, which could take the result out of range.
+        exponent = exponent.unless(is_extreme, y * (1.0 - power_of_two(-20)));
     }
     let power = unguarded_power(b, x, exponent);
     if y > 0.0 { power.unless(x.eq(0.0), 0.0) } else { power }
@@ -167,7 +165,12 @@ fn exponent<'b>(b: &'b Builder, size: Term<'b>, y: Term<'b>) -> Term<'b> {
     let ratio = excess / (size + 1.0);
     let near = ratio * polynomial(b, ratio * ratio, &SERIES);
     let exponent = y * size.apply(Op::Log2).unless(excess.abs().lt(0.125), near);
-    if is_half(b) { exponent } else { exponent.unless(exponent.abs().gt(125.9), exponent * INWARD) }
+    if is_half(b) {
+        return exponent;
+    }
+    // Its error must not take a result out of range.
+    let in_range = exponent.max(-126.0).min(128.0 - power_of_two(-15));
+    exponent.unless((exponent - in_range).abs().lt(power_of_two(-11)), in_range)
 }
 
 fn any_power<'b>(b: &'b Builder, x: Term<'b>, y: Term<'b>, is_fast: bool) -> Term<'b> {

@@ -1,0 +1,22 @@
+// A GPUDevice in Node.
+import { tmpdir } from 'node:os';
+import { pathToFileURL } from 'node:url';
+import { judge } from '../judges.js';
+
+/** Dawn stops working once these are collected. */
+const instances = [];
+
+/** On `lavapipe`, on `swiftshader`, or with any other name on the machine's own driver. */
+export async function dawnDevice(driver) {
+  if (driver === 'lavapipe' || driver === 'swiftshader') {
+    process.env.VK_ICD_FILENAMES = judge(driver);
+  }
+  process.env.XDG_RUNTIME_DIR ??= tmpdir();
+  const { create, globals } = await import(pathToFileURL(judge('dawn')));
+  Object.assign(globalThis, globals);
+  instances.push(create([]));
+  const adapter = await instances.at(-1).requestAdapter();
+  if (!adapter) throw new Error(`Dawn finds no adapter on ${driver}`);
+  const requiredFeatures = ['shader-f16', 'subgroups'].filter((name) => adapter.features.has(name));
+  return adapter.requestDevice({ requiredFeatures });
+}
