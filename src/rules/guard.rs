@@ -18,7 +18,7 @@
 //! under 3e-5, bar pow's 9e-5 for a constant fractional exponent and a result past 2^±109.
 
 use super::numeric::{is_half, mad, narrow, polynomial, widen};
-use super::{Bound, Build, Modes, Rule, pow::product};
+use super::{Bound, Build, Modes, Rule, atan, pow::product};
 use crate::ir::{Builder, Flags, Kinds, Op, Term, float::power_of_two};
 use core::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
 
@@ -40,8 +40,13 @@ pub const RULES: &[Rule] = &[
     around("asinh.guard", Op::Asinh, |b, x| narrow(b, asinh(b, widen(b, x[0])))),
     around("acosh.guard", Op::Acosh, |b, x| narrow(b, acosh(b, widen(b, x[0])))),
     around("atanh.guard", Op::Atanh, |b, x| narrow(b, atanh(b, widen(b, x[0])))),
-    around("atan2.guard", Op::Atan2, |b, x| narrow(b, atan2(widen(b, x[0]), widen(b, x[1])))),
-    // These serve `expand` too, since the plain exp2(y·log2(x)) would be a step back near 1.
+    // These serve `expand` too, since the plain rules count on primitives that round correctly.
+    guard("atan2.guard", Op::Atan2, Modes::OURS, Bound::CloseIfNormal, |b, x| {
+        narrow(b, atan2(b, widen(b, x[0]), widen(b, x[1])))
+    }),
+    guard("log.guard", Op::Log, Modes::PRECISE, Bound::CloseIfNormal, |b, x| {
+        narrow(b, log2(b, widen(b, x[0])) * LN_2)
+    }),
     guard("pow.guard", Op::Pow, Modes::PRECISE, Bound::CloseIfNormal, |b, x| pow(b, x, false)),
     guard("pow.guard.fast", Op::Pow, Modes::FAST, FAST_POW, |b, x| pow(b, x, true)),
 ];
@@ -105,7 +110,7 @@ fn atanh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     odd_series(b, x, 1.0 / 3.0, built_in(x, Op::Atanh))
 }
 
-fn atan2<'b>(y: Term<'b>, x: Term<'b>) -> Term<'b> {
+fn atan2<'b>(b: &'b Builder, y: Term<'b>, x: Term<'b>) -> Term<'b> {
     let [rise, run] = [y.abs(), x.abs()];
     let is_steep = rise.gt(run);
     let [smaller, larger] = [is_steep.select(run, rise), is_steep.select(rise, run)];
@@ -114,8 +119,12 @@ fn atan2<'b>(y: Term<'b>, x: Term<'b>) -> Term<'b> {
     let (is_huge, lift) = (larger.gt(power_of_two(126)), 1.0 + power_of_two(-21));
     let divisor = larger.unless(is_huge, larger * 0.25).unless(larger.eq(0.0), 1.0);
     let slope = smaller * is_huge.select(x.constant(lift / 4.0), lift) / divisor;
-    let angle = slope.apply(Op::Atan).unless(slope.lt(power_of_two(-12)), slope);
-    let angle = angle.unless(is_steep, FRAC_PI_2 - angle);
+    let angle = if b.has_primitive(Op::Atan2, b.result_type()) {
+        let angle = slope.apply(Op::Atan).unless(slope.lt(power_of_two(-12)), slope);
+        angle.unless(is_steep, FRAC_PI_2 - angle)
+    } else {
+        atan::first_quadrant(b, slope, is_steep, Flags::empty())
+    };
     let angle = angle.unless(x.to_bits().lt(0), PI - angle);
     angle.unless(y.to_bits().lt(0), -angle)
 }
@@ -157,14 +166,19 @@ fn fractional_power<'b>(b: &'b Builder, x: Term<'b>, y: f64, is_fast: bool) -> T
     if y > 0.0 { power.unless(x.eq(0.0), 0.0) } else { power }
 }
 
-/// y·log2(size), to within 4e-4 wherever its exp2 is normal.
-fn exponent<'b>(b: &'b Builder, size: Term<'b>, y: Term<'b>) -> Term<'b> {
+/// Within 3e-6 of itself, also near 1.
+fn log2<'b>(b: &'b Builder, size: Term<'b>) -> Term<'b> {
     // log(x) is 2·atanh((x - 1) / (x + 1)).
     const SERIES: [f64; 3] = [2.0 * LOG2_E, 2.0 * LOG2_E / 3.0, 2.0 * LOG2_E / 5.0];
     let excess = size - 1.0;
     let ratio = excess / (size + 1.0);
     let near = ratio * polynomial(b, ratio * ratio, &SERIES);
-    let exponent = y * size.apply(Op::Log2).unless(excess.abs().lt(0.125), near);
+    size.apply(Op::Log2).unless(excess.abs().lt(0.125), near)
+}
+
+/// y·log2(size), to within 4e-4 wherever its exp2 is normal.
+fn exponent<'b>(b: &'b Builder, size: Term<'b>, y: Term<'b>) -> Term<'b> {
+    let exponent = y * log2(b, size);
     if is_half(b) {
         return exponent;
     }

@@ -163,7 +163,7 @@ impl Printer<'_> {
         match (function[value].op, function.operands(value)) {
             (Op::Label | Op::Phi, _) => {}
             (Op::Br, [_]) => self.open_loop(&function.order[position + 2..]),
-            (Op::Br, &[again, ..]) => self.close_loop(again),
+            (Op::Br, &[again, ..]) if !self.loops.is_empty() => self.close_loop(again),
             (Op::Ret, &[result]) => {
                 let result = self.operand(result);
                 self.line(&format!("return {result};"));

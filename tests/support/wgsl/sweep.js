@@ -19,6 +19,11 @@ export const GUARDED = {
   'a % b': (a, b) => a % b,
 };
 
+/** Lowered only under `expand`. */
+export const EXPANDED = Object.fromEntries(
+  ['atan', 'exp', 'log', 'log2'].map((name) => [`${name}(a)`, Math[name]]),
+);
+
 /** Each takes a sequence of its own. The constants are exact as halves. */
 export const WITH_CONSTANTS = {
   ...Object.fromEntries(

@@ -1,0 +1,176 @@
+// lowerkit/wgsl's text, messages and command. tests/judge/wgsl.test.js runs what it writes.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import * as core from 'lowerkit';
+import { LowerError, lower, lowerDevice } from 'lowerkit/wgsl';
+import { lowerkit } from '../support/command.js';
+import { scratch } from '../support/scratch.js';
+import { EDITS, shaderOf } from '../support/wgsl/edits.js';
+
+const SHADER = `// pow(a, b) % c
+fn shade(é: vec3f, k: f32) -> vec3f {
+  return tanh(é) * (k % 3) + tanh(é * sin(k));
+}
+`;
+const BROKEN = 'fn f() -> f32 {\n  return tanh(missing);\n}\n';
+const OVERRIDE = 'override a = 2.0;\noverride b = pow(a, a);\n';
+
+const untagged = (code) => code.replaceAll(/lk[0-9a-f]{4,}_/g, 'lk_');
+const operations = (source, options) => lower(source, options).rewrites.map((it) => it.operation);
+
+test('only the calls change, and only the helpers in use follow', () => {
+  const code = untagged(lower(SHADER).code);
+  const edited = SHADER.replaceAll('tanh(', 'lk_tanh_vec3f32(').replace('k % 3', 'lk_frem_f32_1(k, 3)');
+  assert.equal(code.slice(0, edited.length), edited);
+  assert.deepEqual(code.match(/(?<=^fn )\w+/gm), ['shade', 'lk_tanh_vec3f32', 'lk_frem_f32_1']);
+});
+
+test('each rewrite has its place, in editor columns and in bytes', () => {
+  const offset = Buffer.from(SHADER).indexOf('% 3');
+  assert.deepEqual(lower(SHADER).rewrites[1], {
+    ...{ operation: 'frem', type: 'f32', rule: 'frem.guard', function: 'shade' },
+    ...{ line: 3, column: 23, offset, length: 1 },
+  });
+  assert.equal(lower(SHADER).rewrites[0].type, 'vec3<f32>');
+});
+
+test('every line keeps its number, and lowering twice changes nothing more', () => {
+  const lastLine = (code) => code.split('\n').indexOf('  data[3] = out;');
+  for (const [name, edit] of Object.entries(EDITS)) {
+    const [source, { code }] = [shaderOf(edit), lower(shaderOf(edit))];
+    assert.notEqual(code, source, name);
+    assert.equal(lastLine(code), lastLine(source), name);
+    assert.equal(lower(code).code, code, name);
+    assert.equal(lower(code, { expand: ['tanh', 'pow'] }).code, code, name);
+  }
+});
+
+test('CRLF, a BOM, bytes and a last line that is a comment', () => {
+  const windows = (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
+  assert.equal(lower(Buffer.from(windows(SHADER))).code, windows(lower(SHADER).code));
+  assert.match(lower(`${SHADER}// end`).code, /^\/\/ end\n/m);
+});
+
+test('a shader with nothing at risk comes back as it is', () => {
+  for (const source of ['', '// tanh(x)', 'const a = tanh(1.0); fn f(n: i32) { _ = n % 2; }']) {
+    assert.equal(lower(source).code, source);
+  }
+});
+
+test('a comment exempts one call, one operator or one function', () => {
+  const keep = '/* lowerkit-keep: measured */';
+  assert.deepEqual(operations(SHADER.replace('tanh(', `${keep} tanh(`)), ['frem', 'tanh']);
+  assert.deepEqual(operations(SHADER.replace('% 3', `${keep} % 3`)), ['tanh', 'tanh']);
+  const twoFunctions = `// lowerkit-keep\n${SHADER}fn g(x: f32) -> f32 { return cosh(x); }`;
+  assert.deepEqual(operations(twoFunctions), ['cosh']);
+});
+
+test('options choose the operations', () => {
+  assert.deepEqual(operations(SHADER, { keep: ['tanh'] }), ['frem']);
+  assert.deepEqual(operations(SHADER, { keep: ['tanh.f16', 'frem'] }), ['tanh', 'tanh']);
+  assert.deepEqual(operations(SHADER, { target: 'generic', expand: ['frem'] }), ['frem']);
+  assert.throws(() => lower(SHADER, { target: 'dxil' }), { code: 'invalid-option' });
+  assert.throws(() => lower(SHADER, { keep: ['tahn'] }), /did you mean 'tanh'/);
+});
+
+test('an override expression is left, with a warning', () => {
+  const { code, warnings } = lower(OVERRIDE, { filename: 'a.wgsl' });
+  assert.equal(code, OVERRIDE);
+  const message = 'a.wgsl:2:14: pow is left as it is: an override expression cannot call a helper';
+  assert.deepEqual(warnings.map((it) => [it.code, it.message]), [['imprecise', message]]);
+  assert.deepEqual(lower(OVERRIDE.replace('pow', '/* lowerkit-keep */ pow')).warnings, []);
+});
+
+test('errors have a place, and the engine works afterwards', () => {
+  assert.equal(LowerError, core.LowerError);
+  const place = { name: 'LowerError', code: 'syntax', line: 2, column: 15, frame: /\^{7}$/ };
+  assert.throws(() => lower(BROKEN), { ...place, message: /missing/ });
+  const publicName = `override select = 1.0;\n${SHADER}`;
+  assert.throws(() => lower(publicName), { code: 'unsupported', line: 1, column: 10 });
+  assert.throws(() => lower(Uint8Array.of(0x66, 0xff)), { code: 'invalid-input' });
+  assert.equal(operations(SHADER).length, 3);
+});
+
+test('long and deep expressions work or are refused, and never overflow the stack', () => {
+  const returning = (value) => `fn f(x: f32, v: vec2f) -> f32 { return ${value}; }`;
+  assert.equal(operations(returning(`x${' % x'.repeat(1000)}`)).length, 1000);
+  assert.equal(operations(returning(`${'tanh('.repeat(90)}x${')'.repeat(90)}`)).length, 90);
+  const tooMany = [`x${' + x'.repeat(1e5)}`, `${'-('.repeat(1e5)}x`, `v${'.xy'.repeat(1e5)}.x`];
+  for (const value of tooMany) assert.throws(() => lower(returning(value)), { code: 'limit' });
+});
+
+test('every prefix of a shader lowers or gives a syntax error', () => {
+  const source = shaderOf(EDITS['declarations that hide what the helpers call']) + SHADER;
+  for (let length = 0; length < source.length; length++) {
+    try {
+      lower(source.slice(0, length));
+    } catch (error) {
+      assert.equal(error.code, 'syntax', error.message);
+    }
+  }
+});
+
+class Device {
+  #given = [];
+  createShaderModule(descriptor) {
+    return this.#given[this.#given.push(descriptor) - 1];
+  }
+}
+
+test('lowerDevice lowers a copy of the descriptor, and its last options hold', () => {
+  const device = new Device();
+  const descriptor = Object.freeze({ code: SHADER, label: 'shade', compilationHints: [] });
+  assert.equal(lowerDevice(device), device);
+  const expected = { ...descriptor, code: lower(SHADER).code };
+  assert.deepEqual(device.createShaderModule(descriptor), expected);
+  assert.deepEqual(device.createShaderModule(Object.create(descriptor)), expected);
+  lowerDevice(device, { keep: ['tanh', 'frem'] });
+  assert.equal(device.createShaderModule(descriptor).code, SHADER);
+  assert.equal(device.createShaderModule(undefined), undefined);
+});
+
+test('lowerDevice passes on what it cannot read, with one warning', (t) => {
+  const warn = t.mock.method(console, 'warn', () => {});
+  const device = lowerDevice(new Device());
+  const create = (code) => device.createShaderModule({ code, label: 'sky' }).code;
+  assert.deepEqual([BROKEN, SHADER, BROKEN].map(create), [BROKEN, lower(SHADER).code, BROKEN]);
+  assert.equal(warn.mock.callCount(), 1);
+  assert.match(warn.mock.calls[0].arguments[0], /as it is\. sky:2:15: .*missing/);
+
+  // The cache forgets a shader once enough others have passed.
+  for (let index = 0; index < 5; index++) create(`// ${index} ${' '.repeat(1 << 20)}`);
+  create(BROKEN);
+  assert.equal(warn.mock.callCount(), 2);
+});
+
+test('lowerDevice refuses a wrong option or device at once', () => {
+  assert.throws(() => lowerDevice(new Device(), { acuracy: 'fast' }), /did you mean 'accuracy'/);
+  assert.throws(() => lowerDevice(Promise.resolve()), TypeError);
+});
+
+test('the command takes WGSL from a file or a pipe', () => {
+  const cwd = scratch({ 'ü.wgsl': SHADER, 'broken.wgsl': BROKEN });
+  assert.equal(lowerkit(['ü.wgsl'], { cwd }).stdout, lower(SHADER).code);
+  assert.equal(lowerkit([], { input: SHADER }).stdout, lower(SHADER).code);
+  const { status, stderr } = lowerkit(['broken.wgsl'], { cwd });
+  assert.equal(status, 1);
+  assert.match(stderr, /^error: broken\.wgsl:2:15: /);
+});
+
+test('lowerkit check lists the calls at risk, and changes nothing', () => {
+  const cwd = scratch({ 'a.wgsl': SHADER, 'b.wgsl': lower(SHADER).code, 'c.wgsl': OVERRIDE });
+  const check = (...args) => lowerkit(['check', ...args], { cwd });
+  const stdout = `\
+a.wgsl:3:10: tanh on vec3<f32>, in shade (tanh.guard)
+a.wgsl:3:23: frem on f32, in shade (frem.guard)
+a.wgsl:3:30: tanh on vec3<f32>, in shade (tanh.guard)
+`;
+  assert.deepEqual(check('a.wgsl', 'b.wgsl'), { status: 1, stdout, stderr: '' });
+  assert.equal(readFileSync(join(cwd, 'a.wgsl'), 'utf8'), SHADER);
+  assert.deepEqual(check('b.wgsl'), { status: 0, stdout: '', stderr: '' });
+  assert.equal(check('c.wgsl').status, 1);
+  const listed = JSON.parse(check('a.wgsl', '--json', '--keep', 'tanh').stdout);
+  assert.deepEqual(listed, [{ file: 'a.wgsl', ...lower(SHADER).rewrites[1] }]);
+});
