@@ -8,6 +8,17 @@ import { createUnplugin } from 'unplugin';
 const SHADER = /\.(wgsl|spv)(\?raw)?$/;
 
 /**
+ * @param {string} file
+ * @param {RegExp | RegExp[]} exclude
+ */
+function isOurs(file, exclude) {
+  const path = file.replaceAll('\\', '/');
+  // Another plugin's virtual module is no file.
+  const isShader = SHADER.test(path) && !path.startsWith('\0');
+  return isShader && ![exclude].flat().some((pattern) => path.search(pattern) >= 0);
+}
+
+/**
  * The source of a module whose default export is `code`.
  * @param {string | Uint8Array} code
  */
@@ -30,16 +41,15 @@ function report({ message, frame, line, column }, file, showsFrame) {
 }
 
 /** @type {UnpluginFactory<PluginOptions | undefined, false>} */
-const factory = ({ exclude, ...options } = {}, { framework }) => ({
+const factory = ({ exclude = [], ...options } = {}, { framework }) => ({
   name: 'lowerkit',
   // Ahead of Vite's own handling of `?raw`.
   enforce: 'pre',
   load: {
-    filter: { id: { include: SHADER, ...(exclude && { exclude }) } },
+    filter: { id: SHADER },
     async handler(id) {
-      // Another plugin's virtual module is no file.
-      if (id.startsWith('\0')) return null;
       const filename = id.replace(/\?raw$/, '');
+      if (!isOurs(filename, exclude)) return null;
       this.addWatchFile(filename);
       const engine = filename.endsWith('.spv') ? import('../node.js') : import('../wgsl/node.js');
       const [{ lower, LowerError }, bytes] = await Promise.all([engine, readFile(filename)]);
@@ -55,6 +65,15 @@ const factory = ({ exclude, ...options } = {}, { framework }) => ({
         return moduleOf('');
       }
     },
+  },
+  webpack(compiler) {
+    // Last, so that it outranks a rule that would read our JavaScript as the shader's text.
+    const test = (/** @type {string} */ file) => isOurs(file, exclude);
+    compiler.options.module.rules.push({
+      test,
+      resourceQuery: /^(\?raw)?$/,
+      type: 'javascript/auto',
+    });
   },
   rollup: {
     // Rollup alone does not resolve a path that has a query.

@@ -26,7 +26,9 @@ const APP = {
 /** Runs in the page. */
 async function sweepUnderLowerDevice() {
   const { init, lowerDevice } = await import('/pkg/wgsl/browser.js');
-  const { GUARDED, WITH_CONSTANTS, allowedError, sweep } = await import('/tests/support/wgsl/sweep.js');
+  const { GUARDED, WITH_CONSTANTS, allowedError, sweep } = await import(
+    '/tests/support/wgsl/sweep.js'
+  );
   const device = await (await navigator.gpu.requestAdapter()).requestDevice();
   const asItIs = (code) => code;
   const unlowered = (await sweep(device, asItIs, 'tanh(a)', Math.tanh)).error;

@@ -47,13 +47,22 @@ test('publint finds nothing', () => {
 });
 
 test('attw finds the types', () => {
-  const flags = ['--profile', 'esm-only', '--exclude-entrypoints', 'lowerkit.wasm', 'wgsl.wasm'];
+  const flags = [
+    '--profile',
+    'esm-only',
+    '--exclude-entrypoints',
+    'lowerkit.wasm',
+    'wgsl.wasm',
+    'client',
+  ];
   assert.match(tool('attw', [tarball, ...flags]), /bundler.*🟢/);
 });
 
 test('the types serve a strict project that has no DOM library', () => {
   const project = projectWith(tarball, {
     'main.ts': `import { init, lower, LowerError, rules } from 'lowerkit';
+      import { lowerDevice } from 'lowerkit/wgsl';
+      const queue: 1 = lowerDevice({ queue: 1 as const, createShaderModule() {} }).queue;
       await init(new Uint8Array());
       const line: number = lower('', { target: 'dxil', expand: ['frem'] }).rewrites[0].line;
       const cost: number = rules({ target: 'dxil' })[0].cost;

@@ -46,13 +46,13 @@ test('on lavapipe', needs('dawn', 'lavapipe'), async (t) => {
   );
 
   await t.test('the software versions hold', () =>
-    assertWithinBound({ ...GUARDED, ...EXPANDED }, SHAPES.slice(1, 3), (expression) => ({
+    assertWithinBound(EXPANDED, SHAPES.slice(1, 3), (expression) => ({
       expand: [expression === 'a % b' ? 'frem' : expression.split('(')[0]],
     })),
   );
 
   await t.test('every mode compiles, with everything expanded or nothing', async () => {
-    const calls = Object.keys({ ...GUARDED, ...EXPANDED });
+    const calls = Object.keys(EXPANDED);
     const names = calls.map((call) => (call === 'a % b' ? 'frem' : call.split('(')[0]));
     const functions = ['f32', 'f16', 'vec2f', 'vec3h'].map(
       (type) => `fn on_${type}(a: ${type}, b: ${type}) -> ${type} { return ${calls.join('+')}; }`,

@@ -93,6 +93,6 @@ for (const [name, bundle] of Object.entries(BUNDLERS)) {
 
 test('an excluded shader is left to the bundler', async () => {
   const root = scratch({ ...FILES, 'main.js': "export { default } from './broken.wgsl?raw';" });
-  const code = await BUNDLERS.vite(join(root, 'main.js'), { exclude: '**/broken.wgsl' }, []);
+  const code = await BUNDLERS.vite(join(root, 'main.js'), { exclude: /broken\.wgsl$/ }, []);
   assert.match(code, /tanh\(missing\)/);
 });

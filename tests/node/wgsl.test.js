@@ -22,7 +22,10 @@ const operations = (source, options) => lower(source, options).rewrites.map((it)
 
 test('only the calls change, and only the helpers in use follow', () => {
   const code = untagged(lower(SHADER).code);
-  const edited = SHADER.replaceAll('tanh(', 'lk_tanh_vec3f32(').replace('k % 3', 'lk_frem_f32_1(k, 3)');
+  const edited = SHADER.replaceAll('tanh(', 'lk_tanh_vec3f32(').replace(
+    'k % 3',
+    'lk_frem_f32_1(k, 3)',
+  );
   assert.equal(code.slice(0, edited.length), edited);
   assert.deepEqual(code.match(/(?<=^fn )\w+/gm), ['shade', 'lk_tanh_vec3f32', 'lk_frem_f32_1']);
 });
@@ -72,14 +75,17 @@ test('options choose the operations', () => {
   assert.deepEqual(operations(SHADER, { keep: ['tanh.f16', 'frem'] }), ['tanh', 'tanh']);
   assert.deepEqual(operations(SHADER, { target: 'generic', expand: ['frem'] }), ['frem']);
   assert.throws(() => lower(SHADER, { target: 'dxil' }), { code: 'invalid-option' });
-  assert.throws(() => lower(SHADER, { keep: ['tahn'] }), /did you mean 'tanh'/);
+  assert.throws(() => lower(SHADER, { keep: ['tanhh'] }), /did you mean 'tanh'/);
 });
 
 test('an override expression is left, with a warning', () => {
   const { code, warnings } = lower(OVERRIDE, { filename: 'a.wgsl' });
   assert.equal(code, OVERRIDE);
   const message = 'a.wgsl:2:14: pow is left as it is: an override expression cannot call a helper';
-  assert.deepEqual(warnings.map((it) => [it.code, it.message]), [['imprecise', message]]);
+  assert.deepEqual(
+    warnings.map((it) => [it.code, it.message]),
+    [['imprecise', message]],
+  );
   assert.deepEqual(lower(OVERRIDE.replace('pow', '/* lowerkit-keep */ pow')).warnings, []);
 });
 

@@ -129,8 +129,8 @@ impl<'a> Editor<'a> {
         let may_call = |pair: &[Token]| is_call(pair) || pair[1].text == "%";
         let saves = tokens[first..site.pivot].windows(2).any(may_call);
         // A `for` header has no room for a block, so there a private variable holds the index.
-        let opener = tokens[..first].iter().rfind(|it| it.depth < tokens[first].depth);
-        let hoists = saves && opener.is_some_and(|it| it.text == "{");
+        let opener = || tokens[..first].iter().rfind(|it| it.depth < tokens[first].depth);
+        let hoists = saves && opener().is_some_and(|it| it.text == "{");
         if hoists {
             self.insert(tokens[first].span.start, "{ ".into());
             self.insert(tokens[site.tokens.end].span.end, " }".into());

@@ -95,10 +95,10 @@ pub fn remainder_operator(tokens: &[Token], range: Range<usize>) -> Option<usize
         return Some(compound);
     }
     // The right operand holds no other operator, bar those in a template list.
+    let is_shift = |at: usize| is(at + 1, "<") || is(at.wrapping_sub(1), "<");
     let mut open_lists = 0;
     outermost.rfind(|&at| {
-        let is_shift = is(at + 1, "<") || is(at.wrapping_sub(1), "<");
-        open_lists += i32::from(is(at, ">")) - i32::from(is(at, "<") && !is_shift);
+        open_lists += i32::from(is(at, ">")) - i32::from(is(at, "<") && !is_shift(at));
         open_lists == 0 && is(at, "%")
     })
 }

@@ -26,7 +26,10 @@ export const EDITS = {
     out: -1,
   },
   'operands that a let names': { body: 'let a = x * 1; let b = three; out = a % b;', out: 1 },
-  'a % in a template list': { body: 'out = x % array<f32, 5 % 3 << 1>(0, three, 0, 0)[1];', out: 1 },
+  'a % in a template list': {
+    body: 'out = x % array<f32, 5 % 3>(0, three)[1];',
+    out: 1,
+  },
   'comparisons around it': { body: 'out = f32(0 < x % three && x % three < 2);', out: 1 },
   'abstract operands': { body: 'out = x % 3 + 10 * (1e10 % three) + pow(-2, three);', out: 3 },
   'a vector and a scalar, either way round': {

@@ -21,7 +21,7 @@ export const GUARDED = {
 
 /** Lowered only under `expand`. */
 export const EXPANDED = Object.fromEntries(
-  ['atan', 'exp', 'log', 'log2'].map((name) => [`${name}(a)`, Math[name]]),
+  ['tanh', 'atan', 'exp', 'log', 'log2'].map((name) => [`${name}(a)`, Math[name]]),
 );
 
 /** Each takes a sequence of its own. The constants are exact as halves. */
@@ -93,7 +93,8 @@ function kernel(expression, element, lanes) {
   const load = (half) => `T(${each((lane) => `${element}(data[at + ${lane}].${half})`)})`;
   // A half leaves as bits, since a driver may skip a conversion that is undone at once.
   const keep = (x) => (element === 'f16' ? `bitcast<f32>(vec2h(${x}, 1))` : x);
-  const store = (lane) => `data[at + ${lane}].x = ${keep(lanes > 1 ? `result[${lane}]` : 'result')};`;
+  const store = (lane) =>
+    `data[at + ${lane}].x = ${keep(lanes > 1 ? `result[${lane}]` : 'result')};`;
   return `${element === 'f16' ? 'enable f16;' : ''}
 alias T = ${lanes > 1 ? `vec${lanes}<${element}>` : element};
 @group(0) @binding(0) var<storage, read_write> data: array<vec2f>;
@@ -140,7 +141,8 @@ export async function sweep(device, transform, expression, truth, shape = {}) {
     if (!isZeroOrNormal(wanted, format) || underflows) continue;
     const unit = element === 'f16' ? lastPlace(wanted, format) : Math.abs(wanted);
     const error = got === wanted ? 0 : Math.abs(got - wanted) / unit || Number.POSITIVE_INFINITY;
-    if (error > worst.error) Object.assign(worst, { error, at: `(${a}, ${b}): ${got}, not ${wanted}` });
+    if (error > worst.error)
+      Object.assign(worst, { error, at: `(${a}, ${b}): ${got}, not ${wanted}` });
     worst.judged++;
   }
   return worst;
