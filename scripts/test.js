@@ -41,7 +41,7 @@ const STEPS = {
     await clippy('--all-targets', '--features', 'wasm', ...WASM);
     await clippy('--package', 'lowerkit-wgsl', ...WASM);
     await clippy(...NO_STD);
-    await run('biome', ['ci', '--error-on-warnings']);
+    await run('biome', ['check', '--error-on-warnings']);
     await run('tsc', []);
   },
   rust: () => cargo('test', '--quiet', '--locked', '--features', 'wgsl'),
