@@ -40,14 +40,27 @@ fn by_subtraction<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
     is_plain.select(signed_as(b, a, rest), a - (a / d).apply(Op::FTrunc) * d)
 }
 
+const TINY_DOUBLE: f64 = power_of_two(-960);
+
 fn floored<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let [a, d] = [widen(b, operands[0]), widen(b, operands[1])];
-    let (rest, y) = (truncated(b, &[a, d]).abs(), d.abs());
-    let is_below = d.lt(0.0);
+    let (y, is_below) = (d.abs(), d.lt(0.0));
     let wraps = a.lt(0.0) ^ is_below;
+    let rest = |a, d| truncated(b, &[a, d]).abs();
+    let wrap = |rest: Term<'b>, y: Term<'b>| rest.unless(wraps & rest.ne(0.0), y - rest);
     let size = match b.result_type().element() {
-        Type::F32 => rest.unless(wraps & rest.to_bits().ne(0), difference(y, rest)),
-        _ => rest.unless(wraps & rest.ne(0.0), y - rest),
+        Type::F32 => {
+            let rest = rest(a, d);
+            rest.unless(wraps & rest.to_bits().ne(0), difference(y, rest))
+        }
+        // Beside a tiny y the rest could flush. That by y * 2^64 cannot, and both are then lifted.
+        Type::F64 if y.as_float().is_none_or(|y| y < TINY_DOUBLE) => {
+            let is_tiny = y.lt(TINY_DOUBLE);
+            let [up, down] = [64, -64].map(|n| is_tiny.select(y.constant(power_of_two(n)), 1.0));
+            let y = y * up;
+            wrap(rest(rest(a, y) * up, y), y) * down
+        }
+        _ => wrap(rest(a, d), y),
     };
     narrow(b, size.unless(is_below, -size))
 }

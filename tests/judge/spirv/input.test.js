@@ -1,0 +1,116 @@
+// Bad SPIR-V, and SPIR-V through the command.
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, test } from 'node:test';
+import { LowerError, lower } from 'lowerkit';
+import { lowerkit } from '../../support/command.js';
+import { scratch } from '../../support/scratch.js';
+import { random } from '../native/inputs.js';
+import { kernel } from './device.js';
+import { module, SHADER } from './samples.js';
+import { assemble, compile, disassemble, instructions, needsTools, TRINARY } from './tools.js';
+
+function failure(input, options) {
+  try {
+    lower(input, options);
+  } catch (error) {
+    assert.ok(error instanceof LowerError && error.code !== 'internal', error);
+    return error;
+  }
+}
+
+describe('bad SPIR-V', needsTools, () => {
+  test('is refused wherever it is cut, with a word that it has or its end', () => {
+    const binary = compile(SHADER);
+    for (let length = 4; length < binary.length; length++) {
+      const error = failure(binary.subarray(0, length), { filename: 'cut.spv' });
+      assert.ok(error?.word <= length / 4, `${length} bytes`);
+      assert.ok(error.message.startsWith(`cut.spv: word ${error.word}: `));
+      assert.deepEqual([error.offset, error.line], [4 * error.word, undefined]);
+    }
+  });
+
+  test('is refused at the instruction whose types do not fit', () => {
+    const binary = assemble(
+      module({ body: '%i = OpConvertFToS %int %a\n%r = OpFRem %float %a %i' }),
+    );
+    const { code, word } = failure(binary);
+    assert.deepEqual([code, 4 * word], ['invalid-ir', instructions(binary).at(-3).byteOffset]);
+  });
+
+  test('is refused for its version, its bound or an empty instruction', () => {
+    const CASES = [
+      [1, 0x10700, /word 1: the version/],
+      [3, 0xffffffff, /word 3: .* limit of 4194303 ids/],
+      [3, 2, /not below the header's bound/],
+      [5, 17, /word 5: the instruction claims 0 words/],
+    ];
+    for (const [word, value, message] of CASES) {
+      const binary = compile(SHADER);
+      binary.writeUInt32LE(value, 4 * word);
+      assert.match(failure(binary).message, message);
+    }
+  });
+
+  test('never stops the engine, whichever words are wrong', () => {
+    const rng = random(11);
+    const mixed = 'T(dot(a, b) + max(min(a, b), min(max(a, b), c)) + mod(a, T(3)) + T(f16vec2(a)))';
+    const binaries = [
+      compile(SHADER),
+      kernel({ type: 'double', lanes: 2, expression: mixed }),
+      kernel({ type: 'int', expression: 'mid3(a, b, abs(c))' }),
+    ];
+    const choices = [{}, TRINARY, { expand: ['f32-to-f16', 'f16-to-f32', 'abs', 'smin', 'fdot'] }];
+    let refused = 0;
+    for (let round = 0; round < 10_000; round++) {
+      const words = new Uint32Array(new Uint8Array(binaries[round % 3]).buffer);
+      const anywhere = () => rng.whole(1, words.length - 1);
+      for (let count = rng.whole(1, 3); count > 0; count--) {
+        const at = anywhere();
+        const near = (words[at] & 0xffff0000) | rng.whole(0, 210);
+        words[at] = [words[anywhere()], words[at] + rng.sign(), near, near][rng.whole(0, 3)];
+      }
+      refused += Number(Boolean(failure(new Uint8Array(words.buffer), choices[rng.whole(0, 2)])));
+    }
+    assert.ok(refused > 1000 && refused < 9000, `${refused} were refused`);
+  });
+
+  test('is named: assembly, a kernel, or a binary that was read as text', () => {
+    const binary = compile(SHADER);
+    for (const assembly of [disassemble(binary), `\uFEFF; SPIR-V\r\n\r\n${module({ body: '' })}`]) {
+      assert.match(failure(assembly).message, /SPIR-V assembly; assemble it with spirv-as/);
+    }
+    const openCl = assemble('OpCapability Addresses\nOpCapability Kernel');
+    assert.match(failure(openCl).message, /word 7: this is an OpenCL kernel/);
+    assert.match(failure(binary.toString()).message, /pass its bytes/);
+  });
+
+  test("does not take LLVM's targets or passes", () => {
+    for (const options of [{ target: 'dxil' }, { passes: ['scalarizer'] }]) {
+      assert.match(
+        failure(compile(SHADER), options).message,
+        /is for LLVM IR, and the input is SPIR-V/,
+      );
+    }
+  });
+});
+
+describe('the command, on SPIR-V', needsTools, () => {
+  test('writes to a file, or from a pipe to a pipe', () => {
+    const binary = compile(SHADER);
+    const cwd = scratch({ 'ünï.spv': binary });
+    const wanted = Buffer.from(lower(binary, TRINARY).code);
+    const flags = ['--features', 'trinary-minmax'];
+    assert.equal(lowerkit(['ünï.spv', '-o', 'out.spv', ...flags], { cwd }).status, 0);
+    assert.deepEqual(readFileSync(join(cwd, 'out.spv')), wanted);
+    assert.deepEqual(lowerkit(flags, { input: binary, encoding: 'buffer' }).stdout, wanted);
+  });
+
+  test('names the word of a fault, and writes nothing', () => {
+    const cwd = scratch({ 'cut.spv': compile(SHADER).subarray(0, 24) });
+    const { status, stderr } = lowerkit(['cut.spv', '-o', 'out.spv'], { cwd });
+    const message = 'error: cut.spv: word 5: the instruction claims 2 words, and 1 are left\n';
+    assert.deepEqual([status, stderr, readdirSync(cwd)], [1, message, ['cut.spv']]);
+  });
+});
