@@ -37,7 +37,7 @@ export function withEmbeddedWasm(init, base64) {
   };
 }
 
-/** @param {typeof Engine} engine The generated bindings of one wasm file. */
+/** @param {Omit<typeof Engine, 'evaluate'>} engine The generated bindings of one wasm file. */
 export function createApi(engine) {
   let ready = false;
 
@@ -101,5 +101,8 @@ export function createApi(engine) {
     };
   }
 
-  return { callEngine, init, initFromBytes, lower };
+  /** @type {typeof Public.verify} */
+  const verify = (input, options) => callEngine(() => engine.verify(input, options));
+
+  return { callEngine, init, initFromBytes, lower, verify };
 }

@@ -4,7 +4,11 @@ import * as engine from './wasm/lowerkit.js';
 
 const api = createApi(engine);
 
-export const { init, initFromBytes, lower } = api;
+export const { init, initFromBytes, lower, verify } = api;
+
+/** @type {typeof import('./index.js').evaluate} */
+export const evaluate = (input, name, args) =>
+  api.callEngine(() => engine.evaluate(input, name, args));
 
 /** @type {typeof import('./index.js').rules} */
 export const rules = (options) => api.callEngine(() => engine.rules(options));

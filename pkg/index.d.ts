@@ -1,3 +1,7 @@
+import type { Argument, Datum, Sampling, Verification } from './verify.js';
+
+export type * from './verify.js';
+
 export type Target = 'dxil' | 'amdgcn' | 'nvptx' | 'generic' | 'vulkan' | 'webgpu';
 
 /**
@@ -112,6 +116,8 @@ export type ErrorCode =
   | 'invalid-ir'
   | 'unsupported'
   | 'limit'
+  | 'invalid-argument'
+  | 'trap'
   | 'internal'
   | 'not-initialized'
   | 'init-failed';
@@ -163,3 +169,19 @@ export function lower(input: string | Uint8Array, options?: Options): LowerResul
 
 /** Lists what a target lowers, with each rule's bound and cost. Throws a {@link LowerError}. */
 export function rules(options?: Options): RuleInfo[];
+
+/**
+ * Lowers the input, and measures each rule applied and each function that can run on its own.
+ * Throws a {@link LowerError} where `lower` would.
+ */
+export function verify(input: string | Uint8Array, options?: Options & Sampling): Verification;
+
+/**
+ * Runs one function of the input, as it is, with correctly rounded operations. A void function
+ * gives `undefined`. Throws a {@link LowerError}.
+ */
+export function evaluate(
+  input: string | Uint8Array,
+  functionName: string,
+  args?: readonly Argument[],
+): Datum | undefined;

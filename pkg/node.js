@@ -4,4 +4,4 @@ import { initFromBytes } from './core.js';
 
 initFromBytes(readFileSync(new URL('./wasm/lowerkit_bg.wasm', import.meta.url)));
 
-export { init, LowerError, lower, rules } from './core.js';
+export { evaluate, init, LowerError, lower, rules, verify } from './core.js';

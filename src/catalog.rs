@@ -1,10 +1,12 @@
 //! Lists what a target lowers, by lowering one instruction of each operation and type.
 
 use crate::error::Diagnostic;
-use crate::ir::{Function, Node, Op, Slot, Type};
+use crate::ir::{Flags, Function, Op, Slot, Type, check_types};
 use crate::options::{Accuracy, Options, Target};
 use crate::pass::{Pipeline, min3};
+use crate::request::Request;
 use crate::rules::{self, Bound};
+use crate::sample::{Sample, cost};
 use crate::target::{ModuleTarget, Profile};
 use alloc::vec::Vec;
 
@@ -24,8 +26,12 @@ pub struct RuleInfo {
 
 /// The rules that `lower` would apply with these options.
 pub fn rules(options: &Options) -> Result<Vec<RuleInfo>, Diagnostic> {
+    list(&options.into())
+}
+
+pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
     let profile = Profile::new(options, ModuleTarget::default())?;
-    let mut pipeline = Pipeline::new(&profile);
+    let mut pipeline = Pipeline::new(&profile).observed_by(options.observer);
     let mut function = Function::default();
     let mut listed = Vec::new();
     // Only SPIR-V can hold an instruction of three operands.
@@ -33,7 +39,9 @@ pub fn rules(options: &Options) -> Result<Vec<RuleInfo>, Diagnostic> {
     for &op in Op::ALL.iter().filter(|op| holds_trinary || !op.is_trinary()) {
         for ty in op.signature().into_iter().flat_map(|signature| signature.kinds.types()) {
             pipeline.report.rewrites.clear();
-            if build_sample(&mut function, op, ty).is_none() || pipeline.run(&mut function).is_err()
+            let Some(sample) = sample(op, ty) else { continue };
+            let instruction = sample.build(&mut function);
+            if check_types(&function, instruction).is_err() || pipeline.run(&mut function).is_err()
             {
                 continue;
             }
@@ -45,9 +53,7 @@ pub fn rules(options: &Options) -> Result<Vec<RuleInfo>, Diagnostic> {
                     rule: rule.name,
                     accuracy: options.accuracy,
                     bound: rule.bound,
-                    // All but the entry's label and the return.
-                    cost: function.order.iter().filter(|&&it| function[it].op != Op::Label).count()
-                        - 1,
+                    cost: cost(&function),
                 }
             }));
         }
@@ -63,28 +69,17 @@ pub fn rules(options: &Options) -> Result<Vec<RuleInfo>, Diagnostic> {
     Ok(listed)
 }
 
-/// A function that applies `op` to its parameters, unless no such instruction is valid.
-fn build_sample(function: &mut Function, op: Op, element: Type) -> Option<()> {
+/// `op` on parameters, unless its result's type is the instruction's to state.
+fn sample(op: Op, element: Type) -> Option<Sample> {
     /// `is.fpclass`'s mask for a finite number, the test that shaders ask for most.
     const FINITE: u64 = 0b01_1111_1000;
     let signature = op.signature()?;
     let takes_vectors = !op.is_lanewise() && signature.operands.len() <= 2;
     let t = element.with_lanes(if takes_vectors { 3 } else { 0 });
-    function.clear();
-    let mut operands = Vec::new();
-    for &slot in signature.operands {
+    let operands = signature.operands.iter().map(|&slot| {
         let ty = slot.resolve(t).unwrap_or(if slot == Slot::Count { Type::I32 } else { Type::I1 });
-        operands.push(match slot {
-            Slot::Scalar(_) if ty.is_int() => function.constant(ty, FINITE),
-            _ => function.add(Node::new(Op::Param, ty)),
-        });
-    }
-    let node = Node::new(op, signature.result.resolve(t)?);
-    let [label, value, end] =
-        [Node::new(Op::Label, Type::LABEL), node, Node::new(Op::Ret, Type::VOID)]
-            .map(|node| function.add(node));
-    function.define(value, node, &operands);
-    function.define(end, function[end], &[value]);
-    function.order.extend([label, value, end]);
-    crate::ir::check_types(function, value).ok()
+        (ty, (matches!(slot, Slot::Scalar(_)) && ty.is_int()).then_some(FINITE & ty.mask()))
+    });
+    let (result, operands) = (signature.result.resolve(t)?, operands.collect());
+    Some(Sample { op, imm: 0, flags: Flags::empty(), result, operands, is_chained: false })
 }

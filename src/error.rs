@@ -21,6 +21,10 @@ pub enum Code {
     Unsupported,
     /// The input or output is past a stated limit.
     Limit,
+    /// `evaluate` was given an unknown function, or arguments that do not fit it.
+    InvalidArgument,
+    /// The function that `evaluate` ran has undefined behaviour.
+    Trap,
     /// A warning: an operation was left to the target, which may miss the `precise` bound.
     Imprecise,
 }
@@ -35,6 +39,8 @@ impl Code {
             Code::InvalidIr => "invalid-ir",
             Code::Unsupported => "unsupported",
             Code::Limit => "limit",
+            Code::InvalidArgument => "invalid-argument",
+            Code::Trap => "trap",
             Code::Imprecise => "imprecise",
         }
     }

@@ -17,7 +17,7 @@ impl Input for str {
     type Code = str;
 
     fn lower(&self, options: &Options) -> Result<Lowered<'_>, Diagnostic> {
-        format::lower_text(self.as_bytes(), options)
+        format::lower_text(self.as_bytes(), &options.into())
     }
 }
 
@@ -26,9 +26,9 @@ impl Input for [u8] {
 
     fn lower(&self, options: &Options) -> Result<Lowered<'_, [u8]>, Diagnostic> {
         if spirv::is_binary(self) {
-            return spirv::lower(self, options);
+            return spirv::lower(self, &options.into());
         }
-        format::lower_text(self, options).map(Lowered::into_bytes)
+        format::lower_text(self, &options.into()).map(Lowered::into_bytes)
     }
 }
 

@@ -1,7 +1,7 @@
-// Reads one input and lowers it.
+// Reads one input and hands it to its engine.
 import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { lower } from '../node.js';
+import * as core from '../node.js';
 import { FileError, isUsageError, reportFailure, show } from './report.js';
 
 /** @import { Options } from '../index.js' */
@@ -32,7 +32,22 @@ export async function lowerFile(path, options) {
  * @param {string} path
  * @param {Options} options
  */
-export async function lowerInput(path, options) {
+export function lowerInput(path, options) {
+  return useInput(path, (engine, bytes, filename) => {
+    const result = engine.lower(bytes, { ...options, filename });
+    for (const warning of result.warnings) show('warning', warning);
+    return { filename, result };
+  });
+}
+
+/**
+ * What `verb` makes of an input and the engine for its format, or undefined once the input's
+ * fault has been reported.
+ * @template T
+ * @param {string} path
+ * @param {(engine: Pick<typeof core, 'lower' | 'verify'>, bytes: Buffer, filename: string) => T} verb
+ */
+export async function useInput(path, verb) {
   const filename = path === STDIN ? '<stdin>' : path;
   let bytes;
   try {
@@ -42,10 +57,8 @@ export async function lowerInput(path, options) {
     return undefined;
   }
   try {
-    const engine = isWgsl(path, bytes) ? await import('../wgsl/node.js') : { lower };
-    const result = engine.lower(bytes, { ...options, filename });
-    for (const warning of result.warnings) show('warning', warning);
-    return { filename, result };
+    const engine = isWgsl(path, bytes) ? await import('../wgsl/node.js') : core;
+    return verb(engine, bytes, filename);
   } catch (error) {
     // A wrong option would be wrong for every file.
     if (isUsageError(error)) throw error;

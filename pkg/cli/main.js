@@ -5,6 +5,7 @@ import { lowerCommand } from './lower.js';
 import { optCommand } from './opt.js';
 import { reportFailure } from './report.js';
 import { rulesCommand } from './rules.js';
+import { verifyCommand } from './verify.js';
 
 process.stdout.on('error', (error) => {
   // A reader that stops early, as `head` does, is no failure.
@@ -16,6 +17,7 @@ try {
   if (args[0] === 'opt') await optCommand(args.slice(1));
   else if (args[0] === 'rules') rulesCommand(args.slice(1));
   else if (args[0] === 'check') await checkCommand(args.slice(1));
+  else if (args[0] === 'verify') await verifyCommand(args.slice(1));
   else await lowerCommand(args);
 } catch (error) {
   reportFailure(error);

@@ -1,6 +1,7 @@
 // `lowerkit rules`
 import { rules } from '../node.js';
 import { ENGINE_FLAGS, ENGINE_HELP, engineOptions, parseFlags } from './flags.js';
+import { formatTable } from './table.js';
 
 const HELP = `\
 Lists what a target lowers, with each rule's error bound and its cost in instructions.
@@ -13,13 +14,6 @@ ${ENGINE_HELP}
   -h, --help           print this`;
 
 const COLUMNS = /** @type {const} */ (['operation', 'type', 'rule', 'accuracy', 'cost', 'bound']);
-
-/** @param {(readonly string[])[]} rows */
-function formatTable(rows) {
-  const widths = COLUMNS.map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  const padded = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column])));
-  return padded.map((row) => row.join('  ').trimEnd()).join('\n');
-}
 
 /** @param {string[]} args */
 export function rulesCommand(args) {

@@ -1,7 +1,10 @@
 import type { Options as AllOptions, Rewrite, Warning, WasmSource } from '../index.js';
 
+import type { Sampling, Verification } from '../verify.js';
+
 export type { Accuracy, ErrorCode, Place, Rewrite, Warning, WasmSource } from '../index.js';
 export { LowerError } from '../index.js';
+export type * from '../verify.js';
 
 export interface Options extends Pick<AllOptions, 'accuracy' | 'expand' | 'keep' | 'filename'> {
   /** Default: `'webgpu'`. `'generic'` lowers only what `expand` names. */
@@ -24,6 +27,9 @@ export function init(source?: WasmSource): Promise<void>;
 
 /** Lowers a WGSL module, given as a string or as UTF-8 bytes. Throws a {@link LowerError}. */
 export function lower(input: string | Uint8Array, options?: Options): LowerResult;
+
+/** Lowers a WGSL module, and measures each rule applied. Its `functions` are the helpers. */
+export function verify(input: string | Uint8Array, options?: Options & Sampling): Verification;
 
 /** As much of `GPUDevice` as is needed, so that these types need no WebGPU library. */
 export interface ShaderDevice {

@@ -6,7 +6,7 @@ pub mod spirv;
 pub mod wgsl;
 
 use crate::error::{Code, Diagnostic, Fault, Span};
-use crate::{Lowered, Options};
+use crate::{Lowered, request::Request};
 use alloc::format;
 
 /// Far above any real module, and low enough that wasm's memory holds the work.
@@ -37,7 +37,7 @@ pub fn check_input_size(bytes: usize) -> Result<(), Diagnostic> {
     Err(Diagnostic::new(Code::Limit, message))
 }
 
-pub fn lower_text<'a>(input: &'a [u8], options: &Options) -> Result<Lowered<'a>, Diagnostic> {
+pub fn lower_text<'a>(input: &'a [u8], options: &Request) -> Result<Lowered<'a>, Diagnostic> {
     llvm::lower(as_text(input, options.filename.as_deref())?, options)
 }
 
@@ -63,4 +63,13 @@ pub fn as_text<'a>(input: &'a [u8], filename: Option<&str>) -> Result<&'a str, D
         let end = Span::new(valid.len(), valid.len());
         Fault::new(Code::InvalidInput, end, message).render(valid, filename)
     })
+}
+
+/// Lowers LLVM IR or SPIR-V for the request's observer alone.
+pub fn observe(input: &[u8], request: &Request) -> Result<(), Diagnostic> {
+    if spirv::is_binary(input) {
+        spirv::lower(input, request).map(drop)
+    } else {
+        lower_text(input, request).map(drop)
+    }
 }

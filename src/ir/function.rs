@@ -245,6 +245,10 @@ impl Function {
         self.bits(value).filter(|_| ty.is_int()).map(|bits| (bits << spare) as i64 >> spare)
     }
 
+    pub fn asm_template(&self, asm: Value) -> &str {
+        self.symbols.name(Symbol::new(self[asm].data[1] as usize))
+    }
+
     /// The name of the function that a call calls directly.
     pub fn callee(&self, call: Value) -> Option<&str> {
         let callee = &self[*self.operands(call).first()?];

@@ -16,7 +16,7 @@ pub use cfg::Cfg;
 pub use flags::{Flags, Predicate};
 pub use function::{Function, Node, Value};
 pub use ops::{Op, Slot};
-pub use symbols::{Foreign, Symbol, Symbols};
+pub use symbols::{Aggregate, Foreign, Symbol, Symbols};
 pub use term::{Operand, Term};
 pub use types::{Kinds, Type};
 pub use validate::{check_types, validate};

@@ -80,7 +80,7 @@ operations! {
     Literal "(literal)" Leaf;
     /// Payload: its symbol.
     Global "(global)" Leaf;
-    /// Inline assembly as a callee. Payload: the symbol of its constraints.
+    /// Inline assembly as a callee. Payload: the symbols of its constraints and its template.
     Asm "(asm)" Leaf;
     /// `imm` is 1 for an `inreg` parameter.
     Param "(parameter)" Leaf;
@@ -99,6 +99,7 @@ operations! {
     Intrinsic "(intrinsic)" Irregular;
     /// A debug record or call. Its operands do not count as uses.
     Debug "(debug)" Irregular;
+    /// Operands: the count, if it has one, and a poison of the type.
     Alloca "alloca" Irregular;
     /// `imm` is one more than log2 of the alignment, or 0.
     Load "load" Irregular;
@@ -106,6 +107,7 @@ operations! {
     Store "store" Irregular;
     /// Any atomic or volatile access.
     Atomic "(atomic)" Irregular;
+    /// Operands: the pointer, the indices, and a poison of the type that it points to.
     Gep "getelementptr" Irregular;
     /// The address of a lane. Operands: pointer, index, and a poison of the lane's type.
     LanePointer "(lane pointer)" Irregular;
@@ -113,6 +115,8 @@ operations! {
     ExtractElement "extractelement" Irregular;
     InsertElement "insertelement" Irregular;
     Shuffle "shufflevector" Irregular;
+    /// Member `imm` of a struct that a call gave.
+    Member "(member)" Irregular;
     /// Any other instruction that stays within its block. `imm` is 1 if it must come first.
     Carried "(carried)" Irregular;
 

@@ -1,6 +1,6 @@
 //! Interned names that outlive a function: globals, foreign types, attribute values.
 
-use super::Type;
+use super::{Map, Type};
 use alloc::{format, string::String, vec::Vec};
 use core::{hash::BuildHasher, ops::Range};
 use foldhash::fast::FixedState;
@@ -33,8 +33,21 @@ pub enum Foreign {
     Other,
 }
 
+/// A struct or an array.
+#[derive(Clone)]
+pub struct Aggregate {
+    /// An array has one.
+    pub members: Vec<Type>,
+    /// `None` for a struct.
+    pub length: Option<u64>,
+    pub is_packed: bool,
+}
+
 #[derive(Default)]
 pub struct Symbols {
+    /// In LLVM's notation. With the aggregates, it lays out memory.
+    pub data_layout: String,
+    pub aggregates: Map<Type, Aggregate>,
     /// For a format that does not spell types as LLVM does.
     pub spell_type: Option<fn(Type) -> String>,
     text: String,

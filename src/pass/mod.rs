@@ -11,6 +11,7 @@ pub use legalize::{Legalizer, Scope};
 use crate::error::{Code, Fault};
 use crate::ir::{Cfg, Function, Op, Type, Value, validate};
 use crate::options::Pass;
+use crate::request::Observer;
 use crate::target::Profile;
 use alloc::{format, vec::Vec};
 use scalarize::Scalarizer;
@@ -58,6 +59,7 @@ fn check_size(values: usize, at: Value) -> Result<(), Fault> {
 /// Holds each pass's memory from one function to the next.
 pub struct Pipeline<'a> {
     profile: &'a Profile<'a>,
+    observer: Option<&'a dyn Observer>,
     pub report: Report,
     cfg: Cfg,
     order: Vec<Value>,
@@ -69,6 +71,7 @@ impl<'a> Pipeline<'a> {
     pub fn new(profile: &'a Profile<'a>) -> Self {
         Pipeline {
             profile,
+            observer: None,
             report: Report::default(),
             cfg: Cfg::default(),
             order: Vec::new(),
@@ -77,11 +80,19 @@ impl<'a> Pipeline<'a> {
         }
     }
 
+    pub fn observed_by(self, observer: Option<&'a dyn Observer>) -> Self {
+        Pipeline { observer, ..self }
+    }
+
     pub fn run(&mut self, function: &mut Function) -> Result<(), Fault> {
+        self.observer.inspect(|observer| observer.before(function));
         let checks = self.profile.validates || cfg!(debug_assertions);
         let flaw = checks.then(|| validate(function, &mut self.cfg).err()).flatten();
         let rewrites = self.report.rewrites.len();
         self.run_passes(function, cfg!(debug_assertions) && flaw.is_none())?;
+        if let Some(observer) = self.observer {
+            observer.after(function, &self.report.rewrites[rewrites..], self.profile);
+        }
         match flaw.filter(|_| self.profile.validates) {
             Some(flaw) if self.report.rewrites.len() > rewrites => return Err(flaw),
             // What is not lowered is not touched, and so cannot be made worse.
@@ -91,7 +102,7 @@ impl<'a> Pipeline<'a> {
     }
 
     fn run_passes(&mut self, function: &mut Function, checks_each: bool) -> Result<(), Fault> {
-        let Pipeline { profile, report, cfg, order, legalizer, scalarizer } = self;
+        let Pipeline { profile, report, cfg, order, legalizer, scalarizer, .. } = self;
         for &pass in profile.passes {
             match pass {
                 Pass::Verify => validate(function, cfg)?,

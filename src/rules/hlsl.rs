@@ -35,7 +35,7 @@ pub const RULES: &[Rule] = &[
     Rule::new("frac", Op::Frac, Kinds::FLOAT, Modes::ALL, FORMULA, |_, x| {
         x[0] - x[0].apply(Op::Floor)
     }),
-    Rule::new("rsqrt", Op::Rsqrt, Kinds::FLOAT, Modes::OURS, FORMULA, |_, x| {
+    Rule::new("rsqrt", Op::Rsqrt, Kinds::FLOAT, Modes::OURS, Bound::Ulp(2), |_, x| {
         1.0 / x[0].apply(Op::Sqrt)
     }),
     exact("saturate", Op::Saturate, Kinds::FLOAT, |_, x| x[0].max(0.0).min(1.0)),

@@ -27,7 +27,7 @@ use crate::ir::{Builder, Kinds, Op, Term, Type};
 use crate::options::Accuracy;
 use core::fmt;
 
-const FAMILIES: &[&[Rule]] = &[
+pub const FAMILIES: &[&[Rule]] = &[
     // First, since where a guard applies it displaces the plain rule.
     guard::RULES,
     guard_remainder::RULES,

@@ -10,8 +10,8 @@ use super::MAX_WARNINGS;
 use crate::error::{Diagnostic, Fault, Span};
 use crate::ir::Value;
 use crate::lowered::{Lowered, Record};
-use crate::options::Options;
 use crate::pass::Pipeline;
+use crate::request::Request;
 use crate::target::Profile;
 use alloc::{borrow::Cow, format, vec::Vec};
 use read::Reader;
@@ -28,7 +28,7 @@ struct Dialect {
     next_attribute_group: u64,
 }
 
-pub fn lower<'a>(text: &'a str, options: &Options) -> Result<Lowered<'a>, Diagnostic> {
+pub fn lower<'a>(text: &'a str, options: &Request) -> Result<Lowered<'a>, Diagnostic> {
     let render = |fault: Fault<Span>| fault.render(text, options.filename.as_deref());
     let mut dialect = Dialect::default();
     loop {
@@ -47,10 +47,10 @@ pub fn lower<'a>(text: &'a str, options: &Options) -> Result<Lowered<'a>, Diagno
 fn lower_functions<'a>(
     reader: &mut Reader<'a>,
     profile: &Profile,
-    options: &Options,
+    options: &Request,
 ) -> Result<Option<Lowered<'a>>, Fault<Span>> {
     let text = reader.text;
-    let mut pipeline = Pipeline::new(profile);
+    let mut pipeline = Pipeline::new(profile).observed_by(options.observer);
     let mut writer = Writer::new(text);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     for index in 0..reader.module.definitions.len() {

@@ -11,6 +11,7 @@ use crate::ir::Value;
 use crate::lowered::{Lowered, Record};
 use crate::options::{Feature, Options, Pass, Target};
 use crate::pass::Pipeline;
+use crate::request::Request;
 use crate::target::{Legality, ModuleTarget, Profile};
 use alloc::{borrow::Cow, format, vec::Vec};
 use module::Module;
@@ -24,7 +25,7 @@ pub fn is_binary(input: &[u8]) -> bool {
     input.starts_with(&MAGIC.to_le_bytes()) || input.starts_with(&MAGIC.to_be_bytes())
 }
 
-pub fn lower<'a>(input: &'a [u8], options: &Options) -> Result<Lowered<'a, [u8]>, Diagnostic> {
+pub fn lower<'a>(input: &'a [u8], options: &Request) -> Result<Lowered<'a, [u8]>, Diagnostic> {
     super::check_input_size(input.len())?;
     let profile = profile(options)?;
     lower_words(input, &profile, options).map_err(|it| it.at_word(options.filename.as_deref()))
@@ -55,7 +56,7 @@ fn profile(options: &Options) -> Result<Profile<'_>, Diagnostic> {
 fn lower_words<'a>(
     input: &'a [u8],
     profile: &Profile,
-    options: &Options,
+    options: &Request,
 ) -> Result<Lowered<'a, [u8]>, Fault<Span>> {
     let (whole, spare) = input.as_chunks();
     let mut words: Vec<u32> = whole.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
@@ -66,7 +67,7 @@ fn lower_words<'a>(
     let mut writer = Writer::new(Module::scan(&words, spare.len())?);
     let mut reader = Reader::default();
     reader.folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
-    let mut pipeline = Pipeline::new(profile);
+    let mut pipeline = Pipeline::new(profile).observed_by(options.observer);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     for index in 0..writer.module.functions.len() {
         let module = &writer.module;

@@ -12,7 +12,9 @@ use crate::ir::{Function, Node, Op, Type, Value};
 use crate::lowered::{Lowered, Record};
 use crate::options::{Options, Target};
 use crate::pass::{Applied, Pipeline};
+use crate::request::Request;
 use crate::target::{ModuleTarget, Profile, Support};
+use crate::verify::{self, Sampling, Verification};
 use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use edit::Editor;
 use read::{Operation, Site};
@@ -33,12 +35,34 @@ pub fn lower<'a>(
     input: &'a (impl AsRef<[u8]> + ?Sized),
     options: &Options,
 ) -> Result<Lowered<'a>, Diagnostic> {
-    let options = &with_target(options)?;
+    lower_request(input.as_ref(), &options.into())
+}
+
+/// As [`crate::verify_with`], for WGSL. The functions that it runs are the helpers.
+pub fn verify(
+    input: impl AsRef<[u8]>,
+    options: &Options,
+    sampling: &Sampling,
+    progress: &mut dyn FnMut(f64),
+) -> Result<Verification, Diagnostic> {
+    verify::verify(
+        &|request| lower_request(input.as_ref(), request).map(drop),
+        options,
+        sampling,
+        progress,
+    )
+}
+
+pub(crate) fn lower_request<'a>(
+    input: &'a [u8],
+    request: &Request,
+) -> Result<Lowered<'a>, Diagnostic> {
+    let options = &with_target(request)?;
     let module = ModuleTarget { restrict: Some(&write::restrict), ..ModuleTarget::default() };
     let profile = Profile::new(options, module)?;
     let filename = options.filename.as_deref();
-    let text = super::as_text(input.as_ref(), filename)?;
-    lower_text(text, &mut Pipeline::new(&profile), &profile, filename)
+    let text = super::as_text(input, filename)?;
+    lower_text(text, &mut Pipeline::new(&profile).observed_by(request.observer), &profile, filename)
         .map_err(|fault| fault.render(text, filename))
 }
 

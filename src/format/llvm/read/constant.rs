@@ -134,10 +134,11 @@ impl Reader<'_> {
         while self.token.kind == Kind::Word {
             self.advance();
         }
-        self.string()?;
+        let template = self.string()?;
         self.expect(b',')?;
-        let constraints = self.string()?;
-        Ok(Node::leaf(Op::Asm, ty, self.function.symbols.intern(constraints).index() as u64))
+        let [low, high] =
+            [self.string()?, template].map(|it| self.function.symbols.intern(it).index());
+        Ok(Node::leaf(Op::Asm, ty, low as u64 | (high as u64) << 32))
     }
 
     fn carried_constant(&mut self) -> Read {

@@ -1,6 +1,6 @@
 //! Instructions other than calls. Each reader leaves its operands in `self.operands`.
 
-use super::{Kind, Read, Reader};
+use super::{Kind, Read, Reader, Use};
 use crate::ir::{Flags, Foreign, Map, Node, Op, Predicate, Type};
 
 /// Opcodes that have no operation of their own, and what each is carried as.
@@ -222,8 +222,11 @@ impl Reader<'_> {
         if pair.op == Op::SplitDouble && index < 2 {
             return Ok(Node::new(Op::Word, pair.ty.of(Type::I32)).with_imm(index as u8));
         }
+        let end = self.end;
         self.clauses()?;
-        Ok(Node::new(Op::Carried, Type::UNKNOWN))
+        let is_member = pair.op == Op::Call && index < 2 && self.end == end;
+        let member = Node::new(Op::Member, Type::UNKNOWN).with_imm(index as u8);
+        Ok(if is_member { member } else { Node::new(Op::Carried, Type::UNKNOWN) })
     }
 
     fn simple_terminator(&mut self, op: Op) -> Read<Node> {
@@ -242,16 +245,16 @@ impl Reader<'_> {
     }
 
     fn carried(&mut self, op: Op, opcode: &str) -> Read<Node> {
-        let mut node = Node::new(op, Type::UNKNOWN);
+        let (mut node, mut stated) = (Node::new(op, Type::UNKNOWN), Type::VOID);
         match opcode {
             "getelementptr" => {
-                self.ty()?;
+                stated = self.ty()?;
                 self.expect(b',')?;
                 self.typed_operand()?;
             }
             "alloca" | "landingpad" => {
                 self.attributes(Self::at_type)?;
-                self.ty()?;
+                stated = self.ty()?;
             }
             "va_arg" => {
                 self.typed_operand()?;
@@ -271,6 +274,10 @@ impl Reader<'_> {
             _ => drop(self.typed_operand()?),
         }
         self.clauses()?;
+        if matches!(op, Op::Gep | Op::Alloca) {
+            let value = self.function.poison(stated);
+            self.operands.push(Use { value, span: self.since(self.end) });
+        }
         node.imm = u8::from(opcode.ends_with("pad"));
         if opcode == "fence" || op.is_terminator() && opcode != "catchswitch" {
             node.ty = Type::VOID;

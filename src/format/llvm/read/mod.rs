@@ -40,6 +40,8 @@ pub struct Reader<'a> {
     /// Named types that stand for a type we compute with.
     type_aliases: Map<&'a str, Type>,
     vectors: types::VectorCache,
+    /// Of the aggregate types being read, innermost last.
+    members: Vec<Type>,
     /// What the last function type read returns.
     returned: Option<Type>,
     numbering: locals::Numbering,
@@ -67,6 +69,7 @@ impl<'a> Reader<'a> {
             opcodes: instruction::opcodes(),
             type_aliases: Map::default(),
             vectors: types::VectorCache::default(),
+            members: Vec::new(),
             returned: None,
             numbering: locals::Numbering::default(),
             operands: Vec::new(),

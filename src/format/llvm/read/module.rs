@@ -3,7 +3,7 @@
 use super::{Kind, Read, Reader};
 use crate::error::Span;
 use crate::format::llvm::source::TargetAttributes;
-use crate::ir::{Op, Symbol};
+use crate::ir::{Foreign, Op, Symbol};
 
 /// The keywords that begin an entity. The others begin `name =`.
 const ENTITY_WORDS: &[&str] = &[
@@ -91,6 +91,8 @@ impl<'a> Reader<'a> {
             (self.module.triple, self.module.target.triple) = (Some(span), Some(value));
             // Only DXC writes this triple, even where a module has no pointer to show it.
             self.dialect.typed_pointers |= value == "dxil-ms-dx";
+        } else if is_target {
+            self.function.symbols.data_layout = value.into();
         }
         self.note_end_of_types();
         Ok(())
@@ -111,6 +113,10 @@ impl<'a> Reader<'a> {
             if ty.is_vector() || ty.symbol().is_none() {
                 self.type_aliases.insert(self.slice(name), ty);
             }
+            let (spelling, symbols) = (self.slice(name), &mut self.function.symbols);
+            let body = symbols.aggregates.get(&ty).cloned();
+            let named = symbols.intern_type(spelling, Foreign::Other);
+            symbols.aggregates.extend(named.zip(body));
         }
         self.module.has_split_double_type |= self.slice(name) == "%dx.types.splitdouble";
         self.note_end_of_types();

@@ -2,7 +2,7 @@
 
 use super::{Kind, MAX_NESTING, Read, Reader, digits};
 use crate::error::{Code, Fault};
-use crate::ir::{Foreign, Type};
+use crate::ir::{Aggregate, Foreign, Type};
 
 enum Keyword {
     Builtin(Type),
@@ -123,24 +123,33 @@ impl Reader<'_> {
         }
         let kind = self.token.kind;
         let first = self.advance();
-        let mut known = Err(Foreign::Other);
+        let (mut known, mut length) = (Err(Foreign::Other), None);
+        let (is_packed, first_member) =
+            (kind == Kind::Punctuation(b'<') && self.eat(b'{'), self.members.len());
+        let mut member = |reader: &mut Self| reader.ty().map(|ty| reader.members.push(ty));
         match kind {
-            Kind::Punctuation(b'<') if self.eat(b'{') => {
-                self.list(b'}', &mut |reader| reader.ty().map(drop))?;
+            Kind::Punctuation(b'<') if is_packed => {
+                self.list(b'}', &mut member)?;
                 self.expect(b'>')?;
             }
             Kind::Punctuation(b'<') => known = self.vector()?.ok_or(Foreign::Vector),
             Kind::Punctuation(b'[') => {
-                self.count()?;
+                length = Some(self.count()?);
                 self.expect_word("x")?;
-                self.ty()?;
+                member(self)?;
                 self.expect(b']')?;
             }
-            Kind::Punctuation(_) => self.list(b'}', &mut |reader| reader.ty().map(drop))?,
+            Kind::Punctuation(_) => self.list(b'}', &mut member)?,
             _ => known = self.type_aliases.get(self.slice(first)).copied().ok_or(Foreign::Other),
         }
         self.nesting -= 1;
-        known.or_else(|what| self.foreign(start, what))
+        let ty = known.or_else(|what| self.foreign(start, what))?;
+        if self.members.len() > first_member {
+            let members = self.members.drain(first_member..);
+            let aggregate = || Aggregate { members: members.collect(), length, is_packed };
+            self.function.symbols.aggregates.entry(ty).or_insert_with(aggregate);
+        }
+        Ok(ty)
     }
 
     /// After the `<`. `None` for a vector that cannot be taken apart.

@@ -1,0 +1,96 @@
+/** A float or a signed integer; a bigint for an i64; 0 or 1 for an i1; an array for a vector. */
+export type Datum = number | bigint | (number | bigint)[];
+
+/** An integer may be signed or unsigned. A float is rounded to its parameter's type. */
+export type Argument = number | bigint | boolean | readonly (number | bigint | boolean)[];
+
+export interface Sampling {
+  /** Random inputs for each rule. A rule with no more inputs than this gets them all. */
+  samples?: number | undefined;
+  /** Default: 0. */
+  seed?: number | undefined;
+  /** Called now and then with the fraction done. */
+  onProgress?: ((fraction: number) => void) | undefined;
+}
+
+export interface Verification {
+  /** No rule and no function has the status `'failed'`. */
+  ok: boolean;
+  rules: RuleReport[];
+  functions: FunctionReport[];
+}
+
+/** One rule, on one type, with one set of flags and constant operands. */
+export interface RuleReport {
+  operation: string;
+  /** As LLVM IR spells it. A rule that works lane by lane is measured on one lane. */
+  type: string;
+  rule: string;
+  /** Fast-math flags, such as `'nnan afn'`. */
+  flags: string;
+  /** For each operand, its value if it is a constant. */
+  constants: (Datum | undefined)[];
+  /** What it is held to. */
+  bound: string;
+  /** In instructions. */
+  cost: number;
+  status: 'passed' | 'failed' | 'skipped';
+  /** Why it was skipped. */
+  reason: string | undefined;
+  /** The inputs that were within the promise, and so were judged. */
+  samples: number;
+  /** Whether every possible input was tried. */
+  exhaustive: boolean;
+  /** With correctly rounded primitives. This is no promise about hardware. */
+  rounded: Measure;
+  /** With primitives as bad as the target allows. */
+  worstCase: Measure;
+  /** For a float result of one or two float inputs. */
+  curve: Curve | undefined;
+}
+
+export interface Measure {
+  /** The first input that breaks the promise. */
+  failure: Witness | undefined;
+  /** The largest error among the results that are not counted below. */
+  worst: Witness | undefined;
+  wrongNaNs: Tally;
+  wrongInfinities: Tally;
+  /** Zeros of the wrong sign. */
+  wrongZeros: Tally;
+}
+
+export interface Tally {
+  count: number;
+  first: Witness | undefined;
+}
+
+export interface Witness {
+  /** The operands that are not constants. */
+  input: Datum[];
+  expected: Datum;
+  actual: Datum;
+  /** In units in the last place. Infinite for a wrong NaN or infinity. */
+  ulp: number;
+}
+
+/** Error against input: the worst of a few inputs around each point. */
+export interface Curve {
+  /** Points that ascend through the whole range, closest together around ±1. */
+  axis: Float64Array;
+  /** In ULP; NaN outside the promise. With two inputs, a row for each point of the first. */
+  rounded: Float64Array;
+  worstCase: Float64Array;
+}
+
+/** A function, run before and after lowering with correctly rounded primitives. */
+export interface FunctionReport {
+  name: string;
+  /** `'failed'` if it differs though all of its rules are exact. */
+  status: 'same' | 'differs' | 'failed' | 'skipped';
+  /** Why it cannot run on its own. */
+  reason: string | undefined;
+  samples: number;
+  /** The largest difference. */
+  worst: Witness | undefined;
+}

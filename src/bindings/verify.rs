@@ -1,0 +1,82 @@
+//! `verify` and `evaluate`.
+
+use super::arguments::{must_be, read_input, read_options};
+use super::{describe, to_js};
+use crate::error::Diagnostic;
+use crate::request::Request;
+use crate::verify::Sampling;
+use js_sys::{Float64Array, Function, Reflect};
+use wasm_bindgen::prelude::*;
+
+pub fn typed_array<S: serde::Serializer>(values: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
+    serde_wasm_bindgen::preserve::serialize(&Float64Array::from(values), serializer)
+}
+
+fn observe(input: &[u8], request: &Request) -> Result<(), Diagnostic> {
+    if cfg!(feature = "wasm-wgsl") {
+        super::lower_text(input, request).map(drop)
+    } else {
+        crate::format::observe(input, request)
+    }
+}
+
+#[wasm_bindgen]
+pub fn verify(input: JsValue, object: JsValue) -> Result<JsValue, JsValue> {
+    let unplaced = |error| to_js(&describe(&error, None));
+    let options = read_options(&object, &["samples", "seed", "onProgress"]).map_err(unplaced)?;
+    let get = |name: &str| Reflect::get(&object, &name.into()).ok().filter(|it| !it.is_undefined());
+    let count = |name| {
+        let whole = |value: JsValue| {
+            value.as_f64().filter(|&it| it as u64 as f64 == it).map(|it| it as u64)
+        };
+        get(name)
+            .map(|value| whole(value).ok_or_else(|| unplaced(must_be(name, "a whole number"))))
+            .transpose()
+    };
+    let sampling = Sampling { samples: count("samples")?, seed: count("seed")?.unwrap_or(0) };
+    let listener = get("onProgress").map(JsValue::dyn_into::<Function>).transpose();
+    let listener = listener.map_err(|_| unplaced(must_be("onProgress", "a function")))?;
+    // What it throws is its own affair, and must not unwind through the engine.
+    let mut progress = |done: f64| {
+        listener.iter().for_each(|it| drop(it.call1(&JsValue::UNDEFINED, &done.into())))
+    };
+    let fail = |error| to_js(&describe(&error, options.filename.as_deref()));
+    let bytes = read_input(&input).map_err(fail)?;
+    let found = crate::verify::verify(
+        &|request| observe(&bytes, request),
+        &options,
+        &sampling,
+        &mut progress,
+    );
+    Ok(to_js(&found.map_err(fail)?))
+}
+
+#[cfg(not(feature = "wasm-wgsl"))]
+#[wasm_bindgen]
+pub fn evaluate(input: JsValue, name: JsValue, arguments: JsValue) -> Result<JsValue, JsValue> {
+    use crate::{Code, Datum};
+
+    fn datum(value: JsValue, depth: u32) -> Datum {
+        let number = value.as_f64().or(value.as_bool().map(|it| f64::from(u8::from(it))));
+        let long =
+            || i64::try_from(value.clone()).or(u64::try_from(value.clone()).map(|it| it as i64));
+        match (number, value.dyn_ref::<js_sys::Array>()) {
+            (Some(number), _) => Datum::Number(number),
+            (_, Some(items)) if depth > 0 && items.length() <= 1 << 16 => {
+                Datum::Vector(items.iter().map(|item| datum(item, depth - 1)).collect())
+            }
+            _ => long().map_or(Datum::Nothing, Datum::Long),
+        }
+    }
+
+    let fail = |error| to_js(&describe(&error, None));
+    let arguments =
+        if arguments.is_undefined() { Datum::Vector([].into()) } else { datum(arguments, 2) };
+    let (Some(name), Datum::Vector(arguments)) = (name.as_string(), arguments) else {
+        let message =
+            "evaluate takes an input, a function's name, and an array of arguments".into();
+        return Err(fail(Diagnostic::new(Code::InvalidArgument, message)));
+    };
+    let result = crate::evaluate(read_input(&input).map_err(fail)?, &name, &arguments);
+    Ok(to_js(&result.map_err(fail)?))
+}

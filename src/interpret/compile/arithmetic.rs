@@ -1,0 +1,239 @@
+//! Compiles the instructions that compute: lane by lane, across lanes, and calls.
+
+use super::{Compiled, Compiler, Register, Scalar, Step};
+use crate::interpret::target_calls::{self, Argument};
+use crate::ir::{Flags, Node, Op, Predicate, Slot, Type, Value};
+use alloc::{vec, vec::Vec};
+
+/// An operand's type and registers.
+type Operand = (Type, Vec<Register>);
+
+impl Compiler<'_> {
+    pub(super) fn instruction(&mut self, value: Value) -> Compiled<Vec<Register>> {
+        let (f, mut node) = (self.function, self.function[value]);
+        let mut operands = Vec::new();
+        match node.op {
+            Op::Alloca | Op::Load | Op::Store | Op::Gep | Op::LanePointer => {
+                return self.memory(value);
+            }
+            Op::Call => match target_calls::read(f, value) {
+                Some((op, arguments)) => {
+                    node.op = op;
+                    for argument in arguments {
+                        operands.push(self.argument(argument, node.ty)?);
+                    }
+                }
+                None => return self.call(value),
+            },
+            Op::Intrinsic | Op::Atomic | Op::Carried => return Err(self.cannot_run(value)),
+            _ => {
+                for &operand in f.operands(value) {
+                    operands.push((f[operand].ty, self.of(operand)?));
+                }
+            }
+        }
+        let results = self.operation(node, &operands)?.ok_or_else(|| self.cannot_run(value))?;
+        if self.obeys_flags {
+            operands.push((node.ty, results.clone()));
+            self.forbid(node, &operands);
+        }
+        Ok(results)
+    }
+
+    fn argument(&mut self, argument: Argument, ty: Type) -> Compiled<Operand> {
+        match argument {
+            Argument::Constant(bits) => Ok((ty, vec![self.constant(ty, bits)])),
+            Argument::Value(value, modifiers) => {
+                let (ty, mut registers) = (self.function[value].ty, self.of(value)?);
+                for &op in modifiers {
+                    registers[0] = self.emit(op, ty, &registers);
+                }
+                Ok((ty, registers))
+            }
+        }
+    }
+
+    fn forbid(&mut self, node: Node, values: &[Operand]) {
+        // A NaN's sign and payload are not specified, and these can see them.
+        let nan = node.flags.contains(Flags::NNAN) || matches!(node.op, Op::Bitcast | Op::CopySign);
+        let infinity = node.flags.contains(Flags::NINF);
+        let seen = if node.op == Op::Bitcast { &values[..1] } else { values };
+        for (ty, registers) in seen.iter().filter(|it| it.0.is_float() && (nan || infinity)) {
+            for &register in registers {
+                self.program.steps.push(Step::Forbid { register, ty: ty.element(), nan, infinity });
+            }
+        }
+    }
+
+    fn call(&mut self, call: Value) -> Compiled<Vec<Register>> {
+        let f = self.function;
+        let name = match f.callee(call) {
+            Some(name) if name.starts_with("llvm.") && f[call].ty == Type::VOID => {
+                let is_hint =
+                    ["llvm.lifetime.", "llvm.assume"].iter().any(|it| name.starts_with(it));
+                return if is_hint { Ok(Vec::new()) } else { Err(self.cannot_run(call)) };
+            }
+            Some(name) if !name.starts_with("llvm.") && !name.starts_with("dx.op.") => name,
+            _ => return Err(self.cannot_run(call)),
+        };
+        let mut arguments = Vec::new();
+        for &argument in &f.operands(call)[1..] {
+            arguments.extend(self.of(argument)?);
+        }
+        let (callee, results) =
+            (self.names.intern(name.trim_matches('"')), self.fresh_for(f[call].ty)?);
+        self.program.steps.push(Step::Call { callee, arguments, results: results.clone() });
+        Ok(results)
+    }
+
+    /// `None` if the operation has no meaning here.
+    fn operation(&mut self, node: Node, operands: &[Operand]) -> Compiled<Option<Vec<Register>>> {
+        let Some((first_type, first)) = operands.first() else { return Ok(None) };
+        let last = &operands[operands.len() - 1].1;
+        if matches!(node.op, Op::Word | Op::Member) {
+            let half = first.chunks(first.len().div_ceil(2)).nth(node.imm.into());
+            return Ok(half.filter(|it| it.len() == node.ty.lanes().max(1)).map(<[_]>::to_vec));
+        }
+        let t = self.lane_type(*first_type)?;
+        let from = |op: Op, result: Type| Scalar { op, imm: 0, ty: t, result };
+        Ok(Some(match node.op {
+            Op::SplitDouble => {
+                let words = self.regroup(first, Type::I64, Type::I32);
+                words.iter().step_by(2).chain(words.iter().skip(1).step_by(2)).copied().collect()
+            }
+            Op::Bitcast => self.regroup(first, t, self.lane_type(node.ty)?),
+            Op::ExtractElement => {
+                let choose = |rest, lane| self.choose(last[0], lane, first[lane], rest);
+                vec![(1..first.len()).fold(first[0], choose)]
+            }
+            Op::InsertElement => {
+                let choose = |lane| self.choose(last[0], lane, operands[1].1[0], first[lane]);
+                (0..first.len()).map(choose).collect()
+            }
+            Op::Shuffle => {
+                let lanes = [&first[..], &operands[1].1].concat();
+                let pick = |&index: &Register| lanes.get(self.known(index)? as usize).copied();
+                return Ok(last.iter().map(pick).collect());
+            }
+            Op::AddrSpaceCast => first.clone(),
+            Op::Any | Op::All => {
+                let (zero, combine) =
+                    (self.constant(t, 0), if node.op == Op::Any { Op::Or } else { Op::And });
+                let (op, unequal) = if t.is_float() {
+                    (Op::FCmp, Predicate::Une)
+                } else {
+                    (Op::ICmp, Predicate::Ne)
+                };
+                let mut all = self.constant(Type::I1, u64::from(node.op == Op::All));
+                for &lane in first {
+                    let test = self.compute(
+                        Scalar { imm: unequal as u8, ..from(op, Type::I1) },
+                        &[lane, zero],
+                    );
+                    all = self.emit(combine, Type::I1, &[all, test]);
+                }
+                vec![all]
+            }
+            Op::FDot | Op::SDot | Op::UDot | Op::Dot2 | Op::Dot3 | Op::Dot4 => {
+                let lanes: Vec<Register> = operands.iter().flat_map(|it| &it.1).copied().collect();
+                let (u, v) = lanes.split_at(lanes.len() / 2);
+                vec![self.dot(t, u, v)]
+            }
+            Op::Normalize if !first_type.is_vector() => {
+                let size = self.emit(Op::FAbs, t, first);
+                vec![self.emit(Op::FDiv, t, &[first[0], size])]
+            }
+            Op::Normalize => {
+                let squared = self.dot(t, first, first);
+                let scale = self.emit(Op::Rsqrt, t, &[squared]);
+                first.iter().map(|&lane| self.emit(Op::FMul, t, &[lane, scale])).collect()
+            }
+            Op::Cross => Vec::from([(1, 2), (2, 0), (0, 1)].map(|(i, j)| {
+                let products =
+                    [(i, j), (j, i)].map(|(i, j)| self.emit(Op::FMul, t, &[first[i], last[j]]));
+                self.emit(Op::FSub, t, &products)
+            })),
+            _ => return self.lanewise(node, operands),
+        }))
+    }
+
+    fn lanewise(&mut self, node: Node, operands: &[Operand]) -> Compiled<Option<Vec<Register>>> {
+        let Some(signature) = node.op.signature().filter(|_| operands.len() <= 3) else {
+            return Ok(None);
+        };
+        let result = self.lane_type(node.ty)?;
+        let ty = if signature.result == Slot::T { result } else { self.lane_type(operands[0].0)? };
+        let scalar = Scalar { op: node.op, imm: node.imm, ty, result };
+        if result == Type::VOID || !signature.kinds.contains(ty.kind()) || !scalar.has_meaning() {
+            return Ok(None);
+        }
+        let mut results = Vec::new();
+        for lane in 0..node.ty.lanes().max(1) {
+            let mut registers: Vec<Register> =
+                operands.iter().map(|it| it.1[lane % it.1.len()]).collect();
+            if signature.operands.last() == Some(&Slot::Count) {
+                let widen = Scalar {
+                    op: Op::SExt,
+                    imm: 0,
+                    ty: self.lane_type(operands[1].0)?,
+                    result: Type::I64,
+                };
+                registers[1] = self.compute(widen, &registers[1..]);
+            }
+            results.push(self.compute(scalar, &registers));
+        }
+        Ok(Some(results))
+    }
+
+    fn known(&self, register: Register) -> Option<u64> {
+        let constants = &self.program.constants;
+        Some(constants[constants.binary_search_by_key(&register, |it| it.0).ok()?].2)
+    }
+
+    /// `index == lane ? chosen : rest`
+    fn choose(
+        &mut self,
+        index: Register,
+        lane: usize,
+        chosen: Register,
+        rest: Register,
+    ) -> Register {
+        if let Some(index) = self.known(index) {
+            return if index == lane as u64 { chosen } else { rest };
+        }
+        let equal =
+            Scalar { op: Op::ICmp, imm: Predicate::Eq as u8, ty: Type::I64, result: Type::I1 };
+        let lane = self.constant(Type::I64, lane as u64);
+        let is_lane = self.compute(equal, &[index, lane]);
+        self.emit(Op::Select, Type::I64, &[is_lane, chosen, rest])
+    }
+
+    fn dot(&mut self, t: Type, u: &[Register], v: &[Register]) -> Register {
+        let (multiply, add) =
+            if t.is_float() { (Op::FMul, Op::FMulAdd) } else { (Op::Mul, Op::IMad) };
+        let first = self.emit(multiply, t, &[u[0], v[0]]);
+        u.iter().zip(v).skip(1).fold(first, |sum, (&u, &v)| self.emit(add, t, &[u, v, sum]))
+    }
+
+    /// The same bits, in lanes of another width. Lane 0 is the least significant.
+    fn regroup(&mut self, lanes: &[Register], from: Type, to: Type) -> Vec<Register> {
+        let [from, to] = [from, to].map(|ty| ty.width().max(1) as usize);
+        if from == to {
+            return lanes.to_vec();
+        }
+        let mut results = Vec::new();
+        for start in (0..lanes.len() * from).step_by(to) {
+            let mut bits = self.constant(Type::I64, 0);
+            for (&lane, offset) in lanes[start / from..].iter().zip((0..to).step_by(from)) {
+                let (op, count) =
+                    if from > to { (Op::LShr, start % from) } else { (Op::Shl, offset) };
+                let count = self.constant(Type::I64, count as u64);
+                let moved = self.emit(op, Type::I64, &[lane, count]);
+                bits = self.emit(Op::Or, Type::I64, &[bits, moved]);
+            }
+            let mask = self.constant(Type::I64, u64::MAX >> (64 - to));
+            results.push(self.emit(Op::And, Type::I64, &[bits, mask]));
+        }
+        results
+    }
+}

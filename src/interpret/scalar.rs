@@ -1,0 +1,235 @@
+//! What each operation means, on the bits of one lane. Poison is taken as zero.
+
+use super::math::truth;
+use super::model::{Model, decode, encode, half_toward_zero, sticky_sum};
+use crate::ir::{Op, Predicate, Type, float};
+use core::f64::consts::PI;
+
+/// An operation on scalars.
+#[derive(Clone, Copy)]
+pub struct Scalar {
+    pub op: Op,
+    pub imm: u8,
+    /// The `T` of its signature.
+    pub ty: Type,
+    pub result: Type,
+}
+
+pub enum Refusal {
+    /// The program's fault: undefined behaviour.
+    DividesBadly,
+    /// Ours.
+    NoMeaning,
+}
+
+pub fn signed(bits: u64, ty: Type) -> i64 {
+    let spare = 64 - ty.width();
+    (bits << spare) as i64 >> spare
+}
+
+/// Skips a NaN, and puts -0 below +0.
+fn min(a: f64, b: f64) -> f64 {
+    if b.is_nan() || a < b || a == b && a.is_sign_negative() { a } else { b }
+}
+
+fn max(a: f64, b: f64) -> f64 {
+    -min(-a, -b)
+}
+
+impl Scalar {
+    pub fn has_meaning(self) -> bool {
+        !matches!(self.apply([1; 3], Model::default()), Err(Refusal::NoMeaning))
+    }
+
+    /// Inlined with a constant operation, this folds to that operation alone.
+    #[inline(always)]
+    pub fn apply(self, operands: [u64; 3], model: Model) -> Result<u64, Refusal> {
+        let (Scalar { op, ty, .. }, [a, b, c]) = (self, operands);
+        let (x, y) = (|| model.read(a, ty), || model.read(b, ty));
+        Ok(match op {
+            Op::Freeze | Op::Bitcast | Op::ZExt => a,
+            Op::Select => {
+                if a != 0 {
+                    b
+                } else {
+                    c
+                }
+            }
+            Op::And => a & b,
+            Op::Or => a | b,
+            Op::Xor => a ^ b,
+            Op::Add => a.wrapping_add(b) & ty.mask(),
+            Op::Sub => a.wrapping_sub(b) & ty.mask(),
+            // A double has over twice the bits of a float, so rounding twice does no harm.
+            Op::FAdd => model.write(x() + y(), ty),
+            Op::FSub => model.write(x() - y(), ty),
+            Op::FMul => model.write(x() * y(), ty),
+            Op::FDiv => model.divide(x(), y(), ty),
+            Op::FAbs => a & !float::sign_bit(ty),
+            // A predicate is a set of four outcomes: equal, greater, less, unordered.
+            Op::FCmp => {
+                let (x, y) = (x(), y());
+                let outcome = u8::from(x > y) | u8::from(x < y) << 1;
+                u64::from(self.imm >> if x.is_nan() | y.is_nan() { 3 } else { outcome } & 1)
+            }
+            _ if ty.is_float() => return self.on_floats(operands, model),
+            _ => self.on_integers(operands, model)? & self.result.mask(),
+        })
+    }
+
+    #[inline(never)]
+    fn on_floats(self, [a, b, c]: [u64; 3], model: Model) -> Result<u64, Refusal> {
+        let Scalar { op, ty, result, .. } = self;
+        let [x, y, z] = [a, b, c].map(|bits| model.read(bits, ty));
+        let rounded = |value: f64| decode(model.write(value, ty), ty);
+        let sign = float::sign_bit(ty);
+        let value = match op {
+            Op::FNeg => return Ok(a ^ sign),
+            Op::CopySign => return Ok(a & !sign | b & sign),
+            Op::IsNan => return Ok(x.is_nan().into()),
+            Op::IsInf => return Ok(x.is_infinite().into()),
+            Op::IsFPClass => return Ok(b >> class(a, ty) & 1),
+            Op::Sign => return Ok((i64::from(x > 0.0) - i64::from(x < 0.0)) as u32 as u64),
+            Op::FPToSI => return Ok(x as i64 as u64 & result.mask()),
+            Op::FPToUI => return Ok(x as u64 & result.mask()),
+            Op::FPTrunc | Op::FPExt => return Ok(model.write(x, result)),
+            Op::LegacyF32ToF16 => return Ok(half_toward_zero(x)),
+            Op::ToHalf | Op::ToHalfBits if model.truncates_to_half => {
+                return Ok(half_toward_zero(x));
+            }
+            Op::ToHalf | Op::ToHalfBits => return Ok(encode(x, Type::F16)),
+            Op::Sqrt => return Ok(model.square_root(x, ty)),
+            Op::FromHalf | Op::FromHalfBits => decode(a, Type::F16),
+            Op::Canonicalize => x,
+            Op::FRem => libm::fmod(x, y),
+            Op::FMod => match libm::fmod(x, y) {
+                0.0 => 0f64.copysign(y),
+                rest if (rest < 0.0) != (y < 0.0) => rest + y,
+                rest => rest,
+            },
+            Op::Minimum | Op::Maximum if x.is_nan() || y.is_nan() => f64::NAN,
+            Op::MinNum | Op::Minimum | Op::MinimumNum => min(x, y),
+            Op::MaxNum | Op::Maximum | Op::MaximumNum => max(x, y),
+            Op::FMin3 => min(min(x, y), z),
+            Op::FMax3 => max(max(x, y), z),
+            Op::NClamp => min(max(x, y), z),
+            Op::Saturate => min(max(x, 0.0), 1.0),
+            Op::Floor => libm::floor(x),
+            Op::Ceil => libm::ceil(x),
+            Op::FTrunc => libm::trunc(x),
+            Op::Round => libm::round(x),
+            Op::RoundEven | Op::Rint | Op::NearbyInt => libm::rint(x),
+            Op::Frac => x - libm::floor(x),
+            Op::Fma if ty == Type::F64 => libm::fma(x, y, z),
+            Op::Fma => sticky_sum(x * y, z),
+            // It may be fused or not, and a rule must not count on the better of the two.
+            Op::FMulAdd => rounded(x * y) + z,
+            Op::Ldexp => libm::scalbn(x, (b as i64).clamp(-5000, 5000) as i32),
+            Op::Lerp => x + rounded(z * rounded(y - x)),
+            Op::Step => f64::from(1 - u8::from(y < x)),
+            Op::Radians => x * rounded(PI / 180.0),
+            Op::Degrees => x * rounded(180.0 / PI),
+            _ => {
+                let y = if op == Op::Powi { b as i64 as f64 } else { y };
+                let truth = truth(op, ty, x, y).ok_or(Refusal::NoMeaning)?;
+                return Ok(model.approximate(op, x, truth, ty));
+            }
+        };
+        Ok(model.write(value, ty))
+    }
+
+    #[inline(never)]
+    fn on_integers(self, [a, b, c]: [u64; 3], model: Model) -> Result<u64, Refusal> {
+        let Scalar { op, ty, result, .. } = self;
+        let ([s, t, u], width) = ([a, b, c].map(|bits| signed(bits, ty)), ty.width());
+        let (most, spare) = ((ty.mask() >> 1) as i64, 64 - width);
+        let or_none = |bits: u64, count: u32| if bits == 0 { u64::MAX } else { count.into() };
+        let funnel = |shift: u64| (u128::from(a) << width | u128::from(b)) >> shift;
+        Ok(match op {
+            Op::UDiv | Op::URem | Op::SDiv | Op::SRem if b == 0 => {
+                return Err(Refusal::DividesBadly);
+            }
+            Op::SDiv | Op::SRem if s == !most && t == -1 && width > 1 => {
+                return Err(Refusal::DividesBadly);
+            }
+            Op::Shl | Op::LShr | Op::AShr if b >= width.into() => 0,
+            Op::Mul => a.wrapping_mul(b),
+            Op::UDiv => a / b,
+            Op::URem => a % b,
+            Op::SDiv => (s / t) as u64,
+            Op::SRem => (s % t) as u64,
+            Op::Shl => a << b,
+            Op::LShr => a >> b,
+            Op::AShr => (s >> b) as u64,
+            Op::ICmp => {
+                let predicate = self.imm.saturating_sub(Predicate::Eq as u8);
+                let order = if self.imm >= Predicate::Sgt as u8 { s.cmp(&t) } else { a.cmp(&b) };
+                // For each predicate, the set of less, equal and greater.
+                const HOLDS: [u8; 10] = [2, 5, 4, 6, 1, 3, 4, 6, 1, 3];
+                (HOLDS[predicate as usize] >> (order as i8 + 1) & 1).into()
+            }
+            Op::Trunc => a,
+            Op::SExt => s as u64,
+            Op::UIToFP => from_integer(a, result),
+            Op::SIToFP => {
+                from_integer(s.unsigned_abs(), result)
+                    | (u64::from(s < 0) * float::sign_bit(result))
+            }
+            Op::Abs => s.unsigned_abs(),
+            Op::Sign => s.signum() as u64,
+            Op::SMin => s.min(t) as u64,
+            Op::SMax => s.max(t) as u64,
+            Op::UMin => a.min(b),
+            Op::UMax => a.max(b),
+            Op::SMin3 => s.min(t).min(u) as u64,
+            Op::SMax3 => s.max(t).max(u) as u64,
+            Op::UMin3 => a.min(b).min(c),
+            Op::UMax3 => a.max(b).max(c),
+            Op::SClamp => s.max(t).min(u) as u64,
+            Op::UClamp => a.max(b).min(c),
+            Op::IMad | Op::UMad => a.wrapping_mul(b).wrapping_add(c),
+            Op::BitReverse => a.reverse_bits() >> spare,
+            Op::BSwap => a.swap_bytes() >> spare,
+            Op::CtPop | Op::CountBits => a.count_ones().into(),
+            Op::Ctlz => (a.leading_zeros() - spare).into(),
+            Op::Cttz => a.trailing_zeros().min(width).into(),
+            Op::FirstBitLow => or_none(a, a.trailing_zeros()),
+            Op::FirstBitUHigh => or_none(a, a.leading_zeros() - spare),
+            Op::FirstBitSHigh => or_none(s.max(!s) as u64, s.max(!s).leading_zeros() - spare),
+            Op::Fshl => funnel(u64::from(width) - c % u64::from(width)) as u64,
+            Op::Fshr => funnel(c % u64::from(width)) as u64,
+            Op::UAddSat => a.saturating_add(b).min(ty.mask()),
+            Op::USubSat => a.saturating_sub(b),
+            Op::SAddSat => s.saturating_add(t).clamp(!most, most) as u64,
+            Op::SSubSat => s.saturating_sub(t).clamp(!most, most) as u64,
+            Op::Dot4AddI8 | Op::Dot4AddU8 => (0..4).fold(a, |sum, lane| {
+                let byte = |word: u64| match (word >> (8 * lane)) as u8 {
+                    byte if op == Op::Dot4AddI8 => byte as i8 as u64,
+                    byte => byte.into(),
+                };
+                sum.wrapping_add(byte(b).wrapping_mul(byte(c)))
+            }),
+            Op::LegacyF16ToF32 => model.write(decode(a & 0xFFFF, Type::F16), Type::F32),
+            Op::MakeDouble => a | b << 32,
+            _ => return Err(Refusal::NoMeaning),
+        })
+    }
+}
+
+/// In one rounding.
+fn from_integer(size: u64, ty: Type) -> u64 {
+    let [high, low] = [size & !0xFFFF_FFFF, size & 0xFFFF_FFFF].map(|part| part as f64);
+    encode(if ty == Type::F64 { high + low } else { sticky_sum(high, low) }, ty)
+}
+
+/// The bit of `llvm.is.fpclass`'s mask that this float falls under.
+fn class(bits: u64, ty: Type) -> u64 {
+    let (size, normal) = (bits & !float::sign_bit(ty), 1 << float::fraction_bits(ty));
+    let rank =
+        [1, normal, float::infinity(ty)].iter().filter(|&&start| size >= start).count() as u64;
+    match size.checked_sub(float::infinity(ty) + 1) {
+        Some(_) => u64::from(size & normal >> 1 != 0),
+        None if size == bits => 6 + rank,
+        None => 5 - rank,
+    }
+}

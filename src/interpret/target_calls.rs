@@ -1,0 +1,70 @@
+//! Reads back the calls that stand for an operation: `dx.op`, our min3, and the f16 library.
+
+use crate::ir::{Function, Op, Type, Value, float};
+use crate::target::dxil::OPERATIONS;
+use alloc::vec::Vec;
+
+pub enum Argument {
+    /// With the operations to apply to it first.
+    Value(Value, &'static [Op]),
+    Constant(u64),
+}
+
+pub fn read(function: &Function, call: Value) -> Option<(Op, Vec<Argument>)> {
+    let (&callee, mut arguments) = function.operands(call).split_first()?;
+    if function[callee].op == Op::Asm {
+        return min3(function.asm_template(callee), function[call].ty, arguments);
+    }
+    let op = match function.callee(call)? {
+        "__gnu_f2h_ieee" | "__truncdfhf2" => Op::ToHalfBits,
+        "__gnu_h2f_ieee" => Op::FromHalfBits,
+        name if name.starts_with("dx.op.") => {
+            let opcode = function.bits(*arguments.first()?)?;
+            arguments = &arguments[1..];
+            OPERATIONS.iter().find(|operation| u64::from(operation.opcode) == opcode)?.op
+        }
+        _ => return None,
+    };
+    let fits = op.signature()?.operands.len() == arguments.len();
+    fits.then(|| (op, arguments.iter().map(|&value| Argument::Value(value, &[])).collect()))
+}
+
+/// From `v_min3_f32 $0, -|$1|, $2, 0x40e00000`.
+fn min3(template: &str, ty: Type, arguments: &[Value]) -> Option<(Op, Vec<Argument>)> {
+    let (mnemonic, operands) = template.split_once(' ')?;
+    let op = match mnemonic.get(..8)? {
+        "v_min3_i" => Op::SMin3,
+        "v_max3_i" => Op::SMax3,
+        "v_min3_u" => Op::UMin3,
+        "v_max3_u" => Op::UMax3,
+        "v_min3_f" => Op::FMin3,
+        "v_max3_f" => Op::FMax3,
+        _ => return None,
+    };
+    let operand = |text: &str| {
+        let Some((modifiers, index)) = text.split_once('$') else {
+            return Some(Argument::Constant(
+                ty.mask()
+                    & match text.strip_prefix("0x") {
+                        Some(digits) => u64::from_str_radix(digits, 16).ok()?,
+                        None if text.contains('.') && ty.is_float() => {
+                            float::to_bits(text.parse().ok()?, ty)
+                        }
+                        None => text.parse::<i64>().ok()? as u64,
+                    },
+            ));
+        };
+        let modifiers: &[Op] = match modifiers {
+            "" => &[],
+            _ if !ty.is_float() => return None,
+            "-" => &[Op::FNeg],
+            "|" => &[Op::FAbs],
+            _ => &[Op::FAbs, Op::FNeg],
+        };
+        let index = index.trim_end_matches('|').parse::<usize>().ok()?.checked_sub(1)?;
+        Some(Argument::Value(*arguments.get(index)?, modifiers))
+    };
+    let operands: Vec<Argument> =
+        operands.split(',').skip(1).map(str::trim).map(operand).collect::<Option<_>>()?;
+    (operands.len() == 3).then_some((op, operands))
+}

@@ -1,0 +1,33 @@
+//! What a format is asked to do: the options, and who is watching.
+
+use crate::ir::Function;
+use crate::options::Options;
+use crate::pass::Applied;
+use crate::target::Profile;
+use core::ops::Deref;
+
+/// Sees each function that a pipeline runs on, whatever the format. It may see one twice.
+pub trait Observer {
+    fn before(&self, function: &Function);
+    fn after(&self, function: &Function, applied: &[Applied], profile: &Profile);
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub options: &'a Options,
+    pub observer: Option<&'a dyn Observer>,
+}
+
+impl<'a> From<&'a Options> for Request<'a> {
+    fn from(options: &'a Options) -> Self {
+        Request { options, observer: None }
+    }
+}
+
+impl Deref for Request<'_> {
+    type Target = Options;
+
+    fn deref(&self) -> &Options {
+        self.options
+    }
+}

@@ -1,0 +1,81 @@
+//! Runs one function of a module, as it is.
+
+use super::function::{explain, runnable};
+use super::report::{Datum, Table};
+use crate::error::{Code, Diagnostic, excerpt};
+use crate::interpret::model::{Model, encode};
+use crate::interpret::{Library, Machine, Stop};
+use crate::ir::{Function, Type};
+use crate::options::Options;
+use crate::pass::Applied;
+use crate::request::{Observer, Request};
+use crate::target::Profile;
+use alloc::{format, string::String, vec::Vec};
+use core::cell::RefCell;
+
+/// About a second's worth.
+const FUEL: u64 = 1 << 25;
+
+impl Observer for RefCell<Library> {
+    fn before(&self, function: &Function) {
+        self.borrow_mut().add(function, false);
+    }
+
+    fn after(&self, _: &Function, _: &[Applied], _: &Profile) {}
+}
+
+pub fn evaluate(read: super::Lower, name: &str, arguments: &[Datum]) -> Result<Datum, Diagnostic> {
+    let (library, options) = (
+        RefCell::new(Library::default()),
+        Options { passes: Some(Vec::new()), ..Options::default() },
+    );
+    read(&Request { options: &options, observer: Some(&library) })?;
+    let mut library = library.into_inner();
+    let symbol = library.names.intern(name.trim_start_matches('@'));
+    if library.get(symbol).is_none() {
+        let unknown = Diagnostic::unknown("function", name, &library.defined().collect::<Vec<_>>());
+        return Err(Diagnostic::new(Code::InvalidArgument, excerpt(&unknown.message)));
+    }
+    let fail = |code, why: String| Diagnostic::new(code, format!("{} {why}", excerpt(name)));
+    let program = runnable(&library, symbol).map_err(|why| fail(Code::Unsupported, why))?;
+    let mut lanes = Vec::new();
+    let fits = arguments.len() == program.parameters.len()
+        && arguments
+            .iter()
+            .zip(&program.parameters)
+            .all(|(datum, &ty)| flatten(datum, ty, &mut lanes).is_some());
+    if !fits {
+        let types: Vec<String> =
+            program.parameters.iter().map(|&ty| library.names.type_name(ty)).collect();
+        let why = format!("takes ({}), which the arguments do not fit", types.join(", "));
+        return Err(fail(Code::InvalidArgument, why));
+    }
+    let mut machine = Machine::new(&library, Model::default());
+    let columns = &machine.run(program, &lanes, 1, FUEL);
+    let Some(stop) = machine.stops[0] else {
+        return Ok(Table { columns, rows: 1 }.data(0, &[program.result]).remove(0));
+    };
+    let code = match stop {
+        Stop::Limit(_) => Code::Limit,
+        Stop::Unavailable(_) => Code::Unsupported,
+        _ => Code::Trap,
+    };
+    Err(fail(code, explain(stop, &library)))
+}
+
+/// An integer may be signed or unsigned, but must be whole and in range.
+fn flatten(datum: &Datum, ty: Type, lanes: &mut Vec<u64>) -> Option<()> {
+    let whole = match *datum {
+        Datum::Vector(ref items) if ty.is_vector() && items.len() == ty.lanes() => {
+            return items.iter().try_for_each(|item| flatten(item, ty.element(), lanes));
+        }
+        _ if ty.is_vector() => return None,
+        Datum::Number(number) if ty.is_float() => encode(number, ty) as i64,
+        Datum::Number(number) if number as i64 as f64 == number => number as i64,
+        Datum::Long(long) if ty.is_int() => long,
+        _ => return None,
+    };
+    let least = -1 << (ty.width() - 1);
+    (ty.width() == 64 || (least..=ty.mask() as i64).contains(&whole))
+        .then(|| lanes.push(whole as u64 & ty.mask()))
+}

@@ -1,0 +1,153 @@
+//! What `verify` finds.
+
+use crate::interpret::{model::decode, signed};
+use crate::ir::Type;
+use alloc::{string::String, vec::Vec};
+
+macro_rules! reports {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Default, Debug)]
+        #[cfg_attr(feature = "wasm", derive(serde::Serialize), serde(rename_all = "camelCase"))]
+        #[non_exhaustive]
+        $item
+    )*};
+}
+
+reports! {
+    pub struct Verification {
+        /// Every rule keeps its promise, and no function whose rules are all exact changed.
+        pub ok: bool,
+        pub rules: Vec<RuleReport>,
+        pub functions: Vec<FunctionReport>,
+    }
+
+    /// One rule, on one type, with one set of flags and constant operands.
+    pub struct RuleReport {
+        pub operation: &'static str,
+        #[cfg_attr(feature = "wasm", serde(rename = "type"))]
+        pub ty: String,
+        pub rule: &'static str,
+        /// Fast-math flags, such as `nnan afn`.
+        pub flags: String,
+        /// For each operand, its value if it is a constant.
+        pub constants: Vec<Datum>,
+        /// What it is held to.
+        pub bound: String,
+        /// In instructions.
+        pub cost: u32,
+        /// `passed`, `failed`, or `skipped` for one that cannot be run.
+        pub status: &'static str,
+        /// Why it was skipped.
+        pub reason: Option<String>,
+        /// The inputs that were within the promise, and so were judged.
+        pub samples: f64,
+        pub exhaustive: bool,
+        /// With correctly rounded primitives.
+        pub rounded: Measure,
+        /// With primitives as bad as the target allows.
+        pub worst_case: Measure,
+        /// For a float result of one or two float inputs.
+        pub curve: Option<Curve>,
+    }
+
+    pub struct Measure {
+        /// The first input that breaks the promise.
+        pub failure: Option<Witness>,
+        /// The largest error among the results that are not counted below.
+        pub worst: Option<Witness>,
+        #[cfg_attr(feature = "wasm", serde(rename = "wrongNaNs"))]
+        pub wrong_nans: Tally,
+        pub wrong_infinities: Tally,
+        /// Zeros of the wrong sign.
+        pub wrong_zeros: Tally,
+    }
+
+    pub struct Tally {
+        pub count: f64,
+        pub first: Option<Witness>,
+    }
+
+    pub struct Witness {
+        pub input: Vec<Datum>,
+        pub expected: Datum,
+        pub actual: Datum,
+        /// In units in the last place. Infinite for a wrong NaN or infinity.
+        pub ulp: f64,
+    }
+
+    /// Error against input: the worst of a few inputs around each point.
+    pub struct Curve {
+        /// Points that ascend through the whole range, closest together around ±1.
+        #[cfg_attr(feature = "wasm", serde(serialize_with = "crate::bindings::typed_array"))]
+        pub axis: Vec<f64>,
+        /// In ULP; NaN outside the promise. With two inputs, a row for each point of the first.
+        #[cfg_attr(feature = "wasm", serde(serialize_with = "crate::bindings::typed_array"))]
+        pub rounded: Vec<f64>,
+        #[cfg_attr(feature = "wasm", serde(serialize_with = "crate::bindings::typed_array"))]
+        pub worst_case: Vec<f64>,
+    }
+
+    /// A function, run before and after lowering with correctly rounded primitives.
+    pub struct FunctionReport {
+        pub name: String,
+        /// `same`; `differs`; `failed` if it differs though all of its rules are exact; or
+        /// `skipped` for one that cannot run on its own.
+        pub status: &'static str,
+        /// Why it was skipped.
+        pub reason: Option<String>,
+        pub samples: f64,
+        /// The largest difference.
+        pub worst: Option<Witness>,
+    }
+}
+
+/// An argument or a result.
+#[derive(Clone, PartialEq, Debug, Default)]
+#[cfg_attr(feature = "wasm", derive(serde::Serialize), serde(untagged))]
+pub enum Datum {
+    /// What a void function returns.
+    #[default]
+    Nothing,
+    /// A float, or an integer of up to 32 bits, which is signed unless it is an i1.
+    Number(f64),
+    Long(i64),
+    Vector(Vec<Datum>),
+}
+
+impl Datum {
+    /// Takes as many lanes as `ty` has.
+    pub(crate) fn read(ty: Type, lanes: &mut dyn Iterator<Item = u64>) -> Datum {
+        if ty.is_vector() {
+            return Datum::Vector(
+                (0..ty.lanes()).map(|_| Datum::read(ty.element(), lanes)).collect(),
+            );
+        }
+        match (ty, lanes.next().unwrap_or(0)) {
+            (Type::I1, bits) => Datum::Number(bits as f64),
+            (Type::I64, bits) => Datum::Long(bits as i64),
+            (_, bits) if ty.is_int() => Datum::Number(signed(bits, ty) as f64),
+            (_, bits) if ty.is_float() => Datum::Number(decode(bits, ty)),
+            _ => Datum::Nothing,
+        }
+    }
+}
+
+/// Inputs or results: a column for each lane, and a row for each input.
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a> {
+    pub columns: &'a [u64],
+    pub rows: usize,
+}
+
+impl Table<'_> {
+    #[inline]
+    pub fn row(self, row: usize) -> impl Iterator<Item = u64> {
+        let places = (0..).map(move |column| column * self.rows + row);
+        places.map_while(move |place| self.columns.get(place).copied())
+    }
+
+    pub fn data(self, row: usize, types: &[Type]) -> Vec<Datum> {
+        let mut lanes = self.row(row);
+        types.iter().map(|&ty| Datum::read(ty, &mut lanes)).collect()
+    }
+}
