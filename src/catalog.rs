@@ -36,7 +36,12 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
     let mut listed = Vec::new();
     // Only SPIR-V can hold an instruction of three operands.
     let holds_trinary = profile.target == Target::Vulkan && options.features.is_empty();
-    for &op in Op::ALL.iter().filter(|op| holds_trinary || !op.is_trinary()) {
+    let is_for_llvm = matches!(profile.target, Target::Dxil | Target::Amdgcn | Target::Nvptx);
+    let can_occur = |op: &&Op| match op {
+        _ if op.is_trinary() => holds_trinary,
+        _ => !is_for_llvm || !op.llvm_name().starts_with('('),
+    };
+    for &op in Op::ALL.iter().filter(can_occur) {
         for ty in op.signature().into_iter().flat_map(|signature| signature.kinds.types()) {
             pipeline.report.rewrites.clear();
             let Some(sample) = sample(op, ty) else { continue };
@@ -74,8 +79,11 @@ fn sample(op: Op, element: Type) -> Option<Sample> {
     /// `is.fpclass`'s mask for a finite number, the test that shaders ask for most.
     const FINITE: u64 = 0b01_1111_1000;
     let signature = op.signature()?;
-    let takes_vectors = !op.is_lanewise() && signature.operands.len() <= 2;
-    let t = element.with_lanes(if takes_vectors { 3 } else { 0 });
+    let t = element.with_lanes(match op {
+        Op::PackHalf | Op::UnpackHalf => 2,
+        _ if !op.is_lanewise() && signature.operands.len() <= 2 => 3,
+        _ => 0,
+    });
     let operands = signature.operands.iter().map(|&slot| {
         let ty = slot.resolve(t).unwrap_or(if slot == Slot::Count { Type::I32 } else { Type::I1 });
         (ty, (matches!(slot, Slot::Scalar(_)) && ty.is_int()).then_some(FINITE & ty.mask()))

@@ -22,12 +22,10 @@ const fn always(name: &'static str, op: Op, kinds: Kinds, build: Build) -> Rule 
 }
 
 const WIDER: Kinds = Kinds::F64.union(Kinds::OTHER);
-const OWN_ROUNDING: Bound = Bound::Ulp(1);
 
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
     ours("f32-to-f16", Op::ToHalf, Kinds::F32, to_half).if_unreliable(Modes::PRECISE),
-    Rule::new("f32-to-f16.fast", Op::ToHalfBits, Kinds::F32, Modes::FAST, OWN_ROUNDING, fast_bits),
     ours("f32-to-f16", Op::ToHalfBits, Kinds::F32, to_half_bits),
     ours("f64-to-f16", Op::ToHalf, Kinds::F64, from_double),
     ours("f64-to-f16", Op::ToHalfBits, Kinds::F64, from_double),
@@ -66,11 +64,7 @@ fn to_half<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 
 fn to_half_bits<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let is_misrounded = b.has_primitive(Op::ToHalf, Type::F32) && !b.has(Op::ToHalf, Type::F32);
-    fast_bits(b, &[if is_misrounded { nearest_half(b, operands[0]) } else { operands[0] }])
-}
-
-fn fast_bits<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-    let x = operands[0];
+    let x = if is_misrounded { nearest_half(b, operands[0]) } else { operands[0] };
     if !b.has_primitive(Op::ToHalf, Type::F32) {
         encode(b, x)
     } else if b.has(Op::LegacyF32ToF16, Type::F32) {
@@ -121,7 +115,12 @@ pub(super) fn encode<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
 fn from_double<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let [low, high] = operands[0].split_double();
     let odd = b.join_double(low.constant(0), high | low.with(Op::UMin, 1));
-    odd.convert(Type::F32).apply(b.operation())
+    let float = odd.convert(Type::F32);
+    match b.operation() {
+        // Left to itself in fast mode, this step would round as the target does.
+        Op::ToHalf if !b.has(Op::ToHalf, Type::F32) => to_half(b, &[float]),
+        op => float.apply(op),
+    }
 }
 
 fn from_half_bits<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {

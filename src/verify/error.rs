@@ -25,7 +25,7 @@ pub struct Error {
 }
 
 impl Error {
-    const NONE: Error = Error { mismatch: Mismatch::None, ulp: 0.0, relative: 0.0 };
+    pub const NONE: Error = Error { mismatch: Mismatch::None, ulp: 0.0, relative: 0.0 };
 
     pub fn gross(mismatch: Mismatch) -> Error {
         Error { mismatch, ulp: f64::INFINITY, relative: f64::INFINITY }

@@ -23,6 +23,8 @@ pub struct Facts {
     pub has_nan: bool,
     pub has_infinity: bool,
     pub has_subnormal: bool,
+    /// Among the operands.
+    pub has_negative_zero: bool,
 }
 
 impl Facts {
@@ -34,6 +36,7 @@ impl Facts {
             Type::F64 => (bits & !(1 << 63), float::infinity(Type::F64)),
             _ => return,
         };
+        self.has_negative_zero |= size == 0 && bits != 0;
         self.has_nan |= size > infinity;
         self.has_infinity |= size == infinity;
         self.has_subnormal |= size != 0 && size & infinity == 0;
@@ -54,8 +57,11 @@ impl Promise {
             (Bound::Stated(_), _) => Bound::Exact,
             _ => own,
         };
-        let needs_normal = profile.legality.reassociates;
-        let assumed = if is_fast || needs_normal { Flags::FAST } else { sample.flags };
+        let needs_normal = profile.legality.reassociates
+            || matches!(bound, Bound::ExactIfNormal | Bound::CloseIfNormal);
+        let mut assumed = if is_fast || needs_normal { Flags::FAST } else { sample.flags };
+        // Which NaN goes into the word is not specified.
+        assumed.set(Flags::NNAN, op == Op::PackHalf || assumed.contains(Flags::NNAN));
         Promise { bound, op, assumed, needs_normal }
     }
 
@@ -68,6 +74,7 @@ impl Promise {
     pub fn covers(&self, facts: Facts) -> bool {
         !(facts.has_nan && self.assumed.contains(Flags::NNAN)
             || facts.has_infinity && self.assumed.contains(Flags::NINF)
+            || facts.has_negative_zero && !self.minds_zero_signs()
             || facts.has_subnormal && self.needs_normal)
     }
 

@@ -179,7 +179,9 @@ impl Run<'_> {
     fn facts(&self, inputs: Table, row: usize, case: Case) -> Facts {
         let mut facts = self.of_constants;
         inputs.row(row).zip(&self.lanes).for_each(|(bits, &ty)| facts.note(bits, ty));
+        let has_negative_zero = facts.has_negative_zero;
         facts.note(case.expected, self.result);
+        facts.has_negative_zero = has_negative_zero;
         // A result that underflows all the way is not normal either.
         facts.has_subnormal |= case
             .truth
@@ -227,7 +229,11 @@ impl Run<'_> {
             inputs.row(at % inputs.rows).zip(&self.lanes).map(|(bits, &ty)| model.flush(bits, ty));
         let flushed = Table { columns: &row.collect::<Vec<_>>(), rows: 1 };
         let computed = self.computed(Model::default(), flushed).map(|it| it[at / inputs.rows]);
-        for mut case in [case, self.case(flushed, 0, computed)] {
+        let of_zeros = self.case(flushed, 0, computed);
+        if !self.check.promise.covers(self.facts(flushed, 0, of_zeros)) {
+            return Verdict { error: Error::NONE, is_met: true };
+        }
+        for mut case in [case, of_zeros] {
             if model.flush(case.expected, self.result) != case.expected {
                 (case.truth, case.expected) = (None, model.flush(case.expected, self.result));
             }

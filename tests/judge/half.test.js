@@ -73,9 +73,9 @@ for (const type of ['float', 'double']) {
       assertExact(narrow('convert.to.fp16', { options: SOFTWARE }).measure(few));
     });
 
-    test('fast takes the direction that the target rounds in', () => {
+    test('fast rounds to nearest too', () => {
       const kernel = narrow('convert.to.fp16', { options: { accuracy: 'fast' } });
-      assertWithin(kernel.measure(few, { where: ({ want }) => Number.isFinite(want) }), 1);
+      assertWithin(kernel.measure(few, { where: ({ want }) => Number.isFinite(want) }), 0.5);
     });
 
     test('upstream calls the library', () => {

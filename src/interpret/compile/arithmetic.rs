@@ -115,6 +115,15 @@ impl Compiler<'_> {
                 let pick = |&index: &Register| lanes.get(self.known(index)? as usize).copied();
                 return Ok(last.iter().map(pick).collect());
             }
+            Op::PackHalf => {
+                let narrow = |&lane: &Register| self.compute(from(Op::ToHalf, Type::F16), &[lane]);
+                let halves: Vec<Register> = first.iter().map(narrow).collect();
+                self.regroup(&halves, Type::F16, Type::I32)
+            }
+            Op::UnpackHalf => {
+                let halves = self.regroup(first, t, Type::F16);
+                halves.iter().map(|&half| self.emit(Op::FromHalf, Type::F32, &[half])).collect()
+            }
             Op::AddrSpaceCast => first.clone(),
             Op::Any | Op::All => {
                 let (zero, combine) =
