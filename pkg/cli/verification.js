@@ -10,7 +10,8 @@ import { formatTable } from './table.js';
 export function toJson(found) {
   /** @type {(key: string, value: any) => unknown} */
   const replacer = (key, value) => {
-    const isOddNumber = typeof value === 'number' && !Object.is(Number(JSON.stringify(value)), value);
+    const isOddNumber =
+      typeof value === 'number' && !Object.is(Number(JSON.stringify(value)), value);
     if (key === 'curve') return undefined;
     return isOddNumber || typeof value === 'bigint' ? show(value) : value;
   };
@@ -85,7 +86,8 @@ export function toText({ ok, rules, functions }) {
   const skipped = [...rules, ...functions].filter((it) => it.status === 'skipped').length;
   const parts = [
     rules.length > 0 ? formatTable([headings, ...ruleRows]) : 'No rule was applied.',
-    functions.length > 0 && formatTable([['function', 'status', 'inputs', 'detail'], ...functionRows]),
+    functions.length > 0 &&
+      formatTable([['function', 'status', 'inputs', 'detail'], ...functionRows]),
     ...rules.filter((report) => report.status === 'failed').map(explainFailure),
     `${ok ? 'ok' : 'not ok'}${skipped > 0 ? `; ${skipped} skipped` : ''}`,
   ];

@@ -141,7 +141,7 @@ mod tests {
         for (ty, step) in
             [(Type::F16, 1), (Type::F32, 0x3_0001), (Type::F64, 0x0013_0000_0000_0000)]
         {
-            for bits in (0..=ty.mask()).step_by(step) {
+            for bits in (0..=ty.mask() / step).map(|index: u64| index * step) {
                 for new_floats in [false, true] {
                     let text = print(bits, ty, new_floats);
                     assert_eq!(parse(&text, ty).and_then(|read| read.bits), Some(bits), "{text}");
