@@ -1,6 +1,7 @@
 //! SPIR-V binaries, from 1.0 to 1.6, in either byte order. See `docs/spirv.md`.
 
 mod codes;
+mod declared;
 mod module;
 mod read;
 mod write;
@@ -59,14 +60,12 @@ fn lower_words<'a>(
     options: &Request,
 ) -> Result<Lowered<'a, [u8]>, Fault<Span>> {
     let (whole, spare) = input.as_chunks();
-    let mut words: Vec<u32> = whole.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
-    let is_swapped = words[0] != MAGIC;
-    if is_swapped {
-        words.iter_mut().for_each(|word| *word = word.swap_bytes());
-    }
+    let is_swapped = whole[0] != MAGIC.to_le_bytes();
+    let words: Vec<u32> = whole.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
+    let words = swapped_if(is_swapped, words);
     let mut writer = Writer::new(Module::scan(&words, spare.len())?);
-    let mut reader = Reader::default();
-    reader.folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
+    let folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
+    let mut reader = Reader::new(&writer.module, folds);
     let mut pipeline = Pipeline::new(profile).observed_by(options.observer);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     for index in 0..writer.module.functions.len() {
@@ -87,8 +86,20 @@ fn lower_words<'a>(
     let sheds_trinary = profile.passes.contains(&Pass::Legalize)
         && !options.features.contains(&Feature::TrinaryMinMax)
         && !options.keep.iter().any(|name| name == "min3");
-    let code = writer.finish(sheds_trinary, is_swapped).map_or(Cow::Borrowed(input), Cow::Owned);
+    let code = writer.finish(sheds_trinary).map_or(Cow::Borrowed(input), |words| {
+        let bytes: Vec<_> =
+            swapped_if(is_swapped, words).into_iter().map(u32::to_le_bytes).collect();
+        Cow::Owned(bytes.into_flattened())
+    });
     Ok(Lowered { code, warnings, input: "", records, symbols: reader.function.symbols })
+}
+
+#[inline(never)]
+fn swapped_if(is_swapped: bool, mut words: Vec<u32>) -> Vec<u32> {
+    if is_swapped {
+        words.iter_mut().for_each(|word| *word = word.swap_bytes());
+    }
+    words
 }
 
 fn locate(reader: &Reader, module: &Module, fault: Fault<Value>) -> Fault<Span> {

@@ -1,8 +1,8 @@
 //! One pass over the binary: checks its framing, and finds its sections, types and decorations.
 
-use super::codes::*;
+use super::{codes::*, declared::Declared};
 use crate::error::{Code, Fault, Span};
-use crate::ir::{Flags, Kinds, Map, Type};
+use crate::ir::{Flags, Kinds, Type};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -10,9 +10,6 @@ pub const HEADER_WORDS: usize = 5;
 pub const BOUND_WORD: usize = 3;
 /// The specification's limit.
 pub const MAX_BOUND: u32 = 0x3F_FFFF;
-
-/// A declaration's opcode, then its operands other than its result, padded with zeros.
-pub type Key = [u32; 6];
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Default)]
@@ -72,6 +69,7 @@ pub struct Instruction<'a> {
 
 impl<'a> Instruction<'a> {
     /// The module must have been scanned.
+    #[inline(never)]
     pub fn new(words: &'a [u32], at: usize) -> Self {
         Instruction { at, words: &words[at..at + (words[at] >> 16) as usize] }
     }
@@ -85,6 +83,7 @@ impl<'a> Instruction<'a> {
     }
 
     /// Zero, which is no id, past the end.
+    #[inline(never)]
     pub fn word(self, index: usize) -> u32 {
         self.words.get(index).copied().unwrap_or(0)
     }
@@ -118,7 +117,7 @@ pub struct Module<'a> {
     /// Only as long as the highest id needs, whatever the header's bound is.
     ids: Vec<Id>,
     /// The types that may not be declared twice.
-    pub declared: Map<Key, u32>,
+    pub declared: Declared,
     pub functions: Vec<Range<usize>>,
     /// The end of the decorations, and of everything that must come before them.
     pub preamble_end: usize,
@@ -155,7 +154,7 @@ impl<'a> Module<'a> {
         let mut module = Module {
             words,
             ids: Vec::new(),
-            declared: Map::default(),
+            declared: Declared::default(),
             functions: Vec::new(),
             preamble_end: 0,
             glsl: 0,
@@ -222,11 +221,18 @@ impl<'a> Module<'a> {
         Ok(module)
     }
 
+    /// Above every id that is known.
+    pub fn id_count(&self) -> usize {
+        self.ids.len()
+    }
+
+    #[inline(never)]
     pub fn id(&self, id: u32) -> Id {
         self.ids.get(id as usize).copied().unwrap_or_default()
     }
 
     /// Where the id is a numeric value's, its definition.
+    #[inline(never)]
     pub fn definition(&self, id: u32) -> Option<Instruction<'a>> {
         let Id { at, marks, .. } = self.id(id);
         (at != 0 && !marks.contains(Marks::FUNCTION))
@@ -239,7 +245,7 @@ impl<'a> Module<'a> {
     }
 
     /// The record of the id that is this word of the instruction.
-    #[inline]
+    #[inline(never)]
     fn entry(&mut self, it: Instruction, index: usize) -> Result<&mut Id, Fault<Span>> {
         let id = it.word(index);
         if id == 0 || id >= self.words[BOUND_WORD] {
@@ -336,7 +342,7 @@ impl<'a> Module<'a> {
     fn note_type(&mut self, it: Instruction) -> Result<(), Fault<Span>> {
         let ty = match (it.opcode(), it.words.get(2..).unwrap_or_default()) {
             (TYPE_BOOL, []) => Some(Type::I1),
-            (TYPE_INT, &[width, _]) => Kinds::INT.types().skip(1).find(|it| it.width() == width),
+            (TYPE_INT, &[width, _]) => sized(Kinds::INT - Kinds::I1, width),
             // With a second operand it is bfloat16 or the like.
             (TYPE_FLOAT, &[width]) => float_type(width),
             (TYPE_VECTOR, &[element, lanes @ 2..=4]) => {
@@ -350,9 +356,7 @@ impl<'a> Module<'a> {
             entry.ty = ty;
             entry.marks |= Marks::TYPE;
         }
-        if it.words.len() <= size_of::<Key>() / 4 + 1 {
-            self.declared.insert(key(it.opcode(), &it.words[2..]), it.word(1));
-        }
+        *self.declared.slot(it.opcode(), &it.words[2..]) = it.word(1);
         Ok(())
     }
 
@@ -407,15 +411,13 @@ pub fn too_many_ids() -> Fault<Span> {
     Fault::new(Code::Limit, Span::new(4 * BOUND_WORD, 4 * BOUND_WORD + 4), message)
 }
 
-pub fn key(opcode: Opcode, operands: &[u32]) -> Key {
-    let mut key = Key::default();
-    key[0] = u32::from(opcode) | (operands.len() as u32) << 16;
-    key[1..=operands.len()].copy_from_slice(operands);
-    key
+fn float_type(width: u32) -> Option<Type> {
+    sized(Kinds::FLOAT, width)
 }
 
-fn float_type(width: u32) -> Option<Type> {
-    Kinds::FLOAT.types().find(|ty| ty.width() == width)
+#[inline(never)]
+fn sized(kinds: Kinds, width: u32) -> Option<Type> {
+    kinds.types().find(|ty| ty.width() == width)
 }
 
 fn note_decoration(target: &mut Id, it: Instruction) {

@@ -7,7 +7,7 @@
 use super::codes::*;
 use super::module::{Id, Instruction, Marks, Module, instructions};
 use crate::error::{Code, Fault, Span};
-use crate::ir::{Flags, Function, Kinds, Map, Node, Op, Slot, Type, Value, check_types};
+use crate::ir::{Flags, Function, Kinds, Node, Op, Slot, Type, Value, check_types};
 use crate::target::{Legality, Support};
 use alloc::{format, vec::Vec};
 use core::ops::Range;
@@ -26,15 +26,24 @@ pub struct Reader {
     pub definitions: Vec<u32>,
     /// The instructions that were read, in order.
     pub instructions: Vec<Value>,
-    /// Whether mins and maxes are wanted, native or not.
-    pub folds: bool,
-    /// What an id means to the mins and maxes of this block.
-    chained: Map<u32, Value>,
+    /// By id, what it means to mins and maxes, and the word at which that was noted.
+    chained: Vec<(Value, usize)>,
+    block_start: usize,
     /// Since here, nothing can have written to memory.
     quiet_from: usize,
 }
 
 impl Reader {
+    /// With `folds`, mins and maxes are read even where they are native.
+    pub fn new(module: &Module, folds: bool) -> Reader {
+        let count = if folds { module.id_count() } else { 0 };
+        Reader { chained: alloc::vec![(Value::NONE, 0); count], ..Reader::default() }
+    }
+
+    fn folds(&self, op: Op) -> bool {
+        !self.chained.is_empty() && op.three_operand_form().is_some()
+    }
+
     pub fn read(
         &mut self,
         module: &Module,
@@ -53,20 +62,19 @@ impl Reader {
             let (code, operands) = decode(module, it);
             let mut is_link = false;
             if let Some(&Some(op)) = SPELLING.operation.get(usize::from(code)) {
-                is_link = self.folds && op.three_operand_form().is_some();
+                is_link = self.folds(op);
                 has_chains |= is_link;
                 if is_link || op == Op::FPExt || !legality.is_always_native(op) {
                     self.read_instruction(module, it, op, operands, legality)?;
                 }
             }
-            if has_chains && it.opcode() == LABEL && !self.chained.is_empty() {
-                self.chained = Map::default();
+            if matches!(it.opcode(), FUNCTION | LABEL) {
+                self.block_start = it.at;
             }
             if !is_link && !matches!(it.opcode(), LOAD | LINE) {
                 self.quiet_from = it.at;
             }
         }
-        self.chained.clear();
         let escaping = if has_chains { self.escaping(module, range) } else { Vec::new() };
         self.function.order.push(label);
         self.function.order.extend_from_slice(&self.instructions);
@@ -79,11 +87,13 @@ impl Reader {
     }
 
     /// The instruction of the input that the value is, or was made for.
+    #[inline(never)]
     pub fn source<'a>(&self, module: &Module<'a>, value: Value) -> Instruction<'a> {
         let at = self.definitions[self.function.origin(value).index()];
         Instruction::new(module.words, at as usize)
     }
 
+    #[inline(never)]
     fn add(&mut self, node: Node, at: usize) -> Value {
         self.definitions.push(at as u32);
         self.function.add(node)
@@ -118,7 +128,7 @@ impl Reader {
             };
         }
         let support = legality.support(op, ty);
-        let is_link = self.folds && op.three_operand_form().is_some() && support == Support::Native;
+        let is_link = self.folds(op) && support == Support::Native;
         if !is_link && matches!(support, Support::Native | Support::Carried) {
             return Ok(());
         }
@@ -140,7 +150,7 @@ impl Reader {
             let definition = module.definition(id).filter(|definition| definition.at < it.at);
             let definition =
                 definition.ok_or_else(|| it.invalid("an operand is not a number defined above"))?;
-            operands.push(self.operand(module, definition, is_link));
+            operands.push(self.operand(module, definition, it.at, is_link));
         }
         if op == Op::Abs {
             // The most negative number is its own absolute value.
@@ -159,12 +169,18 @@ impl Reader {
         }
         self.instructions.push(value);
         if is_link {
-            self.chained.insert(it.word(2), value);
+            self.chained[it.word(2) as usize] = (value, it.at);
         }
         Ok(())
     }
 
-    fn operand(&mut self, module: &Module, definition: Instruction, is_link: bool) -> Value {
+    fn operand(
+        &mut self,
+        module: &Module,
+        definition: Instruction,
+        at: usize,
+        is_link: bool,
+    ) -> Value {
         let mut id = definition.word(2);
         let ty = module.id(id).ty;
         if is_link {
@@ -176,9 +192,9 @@ impl Reader {
             if is_plain_load {
                 id = definition.word(3);
             }
-            let known = self.chained.get(&id).copied();
-            let is_fresh = |it: &Value| self.definitions[it.index()] as usize > self.quiet_from;
-            if let Some(known) = known.filter(|it| !is_plain_load || is_fresh(it)) {
+            let (known, noted_at) = self.chained[id as usize];
+            let is_fresh = || self.definitions[known.index()] as usize > self.quiet_from;
+            if noted_at > self.block_start && (!is_plain_load || is_fresh()) {
                 return known;
             }
         }
@@ -188,21 +204,25 @@ impl Reader {
         };
         let value = self.add(node, definition.at);
         if is_link {
-            self.chained.insert(id, value);
+            self.chained[id as usize] = (value, at);
         }
         value
     }
 
     /// The instructions read that something unread uses. Any word that equals an id counts, so
     /// an unknown instruction can at worst hold back a fold.
-    fn escaping(&self, module: &Module, range: Range<usize>) -> Vec<Value> {
-        let at = |value: &Value| self.definitions[value.index()];
+    fn escaping(&mut self, module: &Module, range: Range<usize>) -> Vec<Value> {
         let mut uses = alloc::vec![0u32; self.function.value_count()];
-        let mut by_id: Map<u32, Value> = Map::default();
         for &value in &self.instructions {
-            by_id.insert(module.words[at(&value) as usize + 2], value);
+            let id = self.source(module, value).word(2);
+            // A parameter of a later block may have taken its place.
+            self.chained[id as usize] = (value, range.end - 1);
+            uses[value.index()] = module.id(id).marks.contains(Marks::GROUPED).into();
+            for operand in self.function.operands(value) {
+                uses[operand.index()] = uses[operand.index()].wrapping_sub(1);
+            }
         }
-        for it in instructions(module.words, range) {
+        for it in instructions(module.words, range.clone()) {
             let ids = match it.opcode() {
                 LINE | LOAD | VARIABLE | LOOP_MERGE | SELECTION_MERGE => 0..0,
                 SWITCH => 1..2,
@@ -213,22 +233,16 @@ impl Reader {
                 _ => 1..it.words.len(),
             };
             for &id in it.words.get(ids).unwrap_or_default() {
-                let defined_at = module.id(id).at as usize;
-                if defined_at != 0 && module.words[defined_at] as Opcode == EXT_INST {
-                    by_id.get(&id).inspect(|value| uses[value.index()] += 1);
+                if let Some(&(value, noted_at)) = self.chained.get(id as usize)
+                    && noted_at == range.end - 1
+                {
+                    uses[value.index()] = uses[value.index()].wrapping_add(1);
                 }
             }
         }
-        for &value in &self.instructions {
-            for operand in self.function.operands(value) {
-                uses[operand.index()] = uses[operand.index()].wrapping_sub(1);
-            }
-        }
-        let is_grouped = |value: &Value| {
-            module.id(module.words[at(value) as usize + 2]).marks.contains(Marks::GROUPED)
-        };
-        let escapes = |value: &Value| uses[value.index()] != 0 || is_grouped(value);
-        self.instructions.iter().copied().filter(escapes).collect()
+        let mut escaping = self.instructions.clone();
+        escaping.retain(|value| uses[value.index()] != 0);
+        escaping
     }
 }
 

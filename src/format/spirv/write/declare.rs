@@ -1,23 +1,23 @@
 //! Types and constants, each declared once.
 
 use super::{Writer, push};
-use crate::format::spirv::{codes::*, module::key};
+use crate::format::spirv::codes::*;
 use crate::ir::{Function, Op, Type, Value};
 
 impl Writer<'_> {
     /// The id of a type, or of a constant whose type is the first operand.
     #[inline(never)]
     pub(super) fn declare(&mut self, opcode: Opcode, operands: &[u32]) -> u32 {
-        let key = key(opcode, operands);
-        if let Some(&id) = self.module.declared.get(&key) {
-            return id;
+        let slot = self.module.declared.slot(opcode, operands);
+        if *slot != 0 {
+            return *slot;
         }
+        *slot = self.bound;
         let id = self.new_id();
         match opcode {
             TYPE_BOOL..=TYPE_FUNCTION => push(&mut self.globals, opcode, &[id], operands),
             _ => push(&mut self.globals, opcode, &[operands[0], id], &operands[1..]),
         }
-        self.module.declared.insert(key, id);
         id
     }
 
@@ -62,6 +62,7 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn operand(&mut self, function: &Function, value: Value) -> u32 {
         let ty = self.ty(function[value].ty);
         self.operand_as(function, value, ty)

@@ -8,6 +8,7 @@ use crate::format::spirv::module::{
 };
 use alloc::vec::Vec;
 
+#[inline(never)]
 fn push_named(out: &mut Vec<u32>, opcode: Opcode, head: &[u32], name: &[u8]) {
     let mut words = alloc::vec![0; name.len() / 4 + 1];
     for (index, &byte) in name.iter().enumerate() {
@@ -22,7 +23,7 @@ impl Writer<'_> {
     }
 
     /// `None` if nothing has changed. `sheds_trinary` drops the extension if it is left unused.
-    pub fn finish(mut self, sheds_trinary: bool, is_swapped: bool) -> Option<Vec<u8>> {
+    pub fn finish(mut self, sheds_trinary: bool) -> Option<Vec<u32>> {
         let module = &mut self.module;
         let mentions_trinary = module.has_trinary_extension || module.trinary != 0;
         let drops_trinary = sheds_trinary && mentions_trinary && module.trinary_uses == 0;
@@ -44,17 +45,7 @@ impl Writer<'_> {
             &words[self.copied..],
             &self.helpers,
         ];
-        let mut bytes = alloc::vec![[0; 4]; sections.iter().map(|it| it.len()).sum()];
-        let mut rest = &mut bytes[..];
-        for section in sections {
-            let filled;
-            (filled, rest) = rest.split_at_mut(section.len());
-            filled.iter_mut().zip(section).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
-        }
-        if is_swapped {
-            bytes.iter_mut().for_each(|bytes| bytes.reverse());
-        }
-        Some(bytes.into_flattened())
+        Some(sections.concat())
     }
 
     fn preamble(&self, drops_trinary: bool) -> Vec<u32> {

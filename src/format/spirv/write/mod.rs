@@ -7,7 +7,7 @@ mod instruction;
 mod narrow;
 
 use super::codes::*;
-use super::module::{BOUND_WORD, Capabilities, Instruction, Marks, Module, key};
+use super::module::{BOUND_WORD, Capabilities, Instruction, Marks, Module};
 use super::read::{Reader, Typed, decode};
 use crate::error::{Code, Fault, Span};
 use crate::ir::{Function, Kinds, Op, Type, Value, float};
@@ -43,6 +43,7 @@ struct Loop {
     phis: Vec<(Value, usize)>,
 }
 
+#[inline(never)]
 fn push(out: &mut Vec<u32>, opcode: Opcode, head: &[u32], tail: &[u32]) {
     out.push(((1 + head.len() + tail.len()) as u32) << 16 | u32::from(opcode));
     // One at a time: in wasm, a call to copy so few costs more.
@@ -173,12 +174,12 @@ impl<'a> Writer<'a> {
                 arguments.push(id);
             }
         }
-        let identity = key(FUNCTION, &identity);
-        if !self.module.declared.contains_key(&identity) {
+        arguments[0] = *self.module.declared.slot(FUNCTION, &identity);
+        if arguments[0] == 0 {
             core::mem::swap(&mut self.code, &mut self.helpers);
             let signature = self.declare(TYPE_FUNCTION, &signature);
-            let helper = self.emit(FUNCTION, result_type, &[0, signature]);
-            self.module.declared.insert(identity, helper);
+            arguments[0] = self.emit(FUNCTION, result_type, &[0, signature]);
+            *self.module.declared.slot(FUNCTION, &identity) = arguments[0];
             for parameter in function.operands(old).iter().filter(is_variable) {
                 let ty = self.values[parameter.index()].ty;
                 self.values[parameter.index()].id = self.emit(FUNCTION_PARAMETER, ty, &[]);
@@ -191,7 +192,6 @@ impl<'a> Writer<'a> {
             self.put(FUNCTION_END, &[]);
             core::mem::swap(&mut self.code, &mut self.helpers);
         }
-        arguments[0] = self.module.declared[&identity];
         Ok(self.emit(FUNCTION_CALL, result_type, &arguments))
     }
 
@@ -281,6 +281,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A rule's steps are exact only as written, so the driver may not fuse or reorder them.
+    #[inline(never)]
     fn keep_exact(&mut self, id: u32, is_arithmetic: bool) {
         // FPFastMathDefault forbids NoContraction, and would reach comparisons too.
         if self.has_float_controls() {

@@ -30,6 +30,7 @@ impl Writer<'_> {
     }
 
     /// Assembles a value from its lanes. A scalar is its own lane 0.
+    #[inline(never)]
     pub(super) fn by_lane(&mut self, ty: Type, lane: &mut dyn FnMut(&mut Self, u32) -> u32) -> u32 {
         let mut lanes = [0; 4];
         for (index, id) in lanes[..ty.lanes().max(1)].iter_mut().enumerate() {
@@ -41,6 +42,7 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(never)]
     fn lane(&mut self, id: u32, ty: Type, index: u32) -> u32 {
         if ty.is_vector() { self.typed(COMPOSITE_EXTRACT, ty.element(), &[id, index]) } else { id }
     }
