@@ -5,7 +5,7 @@
 
 use super::{Report, pairs, patterns::are_opposite, rule_name, three_operand_form};
 use crate::ir::{Flags, Function, Node, Op, Value};
-use crate::target::Profile;
+use crate::target::{Profile, Support};
 use alloc::{vec, vec::Vec};
 
 const NO_SPECIALS: Flags = Flags::NNAN.union(Flags::NSZ);
@@ -50,28 +50,33 @@ fn find(function: &Function, profile: &Profile, uses: &[u32], outer: Value) -> O
         three_operand_form(profile, op, ty).filter(|_| is_plain)
     };
     let op = form(outer)?;
-    let fits = |found: &Match| {
-        found.inner.iter().all(|&link| uses[link.index()] == 1 && form(link).is_some())
-            && profile.legality.support(found.op, function[outer].ty) == super::Support::Native
-            && !profile.legality.is_kept(found.op, function[outer].ty)
+    let (legality, ty) = (&profile.legality, function[outer].ty);
+    let fits = |op, inner: [Value; 3]| {
+        inner.iter().all(|&link| uses[link.index()] == 1 && form(link).is_some())
+            && legality.support(op, ty) == Support::Native
+            && !legality.is_kept(op, ty)
     };
     let median = match op {
         Op::SMin3 | Op::SMax3 => Op::SMid3,
         Op::UMin3 | Op::UMax3 => Op::UMid3,
         _ => Op::FMid3,
     };
-    let chain = |pair: super::Pair| Match { op, operands: pair.operands, inner: [pair.inner; 3] };
-    let medians = both_ways(function, outer).flat_map(|[first, second]| {
+    for [first, second] in both_ways(function, outer) {
         let found = median_of(function, outer, first, second);
-        let (operands, inner) = found.or_else(|| clamp_of(function, outer, first, second))?;
-        Some(Match { op: median, operands, inner })
-    });
-    medians.chain(pairs(function, outer).map(chain)).find(fits)
+        if let Some((operands, inner)) = found.or_else(|| clamp_of(function, outer, first, second))
+            && fits(median, inner)
+        {
+            return Some(Match { op: median, operands, inner });
+        }
+    }
+    let pair = pairs(function, outer).find(|pair| fits(op, [pair.inner; 3]))?;
+    Some(Match { op, operands: pair.operands, inner: [pair.inner; 3] })
 }
 
-fn both_ways(function: &Function, value: Value) -> impl Iterator<Item = [Value; 2]> {
-    let operands = function.operands(value).first_chunk();
-    operands.into_iter().flat_map(|&[a, b]| [[a, b], [b, a]])
+#[inline(never)]
+fn both_ways(function: &Function, value: Value) -> [[Value; 2]; 2] {
+    let [a, b] = [0, 1].map(|index| function.operands(value)[index]);
+    [[a, b], [b, a]]
 }
 
 type Parts = ([Value; 3], [Value; 3]);
@@ -82,10 +87,10 @@ fn median_of(function: &Function, outer: Value, low: Value, middle: Value) -> Op
     if !are_opposite(op, function[low].op) || function[middle].op != function[low].op {
         return None;
     }
-    both_ways(function, middle).find_map(|[twin, c]| {
-        let [a, b] = both_ways(function, twin).find(|pair| function.operands(low) == pair)?;
-        (function[twin].op == op).then_some(([a, b, c], [low, middle, twin]))
-    })
+    let [a, b] = both_ways(function, low)[0];
+    let is_twin = |it: Value| function[it].op == op && both_ways(function, it).contains(&[a, b]);
+    let &[twin, c] = both_ways(function, middle).iter().find(|pair| is_twin(pair[0]))?;
+    Some(([a, b, c], [low, middle, twin]))
 }
 
 /// min(max(x, low), high) or max(min(x, high), low), for constants that are in order.
@@ -94,7 +99,7 @@ fn clamp_of(function: &Function, outer: Value, inner: Value, bound: Value) -> Op
     if !are_opposite(op, function[inner].op) {
         return None;
     }
-    both_ways(function, inner).find_map(|[x, other]| {
+    both_ways(function, inner).iter().find_map(|&[x, other]| {
         let [low, high] = if rule_name(op) == "min3" { [other, bound] } else { [bound, other] };
         let is_in_order = match op {
             Op::SMin | Op::SMax => function.signed(low)? <= function.signed(high)?,
