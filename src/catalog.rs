@@ -89,5 +89,13 @@ fn sample(op: Op, element: Type) -> Option<Sample> {
         (ty, (matches!(slot, Slot::Scalar(_)) && ty.is_int()).then_some(FINITE & ty.mask()))
     });
     let (result, operands) = (signature.result.resolve(t)?, operands.collect());
-    Some(Sample { op, imm: 0, flags: Flags::empty(), result, operands, is_chained: false })
+    Some(Sample {
+        op,
+        imm: 0,
+        flags: Flags::empty(),
+        result,
+        operands,
+        is_chained: false,
+        opposite: None,
+    })
 }

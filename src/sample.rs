@@ -13,6 +13,8 @@ pub struct Sample {
     pub operands: Vec<(Type, Option<u64>)>,
     /// Applies the operation again, to its result and one more parameter, as a fold needs.
     pub is_chained: bool,
+    /// With this min for a max, or max for a min, the chain is the median of three.
+    pub opposite: Option<Op>,
 }
 
 impl Sample {
@@ -23,7 +25,15 @@ impl Sample {
         let operand =
             |&it: &Value| (shape(function[it].ty), function.bits(it).filter(|_| !is_chained));
         let operands = function.operands(instruction).iter().map(operand).collect();
-        Sample { op, imm, flags: flags & Flags::FAST, result: shape(ty), operands, is_chained }
+        Sample {
+            op,
+            imm,
+            flags: flags & Flags::FAST,
+            result: shape(ty),
+            operands,
+            is_chained,
+            opposite: None,
+        }
     }
 
     /// Replaces all of `function` but its symbols. Gives the instruction.
@@ -53,7 +63,12 @@ impl Sample {
         let mut value = append(function, node, &operands);
         if self.is_chained {
             let third = parameter(function, self.result);
-            value = append(function, node, &[value, third]);
+            let mut last = [value, third];
+            if let Some(opposite) = self.opposite {
+                let inner = Node::new(opposite, self.result).with_flags(self.flags);
+                last = [append(function, inner, &operands), append(function, inner, &last)];
+            }
+            value = append(function, node, &last);
         }
         append(function, Node::new(Op::Ret, Type::VOID), &[value]);
         value

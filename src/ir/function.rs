@@ -74,6 +74,8 @@ pub struct Header {
     pub convention: Option<Symbol>,
     pub cpu: Option<Symbol>,
     pub features: Option<Symbol>,
+    /// Only the instructions to be lowered were read, so it cannot be run.
+    pub is_excerpt: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -56,6 +56,7 @@ impl Reader {
         let start = Instruction::new(module.words, range.start);
         let name = module.function_name(start.word(2));
         self.function.header.name = self.function.symbols.intern(&name);
+        self.function.header.is_excerpt = true;
         let label = self.add(Node::new(Op::Label, Type::LABEL), start.at);
         let mut has_chains = false;
         for it in instructions(module.words, range.clone()) {

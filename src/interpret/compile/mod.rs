@@ -28,6 +28,9 @@ struct Compiler<'a> {
 }
 
 pub fn compile(function: &Function, names: &mut Symbols, obeys_flags: bool) -> Compiled<Program> {
+    if function.header.is_excerpt {
+        return Err("is SPIR-V, of which only the instructions to lower are read".into());
+    }
     let mut cfg = Cfg::default();
     validate(function, &mut cfg).map_err(|flaw| format!("is not valid: {}", flaw.0.2))?;
     let program = Program {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { LowerError, lower } from 'lowerkit';
+import { LowerError, lower, verify } from 'lowerkit';
 import { lowerkit } from '../../support/command.js';
 import { scratch } from '../../support/scratch.js';
 import { random } from '../native/inputs.js';
@@ -93,6 +93,47 @@ describe('bad SPIR-V', needsTools, () => {
         /is for LLVM IR, and the input is SPIR-V/,
       );
     }
+  });
+});
+
+describe('verify, on SPIR-V', needsTools, () => {
+  const outcomes = ({ rules }) => rules.map(({ rule, status }) => `${rule} ${status}`).sort();
+  const passed = (...rules) => rules.map((rule) => `${rule} passed`);
+
+  test('measures each rule applied, and says why it runs no function', () => {
+    const found = verify(compile(SHADER), { ...TRINARY, samples: 2000 });
+    assert.deepEqual(
+      outcomes(found),
+      passed('atan2.guard', 'fmod', 'min3', 'pow.guard', 'tanh.guard'),
+    );
+    const reason = 'is SPIR-V, of which only the instructions to lower are read';
+    assert.deepEqual(
+      found.functions.map((it) => [it.name, it.status, it.reason]),
+      ['main', 'squash(vf3;'].map((name) => [name, 'skipped', reason]),
+    );
+  });
+
+  test('measures the median both ways, and packing', () => {
+    const expression =
+      'mid3(a, b, c) + max(min(a, b), min(max(a, b), c)) + unpackHalf2x16(packHalf2x16(a))';
+    const binary = kernel({ type: 'float', lanes: 2, expression });
+    const expand = ['packhalf2x16', 'unpackhalf2x16'];
+    assert.deepEqual(
+      outcomes(verify(binary, { expand, samples: 2000 })),
+      passed('mid3.expand', ...expand),
+    );
+    const { rules } = verify(binary, { ...TRINARY, samples: 2000 });
+    assert.deepEqual(
+      rules.map((it) => [it.rule, it.status, it.cost]),
+      [['mid3', 'passed', 1]],
+    );
+  });
+
+  test("fails upstream's remainder, from the command too", () => {
+    const cwd = scratch({ 'rest.spv': assemble(module({ body: '%r = OpFRem %float %a %b' })) });
+    const status = (...flags) =>
+      lowerkit(['verify', 'rest.spv', '--samples', '2000', ...flags], { cwd }).status;
+    assert.deepEqual([status(), status('--accuracy', 'upstream')], [0, 1]);
   });
 });
 
