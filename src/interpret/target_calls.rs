@@ -18,6 +18,7 @@ pub fn read(function: &Function, call: Value) -> Option<(Op, Vec<Argument>)> {
     let op = match function.callee(call)? {
         "__gnu_f2h_ieee" | "__truncdfhf2" => Op::ToHalfBits,
         "__gnu_h2f_ieee" => Op::FromHalfBits,
+        "llvm.nvvm.lg2.approx.f" => Op::Log2,
         name if name.starts_with("dx.op.") => {
             let opcode = function.bits(*arguments.first()?)?;
             arguments = &arguments[1..];

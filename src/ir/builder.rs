@@ -86,6 +86,16 @@ impl Builder {
         matches!(self.legality.support(op, ty), Support::Native | Support::Unreliable)
     }
 
+    /// Whether the target has the operation, and a rule that could do without should use it.
+    pub fn favors(&self, op: Op, ty: Type) -> bool {
+        self.legality.favored.contains(&op) && self.has(op, ty)
+    }
+
+    /// A function to [`call`](Builder::call) for the approximate log2 of a float.
+    pub fn approximate_log2(&self) -> Option<&'static str> {
+        self.legality.approximate_log2
+    }
+
     /// Whether the target may regroup sums and products, and assume that they are finite.
     pub fn reassociates(&self) -> bool {
         self.legality.reassociates
@@ -174,6 +184,39 @@ impl Builder {
         (low.zext(Type::I64) | high.zext(Type::I64) << 32).bitcast(Type::F64)
     }
 
+    /// `usual`, or what `rare` builds in the lanes where `condition` holds. Where the target
+    /// favors branches, `rare` runs only if some lane needs it.
+    pub fn rarely<'b, const N: usize>(
+        &'b self,
+        usual: [Term<'b>; N],
+        condition: Term<'b>,
+        rare: impl FnOnce() -> [Term<'b>; N],
+    ) -> [Term<'b>; N] {
+        let choose = |rare: [Term<'b>; N]| {
+            core::array::from_fn(|index| condition.select(rare[index], usual[index]))
+        };
+        if !self.favors(Op::Br, Type::VOID) {
+            return choose(rare());
+        }
+        let [head, exit] = [(); 2].map(|()| self.make(Node::new(Op::Label, Type::LABEL), &[]));
+        // To branch on poison is undefined, which the replaced operation was not.
+        let can_freeze = self.has(Op::Freeze, condition.ty());
+        let frozen = if can_freeze { condition.apply(Op::Freeze) } else { condition };
+        let skip = self.branch(&[frozen.reduce(Op::Or).value, head, exit]);
+        self.place(head);
+        let values = if condition.ty().is_vector() { choose(rare()) } else { rare() };
+        let leave = self.branch(&[exit]);
+        self.place(exit);
+        core::array::from_fn(|index| {
+            let incoming = [usual[index].value, skip, values[index].value, leave];
+            self.place(self.make(Node::new(Op::Phi, usual[index].ty()), &incoming))
+        })
+    }
+
+    fn branch(&self, operands: &[Value]) -> Value {
+        self.place(self.make(Node::new(Op::Br, Type::VOID), operands)).value
+    }
+
     /// A do-while loop. `body` maps the state to the next state, and says whether to go again;
     /// the last state is returned. With vectors it goes again if any lane asks to, so the body
     /// must leave a finished lane as it is.
@@ -183,14 +226,11 @@ impl Builder {
         body: impl FnOnce([Term<'b>; N]) -> ([Term<'b>; N], Term<'b>),
     ) -> [Term<'b>; N] {
         let [head, exit] = [(); 2].map(|()| self.make(Node::new(Op::Label, Type::LABEL), &[]));
-        let branch = |operands: &[Value]| {
-            self.place(self.make(Node::new(Op::Br, Type::VOID), operands)).value
-        };
-        let enter = branch(&[head]);
+        let enter = self.branch(&[head]);
         self.place(head);
         let phis = initial.map(|term| self.place(self.make(Node::new(Op::Phi, term.ty()), &[])));
         let (next, again) = body(phis);
-        let latch = branch(&[again.reduce(Op::Or).value, head, exit]);
+        let latch = self.branch(&[again.reduce(Op::Or).value, head, exit]);
         self.place(exit);
         // Blocks may yet be split, so each edge is named by its branch until the pass ends.
         for index in 0..N {

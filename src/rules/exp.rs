@@ -1,49 +1,135 @@
-//! exp over exp2.
+//! exp, exp2 and exp10.
 //!
-//! exp2(x·log2(e)) loses as many bits as the product has before its point. So precise first takes
-//! k·ln 2 out of x, exactly, and multiplies by 2^k. A half is computed as a float, which has
-//! those bits to spare.
+//! exp2(x·log2(e)) loses as many bits as the product has before its point, which only fast, and a
+//! half that is computed as a float, can afford. Precise first takes k·ln 2 out of x, exactly, and
+//! ends by multiplying by 2^k, so a subnormal result is right even where exp2 flushes its own.
+//! Without the target's exp2, what is left is a polynomial on [-½, ½].
 //!
-//! Measured over every half, and every float from 2^-31 to 128 in size, with a correctly rounded
-//! exp2:
+//! Worst precise errors in ULP, fused or not, on 40,000 samples or every half:
 //!
-//! | Mode | Type | Worst error | At |
+//! | | Half | Float | Double |
 //! | --- | --- | --- | --- |
-//! | precise | half | 0.51 ULP | 0.02268982 |
-//! | precise | float | 1.48 ULP | 54.7504387 |
-//! | fast, upstream | half | 10.1 ULP | 10.375 |
-//! | fast, upstream | float | 64.2 ULP | 88.7198868 |
+//! | exp | 0.51 | 1.24 at -59.2554474 | 1.28 at 1.7470971490996763 |
+//! | exp2 | 0.51 | 1.01 at -2.45806527 | 1.09 at -351.48724703055836 |
+//! | exp10 | 0.51 | 1.32 at -35.9717979 | 1.27 at -6.756330557390295 |
 
-use super::coefficients::LN_2_F32;
-use super::numeric::{is_half, mad, narrow_unbounded, widen};
+use super::coefficients::{
+    EXP2_COARSE, EXP2_F32, EXP2_F64, LN_2_F32, LN_2_F64, LOG10_2_F32, LOG10_2_F64,
+};
+use super::numeric::{
+    GRADE_BELOW, by_type, exponent_shift, fast_rule, graded, is_rough, mad, narrow_unbounded,
+    precise_rule, widen, with_top_word,
+};
 use super::{Bound, Modes, Rule};
-use crate::ir::{Builder, Kinds, Op, Term};
-use core::f64::consts::LOG2_E;
+use crate::ir::float::{exponent_bias, power_of_two};
+use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type};
+use core::f64::consts::{LOG2_10, LOG2_E};
 
-const SCALED: Bound = Bound::Coarse { ulp: 65, half: 11 };
+const FAST: Bound = Bound::Relative { millionths: 30, half: 11 };
+const UPSTREAM: Bound = Bound::Coarse { ulp: 65, half: 11 };
 
 pub const RULES: &[Rule] = &[
-    Rule::new("exp.precise", Op::Exp, Kinds::F16_F32, Modes::PRECISE, Bound::Ulp(2), precise),
-    Rule::new("exp.fast", Op::Exp, Kinds::F16_F32, Modes::FAST, SCALED, |_, x| scaled(x[0])),
-    Rule::new("exp.upstream", Op::Exp, Kinds::FLOAT, Modes::UPSTREAM, SCALED, upstream),
+    precise_rule("exp.precise", Op::Exp, 2, exp),
+    fast_rule("exp.fast", Op::Exp, FAST, exp),
+    Rule::new("exp.upstream", Op::Exp, Kinds::FLOAT, Modes::UPSTREAM, UPSTREAM, |_, x| {
+        (f64::from(LOG2_E as f32) * x[0]).apply(Op::Exp2).at_call_site()
+    }),
+    precise_rule("exp2.precise", Op::Exp2, 2, exp),
+    fast_rule("exp2.fast", Op::Exp2, GRADE_BELOW, exp),
+    precise_rule("exp10.precise", Op::Exp10, 3, exp),
+    fast_rule("exp10.fast", Op::Exp10, GRADE_BELOW, exp),
 ];
 
-fn scaled(x: Term) -> Term {
-    (f64::from(LOG2_E as f32) * x).apply(Op::Exp2)
+struct Base {
+    log2: f64,
+    /// 1 / log2 for a float and for a double, in pieces whose first has an exact product with k.
+    steps: [&'static [f64]; 2],
 }
 
-fn precise<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-    let x = operands[0];
-    if is_half(b) {
-        return narrow_unbounded(b, scaled(widen(b, x)), b.assumed());
+const TWO: Base = Base { log2: 1.0, steps: [&[1.0]; 2] };
+const E: Base = Base { log2: LOG2_E, steps: [&LN_2_F32, &LN_2_F64] };
+const TEN: Base = Base { log2: LOG2_10, steps: [&LOG10_2_F32, &LOG10_2_F64] };
+
+fn exp<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let (op, x) = (b.operation(), operands[0]);
+    if op == Op::Exp && b.assumes(Flags::AFN) && b.has(Op::Exp2, x.ty()) {
+        return (LOG2_E * x).apply(Op::Exp2);
     }
-    // The clamp keeps 2^k finite and non-zero, and leaves overflow and underflow to exp(r).
-    let k = (x * LOG2_E).apply(Op::FTrunc).max(-149.0).min(127.0);
-    let [high, low] = LN_2_F32;
-    let r = mad(b, k, -low, mad(b, k, -high, x));
-    scaled(r) * k.apply(Op::Exp2)
+    let base = match op {
+        Op::Exp => &E,
+        Op::Exp10 => &TEN,
+        _ => &TWO,
+    };
+    narrow_unbounded(b, power(b, base, widen(b, x), None, false), b.assumed())
 }
 
-fn upstream<'b>(_: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-    scaled(operands[0]).at_call_site()
+/// e^x / 2, for a float or a double.
+pub fn halved<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    power(b, &E, x, None, true)
+}
+
+/// 2^(high + low), for floats or doubles. `low` is at most a few units, and finite unless `high`
+/// is NaN.
+pub fn of_sum<'b>(b: &'b Builder, high: Term<'b>, low: Option<Term<'b>>) -> Term<'b> {
+    power(b, &TWO, high, low, false)
+}
+
+fn power<'b>(
+    b: &'b Builder,
+    base: &Base,
+    x: Term<'b>,
+    low: Option<Term<'b>>,
+    is_halved: bool,
+) -> Term<'b> {
+    let has_exp2 = b.has(Op::Exp2, x.ty());
+    let plus_low = |x: Term<'b>| low.map_or(x, |low| x + low);
+    let times_log2 = |x: Term<'b>| if base.log2 == 1.0 { x } else { x * base.log2 };
+    let shifted = |x: Term<'b>, by: f64| {
+        if base.log2 == 1.0 { plus_low(x) + by } else { mad(b, x, base.log2, by) }
+    };
+    if has_exp2 && is_rough(b) {
+        // An ULP of 128 more than 1, so that the largest finite result stays finite.
+        let halving = -1.0 - power_of_two(-17);
+        return if is_halved { shifted(x, halving) } else { times_log2(plus_low(x)) }
+            .apply(Op::Exp2);
+    }
+    let bias = i64::from(exponent_bias(x.ty()));
+    // Well past overflow and underflow, and within reach of two factors.
+    let limit = 1.5 * bias as f64 / base.log2;
+    let within = if has_exp2 { x } else { x.max(-limit).min(limit) };
+
+    // n is k with a bias, which makes it positive, so that the conversion rounds down.
+    let offset = if has_exp2 { bias } else { 2 * bias } - i64::from(is_halved);
+    let mut n = shifted(within, offset as f64 + 0.5);
+    if has_exp2 {
+        // This keeps 2^k normal, and leaves overflow, underflow and NaN to exp2.
+        n = n.max(1.0).min(2 * bias);
+    }
+    let n = n.fptosi(Type::I32);
+    let k = (n - offset).sitofp(x.ty());
+    let steps = base.steps[by_type(x, 0, 1)];
+    let f = times_log2(plus_low(steps.iter().fold(within, |r, &step| mad(b, k, -step, r))));
+    if has_exp2 {
+        return f.apply(Op::Exp2) * from_exponent(b, n, x);
+    }
+
+    let near_one = mad(b, f, graded(b, f, &[&EXP2_COARSE, &EXP2_F32, &EXP2_F64]), 1.0);
+    let power = if b.favors(Op::Ldexp, x.ty()) {
+        near_one.with(Op::Ldexp, n - 2 * bias)
+    } else {
+        // 2^k is out of range at both ends. Half of it goes in by bits, which nothing can regroup.
+        let first = n >> 1;
+        let scaled = with_top_word(b, near_one, &|top| top + ((first - bias) << exponent_shift(x)));
+        scaled * from_exponent(b, n - first, x)
+    };
+    if b.assumes(Flags::NNAN) { power } else { power.unless(x.compare(Predicate::Uno, x), x) }
+}
+
+/// The power of two, of `like`'s type, that has this biased exponent.
+fn from_exponent<'b>(b: &'b Builder, biased: Term<'b>, like: Term<'b>) -> Term<'b> {
+    let top = biased << exponent_shift(like);
+    match like.ty().element() {
+        Type::F64 => b.join_double(top.constant(0), top),
+        _ => top.bitcast(Type::F32),
+    }
 }

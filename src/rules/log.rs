@@ -1,93 +1,176 @@
-//! log and log10 over log2, and log2 from plain arithmetic.
+//! log, log2 and log10, and the logarithms that other rules build on.
 //!
-//! A logarithm is log2(x) times a constant. Precise first lifts a subnormal float into the normal
-//! range, since a GPU's log2 reads it as zero. Our own log2 splits x into 2^k·(1 + f), with 1 + f
-//! in [√½, √2), and is k + f·P(f).
+//! Over the target's log2, a logarithm is that times a constant. Precise first lifts a subnormal
+//! into the normal range, since a GPU's log2 reads it as zero. Without one, x is split into
+//! 2^k·(1 + f), with 1 + f in [√½, √2). A float's log2(1 + f) is then f·P(f); a double's comes from
+//! ln(1 + f) = 2·atanh(s), with s = f / (2 + f).
 //!
-//! Worst errors in ULP, over every half and the floats from 2^-7 to 2^7, and samples of the rest:
+//! Worst precise errors in ULP, fused or not, on 40,000 samples or every half:
 //!
-//! | Function | Half | Float, correctly rounded log2 | Float, our log2 |
+//! | | Half | Float | Double |
 //! | --- | --- | --- | --- |
-//! | log | 1.80 at 2592 | 1.38 at 7.32153224e-40 | 2.34 at 0.70584631 |
-//! | log10 | 1.14 at 1.285156 | 1.90 at 1.7780807 | 2.60 at 1.33171666 |
-//! | log2 | 0.58 at 0.928223 | | 1.79 at 1.41317427 |
+//! | log | 1.79 | 1.80 at 0.939450741 | 1.47 at 5.702454382787677 |
+//! | log2 | 0.51 | 1.45 at 1.41220701 | 1.42 at 0.7463589872911613 |
+//! | log10 | 1.11 | 2.18 at 1.5580914 | 2.30 at 0.8673174609120546 |
 
-use super::coefficients::{LOG2_COARSE, LOG2_F32};
-use super::numeric::{is_half, mad, narrow, polynomial, widen};
+use super::coefficients::{
+    ATANH_COARSE, ATANH_F32, ATANH_F64, LOG2_COARSE, LOG2_CUBIC_F32, LOG2_CUBIC_F64, LOG2_F32,
+    LOG2_LINEAR_F32, LOG2_LINEAR_F64, LOG2_TAIL_F32, LOG2_TAIL_F64,
+};
+use super::numeric::{
+    GRADE_BELOW, by_type, exponent_shift, fast_rule, graded, is_half, is_rough, mad, narrow,
+    polynomial, precise_rule, top_word, widen, with_top_word,
+};
+use super::wide::{Wide, excess};
 use super::{Bound, Build, Modes, Rule};
-use crate::ir::float::{fraction_bits, power_of_two};
+use crate::ir::float::{exponent_bias, power_of_two};
 use crate::ir::{Builder, Flags, Kinds, Op, Term, Type};
 use core::f32::consts as single;
-use core::f64::consts::{LN_2, LOG10_2};
-
-const fn ours(name: &'static str, op: Op, modes: Modes, build: Build) -> Rule {
-    Rule::new(name, op, Kinds::F16_F32, modes, Bound::Ulp(4), build)
-}
+use core::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG10_2};
 
 const fn llvms(name: &'static str, op: Op, build: Build) -> Rule {
     Rule::new(name, op, Kinds::FLOAT, Modes::UPSTREAM, Bound::Ulp(4), build)
 }
 
 pub const RULES: &[Rule] = &[
-    ours("log.precise", Op::Log, Modes::PRECISE, |b, x| precise(b, x[0], LN_2)),
-    ours("log.fast", Op::Log, Modes::FAST, |_, x| x[0].apply(Op::Log2) * LN_2),
+    precise_rule("log.precise", Op::Log, 3, log),
+    fast_rule("log.fast", Op::Log, GRADE_BELOW, log),
     llvms("log.upstream", Op::Log, |_, x| upstream(x[0], single::LN_2)),
-    ours("log10.precise", Op::Log10, Modes::PRECISE, |b, x| precise(b, x[0], LOG10_2)),
-    ours("log10.fast", Op::Log10, Modes::FAST, |_, x| x[0].apply(Op::Log2) * LOG10_2),
+    precise_rule("log10.precise", Op::Log10, 3, log),
+    fast_rule("log10.fast", Op::Log10, GRADE_BELOW, log),
     llvms("log10.upstream", Op::Log10, |_, x| upstream(x[0], single::LN_2 / single::LN_10)),
-    ours("log2", Op::Log2, Modes::ALL, log2),
+    precise_rule("log2.precise", Op::Log2, 3, log),
+    fast_rule("log2.fast", Op::Log2, GRADE_BELOW, log),
+    // Upstream's sequences need a log2. On a double, LLVM reports an error.
+    Rule::new("log2.precise", Op::Log2, Kinds::F16_F32, Modes::UPSTREAM, Bound::Ulp(3), log),
 ];
 
-/// Enough to make any subnormal float normal.
-const LIFT: i32 = 24;
-
-/// A float that is not subnormal, and what to add to its log2, times `factor`, to get x's.
-fn lift(x: Term, factor: f64) -> [Term; 2] {
-    let is_subnormal = x.lt(f64::from(f32::MIN_POSITIVE));
-    let lifted = is_subnormal.select(x * power_of_two(LIFT), x);
-    [lifted, is_subnormal.select(x.constant(-f64::from(LIFT) * factor), 0.0)]
-}
-
-/// log2(x)·factor, right for a subnormal too.
-pub fn precise<'b>(b: &'b Builder, x: Term<'b>, factor: f64) -> Term<'b> {
-    let is_normal = x.as_float().is_some_and(|number| (number as f32).is_normal());
-    if is_half(b) || is_normal || !b.has(Op::Log2, x.ty()) {
-        let log2 = x.apply(Op::Log2);
-        return if factor == 1.0 { log2 } else { log2 * factor };
-    }
-    let [lifted, offset] = lift(x, factor);
-    let log2 = lifted.apply(Op::Log2);
-    if factor == 1.0 { log2 + offset } else { mad(b, log2, factor, offset) }
-}
+/// Enough to make any subnormal normal.
+const LIFT: i32 = 64;
 
 fn upstream(x: Term, factor: f32) -> Term {
     f64::from(factor) * x.apply(Op::Log2).at_call_site()
 }
 
-fn log2<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-    let x = widen(b, operands[0]);
-    let finite = if is_half(b) {
-        let [k, f] = split(x);
-        mad(b, f, polynomial(b, f, &LOG2_COARSE), k)
-    } else {
-        let [lifted, offset] = lift(x, 1.0);
-        let [k, f] = split(lifted);
-        mad(b, f, polynomial(b, f, &LOG2_F32), k + offset)
+fn log<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let factor = match b.operation() {
+        Op::Log => LN_2,
+        Op::Log10 => LOG10_2,
+        _ => 1.0,
     };
-    let mut log2 = finite;
-    if !b.assumes(Flags::NNAN) {
-        log2 = x.gt(0.0).select(log2, f64::NAN);
-    }
-    if !b.assumes(Flags::NINF) {
-        log2 = log2.unless(x.eq(0.0), f64::NEG_INFINITY).unless(x.eq(f64::INFINITY), x);
-    }
-    narrow(b, log2)
+    let x = operands[0];
+    let x = if b.has(Op::Log2, x.ty()) { x } else { widen(b, x) };
+    narrow(b, scaled_log2(b, x, factor, b.assumed()))
 }
 
-/// k and f, for a positive, normal float.
-fn split(x: Term) -> [Term; 2] {
-    let shift = i64::from(fraction_bits(Type::F32));
-    let bits = x.to_bits();
-    let k = (bits - i64::from(single::FRAC_1_SQRT_2.to_bits())).with(Op::AShr, shift);
-    [k.sitofp(Type::F32), (bits - (k << shift)).bitcast(Type::F32) - 1.0]
+/// pow multiplies a logarithm's error, and so needs a better one than its result's type suggests.
+fn is_for_pow(b: &Builder) -> bool {
+    matches!(b.operation(), Op::Pow | Op::Powi)
+}
+
+/// The target's approximate log2 of a float, if it has one and that is enough.
+fn approximation(b: &Builder, ty: Type) -> Option<&'static str> {
+    let is_enough = b.assumes(Flags::AFN) || is_half(b) && !is_for_pow(b);
+    b.approximate_log2().filter(|_| is_enough && ty.element() == Type::F32)
+}
+
+/// Whether [`scaled_log2`] rests on an operation of the target's.
+pub fn is_primitive(b: &Builder, ty: Type) -> bool {
+    b.has(Op::Log2, ty) || approximation(b, ty).is_some()
+}
+
+/// log2(x)·factor. x is a half only if the target has a log2 for it.
+pub fn scaled_log2<'b>(b: &'b Builder, x: Term<'b>, factor: f64, assumed: Flags) -> Term<'b> {
+    let scaled = |log2: Term<'b>| if factor == 1.0 { log2 } else { log2 * factor };
+    if let Some(name) = approximation(b, x.ty()) {
+        return scaled(b.call(name, Type::F32, x));
+    }
+    if b.has(Op::Log2, x.ty()) {
+        if is_rough(b) {
+            return scaled(x.apply(Op::Log2));
+        }
+        let [lifted, is_subnormal] = lift(x);
+        let offset = is_subnormal.select(x.constant(-f64::from(LIFT) * factor), 0.0);
+        return mad(b, lifted.apply(Op::Log2), factor, offset);
+    }
+    let [k, f] = split(b, x);
+    let finite = if x.ty().element() == Type::F64 {
+        mad(b, ln_near_one(b, f), factor / LN_2, scaled(k))
+    } else {
+        let is_coarse = is_rough(b) && !is_for_pow(b);
+        let coefficients: &[f64] = if is_coarse { &LOG2_COARSE } else { &LOG2_F32 };
+        scaled(mad(b, f, polynomial(b, f, coefficients), k))
+    };
+    with_limits(finite, x, assumed)
+}
+
+/// A logarithm of x, with the cases put right in which x is not positive and finite.
+pub fn with_limits<'b>(mut log: Term<'b>, x: Term<'b>, assumed: Flags) -> Term<'b> {
+    if !assumed.contains(Flags::NNAN) {
+        log = x.gt(0.0).select(log, f64::NAN);
+    }
+    if !assumed.contains(Flags::NINF) {
+        log = log.unless(x.eq(0.0), f64::NEG_INFINITY).unless(x.eq(f64::INFINITY), x);
+    }
+    log
+}
+
+/// x, times 2^[`LIFT`] if it is subnormal, and whether it is.
+fn lift(x: Term) -> [Term; 2] {
+    let is_subnormal = x.lt(power_of_two(1 - exponent_bias(x.ty())));
+    [is_subnormal.select(x * power_of_two(LIFT), x), is_subnormal]
+}
+
+/// k and f, both of x's type, for a positive and finite x.
+pub fn split<'b>(b: &'b Builder, x: Term<'b>) -> [Term<'b>; 2] {
+    let (k, f) = if is_half(b) {
+        split_normal(b, x)
+    } else {
+        let [lifted, is_subnormal] = lift(x);
+        let (k, f) = split_normal(b, lifted);
+        (is_subnormal.select(k - i64::from(LIFT), k), f)
+    };
+    [k.sitofp(x.ty()), f]
+}
+
+/// k, as an i32, and f.
+fn split_normal<'b>(b: &'b Builder, x: Term<'b>) -> (Term<'b>, Term<'b>) {
+    let least = by_type(x, single::FRAC_1_SQRT_2.to_bits(), (FRAC_1_SQRT_2.to_bits() >> 32) as u32);
+    let k = (top_word(x) - i64::from(least)).with(Op::AShr, exponent_shift(x));
+    (k, with_top_word(b, x, &|top| top - (k << exponent_shift(x))) - 1.0)
+}
+
+/// ln(1 + f). Since 2s = f - s·f, the leading term is f itself, and the divide's error hardly shows.
+pub fn ln_near_one<'b>(b: &'b Builder, f: Term<'b>) -> Term<'b> {
+    let s = f / (f + 2.0);
+    let square = s * s;
+    let tail = square * graded(b, square, &[&ATANH_COARSE, &ATANH_F32, &ATANH_F64]);
+    mad(b, s, tail + tail - f, f)
+}
+
+/// ln(1 + t), for a finite t that is not negative.
+pub fn of_one_plus<'b>(b: &'b Builder, t: Term<'b>) -> Term<'b> {
+    let (k, f) = split_normal(b, t + 1.0);
+    // While k is small, what the sum rounded off would show.
+    let f = f.unless(k.eq(1), mad(b, t, 0.5, -0.5)).unless(k.eq(0), t);
+    mad(b, k.sitofp(t.ty()), LN_2, ln_near_one(b, f))
+}
+
+/// log2 of a positive and finite x, with about 9 bits more than a float, or 12 more than a double.
+pub fn wide_log2<'b>(b: &'b Builder, x: Term<'b>) -> Wide<'b> {
+    let [k, f] = split(b, x);
+    // The remainder puts s right, however sloppy the divide.
+    let divisor = Wide::exact(f.constant(2.0)).plus(Wide::exact(f));
+    let reciprocal = 1.0 / divisor.high;
+    let quotient = f * reciprocal;
+    let over = excess(b, quotient, divisor.high, f);
+    let over = divisor.low.map_or(over, |low| mad(b, quotient, low, over));
+    let s = Wide { high: quotient, low: Some(over * -reciprocal) };
+
+    let square = s.times(b, s);
+    let tail = polynomial(b, square.high, by_type(x, &LOG2_TAIL_F32, &LOG2_TAIL_F64));
+    let tail = Wide::exact(square.high * tail);
+    let cubic = Wide::constant(x, &LOG2_CUBIC_F32, &LOG2_CUBIC_F64).plus(tail);
+    let linear = Wide::constant(x, &LOG2_LINEAR_F32, &LOG2_LINEAR_F64).plus(square.times(b, cubic));
+    Wide::exact(k).plus(s.times(b, linear))
 }

@@ -3,6 +3,8 @@
 //! formats. It may use any operation, which is lowered in turn, and it asks the builder about
 //! capabilities, never about a target's name.
 
+mod area;
+mod asin;
 mod atan;
 mod atan2;
 mod basic;
@@ -18,8 +20,12 @@ mod log;
 mod numeric;
 mod packing;
 mod pow;
+mod quadrant;
+mod sinh;
 mod tanh;
+mod trig;
 mod trinary;
+mod wide;
 
 pub use basic::APPROXIMATE;
 
@@ -31,6 +37,8 @@ pub const FAMILIES: &[&[Rule]] = &[
     // First, since where a guard applies it displaces the plain rule.
     guard::RULES,
     guard_remainder::RULES,
+    area::RULES,
+    asin::RULES,
     atan::RULES,
     atan2::RULES,
     basic::RULES,
@@ -41,9 +49,11 @@ pub const FAMILIES: &[&[Rule]] = &[
     hlsl::RULES,
     log::RULES,
     pow::RULES,
+    sinh::RULES,
     tanh::RULES,
     trinary::RULES,
     packing::RULES,
+    trig::RULES,
 ];
 
 pub type Build = for<'b> fn(&'b Builder, &[Term<'b>]) -> Term<'b>;

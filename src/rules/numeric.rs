@@ -1,9 +1,24 @@
 //! Steps that the transcendental rules share.
 
-use crate::ir::{Builder, Flags, Op, Operand, Term, Type};
+use super::{Bound, Build, Modes, Rule};
+use crate::ir::float::fraction_bits;
+use crate::ir::{Builder, Flags, Kinds, Node, Op, Operand, Term, Type};
+
+/// What a polynomial of the grade below promises: see [`graded`].
+pub const GRADE_BELOW: Bound = Bound::Relative { millionths: 30, half: 2 };
+
+/// The precise rule of a libm function.
+pub const fn precise_rule(name: &'static str, op: Op, ulp: u32, build: Build) -> Rule {
+    Rule::new(name, op, Kinds::FLOAT, Modes::PRECISE, Bound::Ulp(ulp), build)
+}
+
+/// The fast rule of a libm function.
+pub const fn fast_rule(name: &'static str, op: Op, bound: Bound, build: Build) -> Rule {
+    Rule::new(name, op, Kinds::FLOAT, Modes::FAST, bound, build)
+}
 
 /// The least magnitude that rounds to infinity as a half.
-const HALF_OVERFLOW: f64 = 65520.0;
+pub const HALF_OVERFLOW: f64 = 65520.0;
 
 /// `x * y + z`. The target may fuse it or not, so a bound must hold both ways.
 pub fn mad<'b>(b: &'b Builder, x: Term<'b>, y: impl Operand<'b>, z: impl Operand<'b>) -> Term<'b> {
@@ -16,13 +31,72 @@ pub fn polynomial<'b>(b: &'b Builder, x: Term<'b>, coefficients: &[f64]) -> Term
     terms.reduce(|sum, coefficient| mad(b, sum, x, coefficient)).unwrap_or_else(|| x.constant(0.0))
 }
 
+/// One polynomial in three grades: coarse, float and double.
+pub type Grades = [&'static [f64]; 3];
+
+/// The polynomial of x's type. A half, and anything fast, takes the grade below.
+pub fn graded<'b>(b: &'b Builder, x: Term<'b>, grades: &Grades) -> Term<'b> {
+    polynomial(b, x, grades[by_type(x, 1, 2) - usize::from(is_rough(b))])
+}
+
+/// x + x³·P(x²), for an x that is not -0.
+pub fn odd<'b>(b: &'b Builder, x: Term<'b>, square: Term<'b>, grades: &Grades) -> Term<'b> {
+    mad(b, x * square, graded(b, square, grades), x)
+}
+
+/// Whether a float's accuracy is more than the instruction being replaced needs.
+pub fn is_rough(b: &Builder) -> bool {
+    is_half(b) || b.assumes(Flags::AFN)
+}
+
+/// `double` if x is one, and otherwise `single`.
+pub fn by_type<T>(x: Term, single: T, double: T) -> T {
+    if x.ty().element() == Type::F64 { double } else { single }
+}
+
+/// The i32 that holds a float's or a double's sign and exponent.
+pub fn top_word(x: Term) -> Term {
+    if x.ty().element() == Type::F64 { x.high_word() } else { x.to_bits() }
+}
+
+/// Where the exponent starts in [`top_word`].
+pub fn exponent_shift(x: Term) -> i64 {
+    i64::from(fraction_bits(x.ty()) % 32)
+}
+
+/// A float or double whose [`top_word`] has been through `change`.
+pub fn with_top_word<'b>(
+    b: &'b Builder,
+    x: Term<'b>,
+    change: &dyn Fn(Term<'b>) -> Term<'b>,
+) -> Term<'b> {
+    if x.ty().element() != Type::F64 {
+        return change(x.to_bits()).bitcast(Type::F32);
+    }
+    let [low, high] = x.split_double();
+    b.join_double(low, change(high))
+}
+
+/// Negates x where the i32 `word` is negative.
+pub fn flip_sign<'b>(b: &'b Builder, x: Term<'b>, word: Term<'b>) -> Term<'b> {
+    with_top_word(b, x, &|top| top ^ (word & i64::from(i32::MIN)))
+}
+
+/// The square root of zero, or of a number within a float's range. A target with none for
+/// doubles refines the float's, by two steps of Newton's method.
+pub fn root<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    if x.ty().element() != Type::F64 || b.has(Op::Sqrt, x.ty()) {
+        // Under afn, llc leaves out its own correction.
+        return b.emit(Node::new(Op::Sqrt, x.ty()).with_flags(b.assumed() & Flags::AFN), &[x]);
+    }
+    let seed = x.convert(Type::F32).apply(Op::Sqrt);
+    let slope = (0.5 / seed.max(f64::from(f32::MIN_POSITIVE))).convert(Type::F64);
+    (0..2).fold(seed.convert(Type::F64), |root, _| mad(b, x - root * root, slope, root))
+}
+
 /// Whether a float or a double has its sign bit set. Under `nsz`, -0 need not count.
 pub fn is_negative(x: Term, assumed: Flags) -> Term {
-    match x.ty().element() {
-        _ if assumed.contains(Flags::NSZ) => x.lt(0.0),
-        Type::F64 => x.high_word().lt(0),
-        _ => x.to_bits().lt(0),
-    }
+    if assumed.contains(Flags::NSZ) { x.lt(0.0) } else { top_word(x).lt(0) }
 }
 
 /// Gives `magnitude`, which is not negative, the sign of `x`.
@@ -57,10 +131,17 @@ pub fn narrow<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     if is_half(b) && x.ty().element() != Type::F16 { x.convert(Type::F16).primitive() } else { x }
 }
 
-/// [`narrow`] for a magnitude that may overflow, which rounding toward zero would keep finite.
+/// Whether [`narrow`] may round toward zero, and so keep finite a half that must be infinite.
+pub fn narrowing_saturates(b: &Builder, assumed: Flags) -> bool {
+    is_half(b) && !assumed.contains(Flags::NINF) && !b.has(Op::ToHalf, Type::F32)
+}
+
+/// A magnitude that [`narrow`] will take to infinity if it should.
+pub fn overflowed<'b>(b: &'b Builder, x: Term<'b>, assumed: Flags) -> Term<'b> {
+    if narrowing_saturates(b, assumed) { x.unless(x.ge(HALF_OVERFLOW), f64::INFINITY) } else { x }
+}
+
+/// [`narrow`] for a magnitude that may overflow.
 pub fn narrow_unbounded<'b>(b: &'b Builder, x: Term<'b>, assumed: Flags) -> Term<'b> {
-    if !is_half(b) || assumed.contains(Flags::NINF) || b.has(Op::ToHalf, x.ty()) {
-        return narrow(b, x);
-    }
-    narrow(b, x.unless(x.ge(HALF_OVERFLOW), f64::INFINITY))
+    narrow(b, overflowed(b, x, assumed))
 }

@@ -1,87 +1,94 @@
-//! pow and powi over exp2 and log2.
+//! pow and powi.
 //!
-//! The magnitude is exp2(y·log2|x|), and libm's signs and special cases are put around it. The
-//! rounding of that product is an error of up to 1.4 ULP in the result for each unit of its size.
-//! Precise computes a half as a float, which hides that. A constant operand settles some of the
-//! cases, and a small whole exponent is multiplied out.
+//! The magnitude is 2^(y·log2|x|), and libm's signs and special cases are put around it. Rounding
+//! that exponent costs up to 1.4 ULP for each unit of its size, which fast accepts, and which a
+//! half hides by being computed as a float. Precise carries it in twice the precision.
 //!
-//! Measured on samples, with correctly rounded exp2 and log2. Over our own log2, a float reaches
-//! 194 ULP. A result that is within its error of overflowing may be infinite.
+//! A constant operand settles some of the cases. A small whole exponent is multiplied out, any
+//! other small one needs no wide logarithm, and a constant base has its logarithm taken here.
 //!
-//! | Mode | Type | Worst error | At (x, y) |
+//! Worst precise errors in ULP, fused or not, on 40,000 samples:
+//!
+//! | | Half | Float | Double |
 //! | --- | --- | --- | --- |
-//! | precise | half | 0.51 ULP | 3.2186508e-6, 0.61816406 |
-//! | precise | float | 161 ULP | 1.42300458e-40, -0.966475308 |
-//! | fast | half | 14.6 ULP | 4.5703125, 7.28515625 |
-//! | fast | float | 118 ULP | 4.36189938, 59.7555199 |
+//! | pow | 0.51 | 1.05 at 8.8409583e-27, -1 | 1.13 at 0.7425215716693653, -2173.6443617406344 |
 
-use super::numeric::{is_half, is_negative, narrow_unbounded, widen};
-use super::{Bound, Build, Modes, Rule, log};
-use crate::ir::{Builder, Flags, Kinds, Op, Term, Type};
+use super::numeric::{
+    fast_rule, is_half, is_negative, is_rough, mad, narrow_unbounded, polynomial, precise_rule,
+    widen,
+};
+use super::wide::{Wide, halves};
+use super::{Bound, Build, Modes, Rule, exp, log};
+use crate::ir::float::{fraction_bits, power_of_two};
+use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type};
+use core::f64::consts::LOG2_E;
 
-const PRECISE: Bound = Bound::Coarse { ulp: 180, half: 4 };
-const FAST: Bound = Bound::Coarse { ulp: 180, half: 17 };
+const FAST: Bound = Bound::Relative { millionths: 30, half: 17 };
 const UPSTREAM: Bound = Bound::Stated("NaN for a negative base and for 0^0");
-
-const fn ours(name: &'static str, op: Op, modes: Modes, bound: Bound, build: Build) -> Rule {
-    Rule::new(name, op, Kinds::F16_F32, modes, bound, build)
-}
 
 const fn llvms(name: &'static str, op: Op, build: Build) -> Rule {
     Rule::new(name, op, Kinds::FLOAT, Modes::UPSTREAM, UPSTREAM, build)
 }
 
 pub const RULES: &[Rule] = &[
-    ours("pow.precise", Op::Pow, Modes::PRECISE, PRECISE, |b, x| pow(b, x, b.assumed())),
-    ours("pow.fast", Op::Pow, Modes::FAST, FAST, |b, x| pow(b, x, Flags::FAST)),
+    precise_rule("pow.precise", Op::Pow, 4, pow),
+    fast_rule("pow.fast", Op::Pow, FAST, pow),
     llvms("pow.upstream", Op::Pow, |_, x| upstream(x[0], x[1])),
-    ours("powi.precise", Op::Powi, Modes::PRECISE, PRECISE, |b, x| powi(b, x, b.assumed())),
-    ours("powi.fast", Op::Powi, Modes::FAST, FAST, |b, x| powi(b, x, Flags::FAST)),
+    precise_rule("powi.precise", Op::Powi, 4, powi),
+    fast_rule("powi.fast", Op::Powi, FAST, powi),
     llvms("powi.upstream", Op::Powi, |_, x| {
         upstream(x[0], x[1].sitofp(x[0].ty()).splat(x[0].ty().lanes()))
     }),
 ];
 
+/// Up to this size, an exponent leaves log2(1 + f) accurate enough as it is.
+const SMALL_EXPONENT: f64 = 2.5;
+
 fn upstream<'b>(x: Term<'b>, y: Term<'b>) -> Term<'b> {
     (x.apply(Op::Log2) * y).apply(Op::Exp2).at_call_site()
 }
 
-fn pow<'b>(b: &'b Builder, operands: &[Term<'b>], assumed: Flags) -> Term<'b> {
+fn pow<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let [x, y] = [operands[0], operands[1]];
     match (x.as_float(), y.as_float()) {
-        (_, Some(exponent)) if exponent.is_finite() => constant_power(b, x, exponent, assumed),
+        (_, Some(exponent)) if exponent.is_finite() => constant_power(b, x, exponent),
         (Some(1.0), _) => x,
         (Some(2.0), _) => y.apply(Op::Exp2),
+        (Some(10.0), _) if !is_rough(b) => y.apply(Op::Exp10),
         (Some(base), _) if base > 0.0 && base.is_finite() => {
-            magnitude(b, working(b, x, assumed), working(b, y, assumed), assumed)
+            magnitude(b, working(b, x), Wide::exact(working(b, y)))
         }
-        _ => any_power(b, working(b, x, assumed), working(b, y, assumed), assumed),
+        _ => any_power(b, working(b, x), working(b, y)),
     }
 }
 
-fn powi<'b>(b: &'b Builder, operands: &[Term<'b>], assumed: Flags) -> Term<'b> {
+fn powi<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let [x, n] = [operands[0], operands[1]];
-    if let Some(n) = n.as_int().and_then(|n| i32::try_from(n).ok()) {
-        return constant_power(b, x, n.into(), assumed);
+    // A larger exponent may not be exact in a float.
+    if let Some(n) = n.as_int().filter(|n| n.unsigned_abs() <= 1 << 24) {
+        return constant_power(b, x, n as f64);
     }
     // Even when fast: the exponent need not fit a half.
     let (x, lanes) = (widen(b, x), x.ty().lanes());
-    let y = n.sitofp(Type::F32).splat(lanes);
-    let power = magnitude(b, x.abs(), y, assumed).unless(y.eq(0.0), 1.0);
+    let to_float = |n: Term<'b>| Wide::exact(n.sitofp(x.ty()).splat(lanes));
+    let y = if is_rough(b) || n.ty().width() <= fraction_bits(x.ty()) {
+        to_float(n)
+    } else {
+        to_float(n & !0xFF).plus(to_float(n & 0xFF))
+    };
+    let power = magnitude(b, x.abs(), y).unless(y.high.eq(0.0), 1.0);
     let is_odd = (n & 1).ne(0).splat(lanes);
-    (is_odd & is_negative(x, assumed)).select(-power, power)
+    (is_odd & is_negative(x, b.assumed())).select(-power, power)
 }
 
-fn any_power<'b>(b: &'b Builder, x: Term<'b>, y: Term<'b>, assumed: Flags) -> Term<'b> {
-    let is_whole = |y: Term<'b>| y.apply(Op::FTrunc).eq(y);
-    let halved = y * 0.5;
-    let mut is_odd = halved.apply(Op::FTrunc).ne(halved);
+fn any_power<'b>(b: &'b Builder, x: Term<'b>, y: Term<'b>) -> Term<'b> {
+    let mut is_odd = compare_to_whole(b, y * 0.5, Predicate::Une);
     let mut base = x.abs();
-    if !assumed.contains(Flags::NNAN | Flags::NINF | Flags::NSZ) {
-        let mut is_real = is_whole(y);
+    if !b.assumes(Flags::NNAN | Flags::NINF | Flags::NSZ) {
+        let mut is_real = compare_to_whole(b, y, Predicate::Oeq);
         is_odd = is_odd & is_real;
-        if !assumed.contains(Flags::NNAN) {
-            if !assumed.contains(Flags::NINF) {
+        if !b.assumes(Flags::NNAN) {
+            if !b.assumes(Flags::NINF) {
                 is_real = is_real | x.eq(f64::NEG_INFINITY);
             }
             // With no real result, a negative base reaches log2 and makes the NaN.
@@ -90,31 +97,49 @@ fn any_power<'b>(b: &'b Builder, x: Term<'b>, y: Term<'b>, assumed: Flags) -> Te
     }
     // These are 1 even beside a NaN or an infinity.
     let mut is_one = y.eq(0.0);
-    if !assumed.contains(Flags::NNAN | Flags::NINF) {
+    if !b.assumes(Flags::NNAN | Flags::NINF) {
         is_one = is_one | base.eq(1.0);
     }
-    let power = magnitude(b, base, y, assumed).unless(is_one, 1.0);
-    (is_odd & is_negative(x, assumed)).select(-power, power)
+    let power = magnitude(b, base, Wide::exact(y)).unless(is_one, 1.0);
+    (is_odd & is_negative(x, b.assumed())).select(-power, power)
 }
 
-fn constant_power<'b>(b: &'b Builder, x: Term<'b>, y: f64, assumed: Flags) -> Term<'b> {
+/// Compares y with a whole number near it.
+fn compare_to_whole<'b>(b: &'b Builder, y: Term<'b>, predicate: Predicate) -> Term<'b> {
+    if b.has(Op::FTrunc, y.ty()) || b.reassociates() {
+        return y.apply(Op::FTrunc).compare(predicate, y);
+    }
+    // From here up every number is whole, so adding it rounds.
+    let coarse = power_of_two(fraction_bits(y.ty()) as i32);
+    let size = y.abs();
+    let size = size.unless(size.gt(coarse), coarse);
+    (size + coarse - coarse).compare(predicate, size)
+}
+
+fn constant_power<'b>(b: &'b Builder, x: Term<'b>, y: f64) -> Term<'b> {
     // Each factor adds up to an ULP, and each reciprocal another.
-    let multiplied = if is_half(b) && !assumed.contains(Flags::AFN) { -2..=5 } else { -16..=16 };
+    let multiplied = match (b.assumes(Flags::AFN), is_half(b)) {
+        (false, _) => -2..=5,
+        (true, true) => -8..=16,
+        (true, false) => -64..=64,
+    };
     let n = y as i32;
     if f64::from(n) == y && multiplied.contains(&n) {
         // The reciprocal comes first: x^-n may be subnormal where x^n overflows.
         return product(if n < 0 { 1.0 / x } else { x }, n.unsigned_abs());
     }
-    if y == 0.5 {
-        let root = unsigned_infinity(x, assumed).apply(Op::Sqrt);
-        return if assumed.contains(Flags::NSZ) { root } else { root.abs() };
+    if y.abs() == 0.5 && b.has(Op::Sqrt, x.ty()) {
+        let root = unsigned_infinity(b, x).apply(Op::Sqrt);
+        let root = if b.assumes(Flags::NSZ) { root } else { root.abs() };
+        return if y < 0.0 { 1.0 / root } else { root };
     }
     // A whole exponent may be powi's, which need not fit a half.
-    let is_whole = y % 1.0 == 0.0;
-    let x = if is_whole { widen(b, x) } else { working(b, x, assumed) };
-    let base = if is_whole { x.abs() } else { unsigned_infinity(x, assumed) };
-    let power = magnitude(b, base, x.constant(y), assumed);
-    if (y % 2.0).abs() == 1.0 { is_negative(x, assumed).select(-power, power) } else { power }
+    let is_whole = libm::trunc(y) == y;
+    let x = if is_whole { widen(b, x) } else { working(b, x) };
+    let base = if is_whole { x.abs() } else { unsigned_infinity(b, x) };
+    let power = magnitude(b, base, Wide::exact(x.constant(y)));
+    let is_odd = is_whole && libm::trunc(y / 2.0) != y / 2.0;
+    if is_odd { is_negative(x, b.assumed()).select(-power, power) } else { power }
 }
 
 /// x^n, by squaring.
@@ -128,28 +153,67 @@ pub(super) fn product(x: Term, n: u32) -> Term {
 }
 
 /// -inf has a real power under any exponent, which is +inf's unless the exponent is odd.
-fn unsigned_infinity(x: Term, assumed: Flags) -> Term {
-    if assumed.contains(Flags::NINF) { x } else { x.unless(x.eq(f64::NEG_INFINITY), f64::INFINITY) }
+fn unsigned_infinity<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    if b.assumes(Flags::NINF) { x } else { x.unless(x.eq(f64::NEG_INFINITY), f64::INFINITY) }
 }
 
 /// An operand in the type that the mode computes in.
-fn working<'b>(b: &'b Builder, x: Term<'b>, assumed: Flags) -> Term<'b> {
-    if assumed.contains(Flags::AFN) { x } else { widen(b, x) }
+fn working<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    let is_native = b.has(Op::Exp2, x.ty()) && b.has(Op::Log2, x.ty());
+    if is_native && b.assumes(Flags::AFN) { x } else { widen(b, x) }
 }
 
-/// exp2(y·log2(base)), in the result's type.
-fn magnitude<'b>(b: &'b Builder, base: Term<'b>, y: Term<'b>, assumed: Flags) -> Term<'b> {
-    // From 150/126 up, a subnormal's power is as much zero as zero's is.
-    let underflows = y.as_float().is_some_and(|y| y >= 150.0 / 126.0);
-    let log2 = if underflows || assumed.contains(Flags::AFN) {
-        base.apply(Op::Log2)
-    } else {
-        log::precise(b, base, 1.0)
-    };
-    let power = narrow_unbounded(b, (log2 * y).apply(Op::Exp2), assumed);
-    if is_half(b) || assumed.contains(Flags::AFN) || y.as_float().or(base.as_float()).is_some() {
-        return power;
+/// Near 1, a GPU's log2 has only an absolute bound, and may even have the wrong sign. A large y
+/// would turn that into an overflow, so a series takes over there.
+fn rough_log2<'b>(b: &'b Builder, base: Term<'b>, y: Term<'b>, assumed: Flags) -> Term<'b> {
+    const SERIES: [f64; 4] = [LOG2_E, -LOG2_E / 2.0, LOG2_E / 3.0, -LOG2_E / 4.0];
+    let log2 = log::scaled_log2(b, base, 1.0, assumed);
+    let is_modest = is_half(b) || y.as_float().is_some_and(|y| y.abs() <= 4096.0);
+    if is_modest || !log::is_primitive(b, base.ty()) {
+        return log2;
     }
-    // log2 of the largest floats rounds to 128, so their first power would be infinite.
-    power.unless(y.eq(1.0), base)
+    let f = base - 1.0;
+    log2.unless(f.abs().lt(0.02), f * polynomial(b, f, &SERIES))
+}
+
+/// 2^(y·log2(base)), in the result's type.
+fn magnitude<'b>(b: &'b Builder, base: Term<'b>, y: Wide<'b>) -> Term<'b> {
+    // A base of zero has an infinite logarithm, whatever the result.
+    let assumed = b.assumed() - Flags::NINF;
+    let known_log2 = base.as_float().filter(|&it| it > 0.0 && it.is_finite()).map(libm::log2);
+    let exponent = match y.high.as_float() {
+        _ if is_rough(b) => {
+            let log2 = match known_log2 {
+                Some(log2) => base.constant(log2),
+                None => rough_log2(b, base, y.high, assumed),
+            };
+            Wide::exact(log2 * y.high)
+        }
+        Some(small) if small.abs() <= SMALL_EXPONENT => {
+            // k times either half of y is exact.
+            let ([k, f], [first, second]) = (log::split(b, base), halves(b, y.high));
+            let (log, factor) = match b.has(Op::Log2, f.ty()) {
+                true => ((f + 1.0).apply(Op::Log2), small),
+                false => (log::ln_near_one(b, f), small * LOG2_E),
+            };
+            let high = log::with_limits(k, base, assumed) * first;
+            Wide { high, low: Some(mad(b, log, factor, k * second)) }
+        }
+        _ => {
+            let log2 = match known_log2.filter(|_| base.ty().element() == Type::F32) {
+                Some(log2) => {
+                    let parts = [log2, log2 - f64::from(log2 as f32)];
+                    Wide::constant(base, &parts, &parts)
+                }
+                None => {
+                    let finite = log::wide_log2(b, base);
+                    Wide { high: log::with_limits(finite.high, base, assumed), ..finite }
+                }
+            };
+            // Far out of range, the low part is large or NaN, and does not matter.
+            let Wide { high, low } = log2.times(b, y);
+            Wide { high, low: low.map(|low| high.abs().lt(2048.0).select(low, 0.0)) }
+        }
+    };
+    narrow_unbounded(b, exp::of_sum(b, exponent.high, exponent.low), b.assumed())
 }

@@ -10,10 +10,10 @@ pub static TABLE: Table = Table {
     directx: Missing,
     rows: &[
         (Missing, Kinds::ANY, &[Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh]),
-        (Missing, Kinds::ANY, &[Sin, Cos, Exp, Exp2, Exp10, Log, Log2, Log10, Pow]),
+        (Missing, Kinds::ANY, &[Sin, Cos, Exp, Exp2, Exp10, Log, Log2, Log10, Pow, Powi]),
         (Native, Kinds::F16_F32, &[Exp, Exp2, Exp10, Log, Log2, Log10]),
-        // No real range reduction; pow is NaN for a negative base.
-        (Unreliable, Kinds::F16_F32, &[Sin, Cos, Pow]),
+        // No real range reduction; pow and powi are exp2(y * log2(x)), NaN for a negative base.
+        (Unreliable, Kinds::F16_F32, &[Sin, Cos, Pow, Powi]),
         // 16 bits also need a processor that has them.
         (Native, Kinds::I16.union(Kinds::I32), &[SMin3, SMax3, UMin3, UMax3]),
         (Native, Kinds::F16_F32, &[FMin3, FMax3]),
@@ -24,5 +24,7 @@ pub static TABLE: Table = Table {
         (Native, Kinds::F32_F64, &[ToHalf, ToHalfBits, FromHalf, FromHalfBits]),
     ],
     reassociates: false,
+    favored: &[Br, Fma, Ldexp],
+    approximate_log2: None,
     passes: &[Pass::Legalize, Pass::Min3],
 };

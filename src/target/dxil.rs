@@ -13,11 +13,13 @@ pub static TABLE: Table = Table {
         // No accuracy is stated for frem, and D3D narrows toward zero.
         (Unreliable, Kinds::ANY, &[FRem, ToHalf]),
         // Bounded only within 100 pi, or not at all.
-        (Unreliable, Kinds::F16_F32, &[Sin, Cos, Tan, Sinh, Cosh, Tanh]),
+        (Unreliable, Kinds::F16_F32, &[Sin, Cos, Tan, Asin, Acos, Sinh, Cosh, Tanh]),
         // `dxil-op-lower` turns it into CountBits and a cast.
         (Native, Kinds::I16_TO_I64, &[CtPop]),
     ],
     reassociates: false,
+    favored: &[Br, Fma],
+    approximate_log2: None,
     passes: &[Pass::Legalize, Pass::ScalarizerLoadStore, Pass::DxilLegalize, Pass::DxilOpLower],
 };
 

@@ -10,6 +10,8 @@ pub struct Legality {
     support: [[Support; Kinds::COUNT]; Op::COUNT],
     kept: [Kinds; Op::COUNT],
     pub reassociates: bool,
+    pub favored: &'static [Op],
+    pub approximate_log2: Option<&'static str>,
 }
 
 impl Legality {
@@ -34,7 +36,14 @@ impl Legality {
             op if op.is_intrinsic() => [table.intrinsics; Kinds::COUNT],
             _ => [Support::Native; Kinds::COUNT],
         });
-        Legality { support, kept: [Kinds::empty(); Op::COUNT], reassociates: table.reassociates }
+        let Table { reassociates, favored, approximate_log2, .. } = *table;
+        Legality {
+            support,
+            kept: [Kinds::empty(); Op::COUNT],
+            reassociates,
+            favored,
+            approximate_log2,
+        }
     }
 
     pub fn set(&mut self, op: Op, kinds: Kinds, support: Support) {

@@ -30,7 +30,7 @@ define <2 x half> @square(<2 x half> %x) {
 ; CHECK-NEXT:  [[R:%.+]] = fmul float [[SQUARE]], [[INVERSE]]
 ; CHECK-NEXT:  ret float [[R]]
 define float @inverse_cube(float %x) {
-  %r = call float @llvm.powi.f32.i32(float %x, i32 -3)
+  %r = call afn float @llvm.powi.f32.i32(float %x, i32 -3)
   ret float %r
 }
 
@@ -40,7 +40,7 @@ define float @inverse_cube(float %x) {
 ; CHECK-NEXT:  [[R:%.+]] = call float @llvm.exp2.f32(float [[SCALED]])
 ; CHECK-NEXT:  ret float [[R]]
 define float @gamma(float %x) {
-  %r = call ninf float @llvm.pow.f32(float %x, float 2.25)
+  %r = call afn ninf float @llvm.pow.f32(float %x, float 2.25)
   ret float %r
 }
 

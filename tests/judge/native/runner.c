@@ -1,5 +1,6 @@
 // Usage: kernel OP OPERAND_WIDTH RESULT_WIDTH LANES MODEL
 // Reads `struct input`s, applies the kernel, and writes a `struct outcome` for each.
+#define _GNU_SOURCE  // exp10l
 #include "native.h"
 
 enum { MAX_LANES = 64 };
@@ -41,6 +42,17 @@ static const struct reference {
     {"convert.from.fp16", same},
     {"atan", atanl},
     {"tanh", tanhl},
+    {"sin", sinl},
+    {"cos", cosl},
+    {"tan", tanl},
+    {"asin", asinl},
+    {"acos", acosl},
+    {"sinh", sinhl},
+    {"cosh", coshl},
+    {"asinh", asinhl},
+    {"acosh", acoshl},
+    {"atanh", atanhl},
+    {"exp10", exp10l},
     {"exp", expl},
     {"exp2", exp2l},
     {"log", logl},

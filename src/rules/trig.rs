@@ -1,0 +1,57 @@
+//! sin, cos and tan.
+//!
+//! [`reduce`] writes |x| as k·π/2 + r. The last two bits of k pick ±sin(r) or ±cos(r), and for
+//! tan, tan(r) or -1/tan(r); each is a polynomial. A half is computed as a float. Fast leaves the
+//! work to a target that has the operation at all.
+//!
+//! Worst precise errors in ULP, fused or not, on 40,000 samples or every half:
+//!
+//! | | Half | Float | Double |
+//! | --- | --- | --- | --- |
+//! | sin | 0.53 | 1.45 at -12930.7949 | 1.39 at 155838068578267.72 |
+//! | cos | 0.53 | 1.43 at 1.31961358 | 1.35 at 75018187.30436842 |
+//! | tan | 0.51 | 2.91 at 32026.9668 | 2.24 at -2.088606393812648 |
+
+use super::coefficients::{
+    COS_COARSE, COS_F32, COS_F64, SIN_COARSE, SIN_F32, SIN_F64, TAN_COARSE, TAN_F32, TAN_F64,
+};
+use super::numeric::{
+    GRADE_BELOW, HALF_OVERFLOW, fast_rule, flip_sign, graded, mad, narrow, narrowing_saturates,
+    odd, precise_rule, top_word, widen,
+};
+use super::{Modes, Rule, quadrant::reduce};
+use crate::ir::{Builder, Op, Term};
+
+pub const RULES: &[Rule] = &[
+    precise_rule("sin.precise", Op::Sin, 3, sin_or_cos),
+    fast_rule("sin.fast", Op::Sin, GRADE_BELOW, sin_or_cos).if_unreliable(Modes::empty()),
+    precise_rule("cos.precise", Op::Cos, 3, sin_or_cos),
+    fast_rule("cos.fast", Op::Cos, GRADE_BELOW, sin_or_cos).if_unreliable(Modes::empty()),
+    precise_rule("tan.precise", Op::Tan, 4, tan),
+    fast_rule("tan.fast", Op::Tan, GRADE_BELOW, tan).if_unreliable(Modes::empty()),
+];
+
+fn sin_or_cos<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let x = widen(b, operands[0]);
+    let [k, r] = reduce(b, x.abs());
+    let square = r * r;
+    let sine = odd(b, r, square, &[&SIN_COARSE, &SIN_F32, &SIN_F64]);
+    let cosine = mad(b, square, graded(b, square, &[&COS_COARSE, &COS_F32, &COS_F64]), 1.0);
+    // The cosine is the sine of a quarter turn more.
+    let is_cos = b.operation() == Op::Cos;
+    let k = if is_cos { k + 1 } else { k };
+    let sign = if is_cos { k << 30 } else { (k << 30) ^ top_word(x) };
+    narrow(b, flip_sign(b, (k & 1).eq(0).select(sine, cosine), sign))
+}
+
+fn tan<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let x = widen(b, operands[0]);
+    let [k, r] = reduce(b, x.abs());
+    let tangent = odd(b, r, r * r, &[&TAN_COARSE, &TAN_F32, &TAN_F64]);
+    let mut tangent = (k & 1).eq(0).select(tangent, -1.0 / tangent);
+    if narrowing_saturates(b, b.assumed()) {
+        // tan(177.5) is the one half that overflows.
+        tangent = tangent.unless(tangent.le(-HALF_OVERFLOW), f64::NEG_INFINITY);
+    }
+    narrow(b, flip_sign(b, tangent, top_word(x)))
+}
