@@ -16,6 +16,7 @@ export type Pass =
   | 'min3'
   | 'scalarizer'
   | 'scalarizer<load-store>'
+  | 'dxil-mem-intrinsics'
   | 'dxil-intrinsic-expansion'
   | 'dxil-legalize'
   | 'dxil-op-lower'

@@ -74,27 +74,33 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
     Ok(listed)
 }
 
-/// `op` on parameters, unless its result's type is the instruction's to state.
+/// `op` on parameters, unless it is a cast, whose result's type is the instruction's to state.
 fn sample(op: Op, element: Type) -> Option<Sample> {
     /// `is.fpclass`'s mask for a finite number, the test that shaders ask for most.
     const FINITE: u64 = 0b01_1111_1000;
+    const UPWARD: u8 = 2;
     let signature = op.signature()?;
-    let t = element.with_lanes(match op {
-        Op::PackHalf | Op::UnpackHalf => 2,
-        _ if !op.is_lanewise() && signature.operands.len() <= 2 => 3,
-        _ => 0,
-    });
+    let (lanes, constant) = match op {
+        Op::PackHalf | Op::UnpackHalf => (2, 0),
+        Op::MatrixMultiply | Op::MatrixTranspose => (4, 2),
+        _ if !op.is_lanewise() && signature.operands.len() <= 2 => (3, FINITE),
+        _ => (0, FINITE),
+    };
+    let t = element.with_lanes(lanes);
     let operands = signature.operands.iter().map(|&slot| {
         let ty = slot.resolve(t).unwrap_or(if slot == Slot::Count { Type::I32 } else { Type::I1 });
-        (ty, (matches!(slot, Slot::Scalar(_)) && ty.is_int()).then_some(FINITE & ty.mask()))
+        (ty, (matches!(slot, Slot::Scalar(_)) && ty.is_int()).then_some(constant & ty.mask()))
     });
-    let (result, operands) = (signature.result.resolve(t)?, operands.collect());
+    let (result, imm) = match op {
+        Op::FPTruncRound => (Type::F16, UPWARD),
+        _ => (signature.result.resolve(t).or(op.is_intrinsic().then_some(Type::I32))?, 0),
+    };
     Some(Sample {
         op,
-        imm: 0,
+        imm,
         flags: Flags::empty(),
         result,
-        operands,
+        operands: operands.collect(),
         is_chained: false,
         opposite: None,
     })

@@ -71,6 +71,7 @@ named! {
         Scalarizer "scalarizer",
         /// Also splits loads and stores of local and group-shared memory.
         ScalarizerLoadStore "scalarizer<load-store>",
+        DxilMemIntrinsics "dxil-mem-intrinsics",
         DxilIntrinsicExpansion "dxil-intrinsic-expansion",
         DxilLegalize "dxil-legalize",
         DxilOpLower "dxil-op-lower",

@@ -70,12 +70,32 @@ impl Sample {
             }
             value = append(function, node, &last);
         }
+        let instruction = value;
+        if let Some(ty) = self.result.field(0).filter(|_| self.op != Op::SplitDouble) {
+            // A pair is measured as a vector of its first type, which can hold the second.
+            value = function.poison(ty.with_lanes(2));
+            for (index, field) in (0..).map_while(|it| Some((it as u8, self.result.field(it)?))) {
+                let mut lane =
+                    append(function, Node::new(Op::Word, field).with_imm(index), &[instruction]);
+                if field != ty {
+                    let cast = if ty.is_float() { Op::SIToFP } else { Op::ZExt };
+                    lane = append(function, Node::new(cast, ty), &[lane]);
+                }
+                let operands = [value, lane, function.constant(Type::I32, index.into())];
+                value = append(function, Node::new(Op::InsertElement, ty.with_lanes(2)), &operands);
+            }
+        }
         append(function, Node::new(Op::Ret, Type::VOID), &[value]);
-        value
+        instruction
     }
 }
 
-/// The instructions of a lowered sample, all but its return.
+/// The instructions of a lowered sample, all but its return and what measures a pair.
 pub fn cost(function: &Function) -> usize {
-    function.order.iter().filter(|&&value| function[value].op != Op::Label).count() - 1
+    let counts = |&&value: &&Value| {
+        let origin = function[function.origin(value)].op;
+        function[value].op != Op::Label
+            && !matches!(origin, Op::Ret | Op::SIToFP | Op::ZExt | Op::InsertElement)
+    };
+    function.order.iter().filter(counts).count()
 }

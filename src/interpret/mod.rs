@@ -4,7 +4,6 @@
 //! each input, so a step is dispatched once for a whole batch.
 
 mod compile;
-mod layout;
 mod machine;
 pub mod math;
 pub mod model;
@@ -117,7 +116,7 @@ impl Library {
 pub fn width_in_registers(ty: Type) -> usize {
     match ty.element() {
         Type::VOID => 0,
-        Type::PAIR => 2 * ty.lanes().max(1),
+        pair if pair.is_tuple() => 2 * ty.lanes().max(1),
         _ => ty.lanes().max(1),
     }
 }

@@ -88,6 +88,17 @@ impl Scalar {
             Op::CopySign => return Ok(a & !sign | b & sign),
             Op::IsNan => return Ok(x.is_nan().into()),
             Op::IsInf => return Ok(x.is_infinite().into()),
+            Op::IsFinite => return Ok(x.is_finite().into()),
+            Op::IsNormal => return Ok(matches!(class(a, ty), 3 | 8).into()),
+            Op::Frexp if self.imm == 1 => return Ok(libm::frexp(decode(a, ty)).1 as u32 as u64),
+            Op::Frexp => libm::frexp(decode(a, ty)).0,
+            Op::FPToUISat => return Ok((x as u64).min(result.mask())),
+            Op::FPToSISat => {
+                let most = (result.mask() >> 1) as i64;
+                return Ok((x as i64).clamp(!most, most) as u64 & result.mask());
+            }
+            Op::FPTruncRound => return Ok(rounded_by(self.imm, x, result)),
+            Op::Rcp => return Ok(model.divide(1.0, x, ty)),
             Op::IsFPClass => return Ok(b >> class(a, ty) & 1),
             Op::Sign => return Ok((i64::from(x > 0.0) - i64::from(x < 0.0)) as u32 as u64),
             Op::FPToSI => return Ok(x as i64 as u64 & result.mask()),
@@ -122,7 +133,10 @@ impl Scalar {
             Op::FTrunc => libm::trunc(x),
             Op::Round => libm::round(x),
             Op::RoundEven | Op::Rint | Op::NearbyInt => libm::rint(x),
-            Op::Frac => x - libm::floor(x),
+            Op::Frac => match rounded(x - libm::floor(x)) {
+                1.0 => return Ok(encode(1.0, ty) - 1),
+                fraction => fraction,
+            },
             Op::Fma if ty == Type::F64 => libm::fma(x, y, z),
             Op::Fma => sticky_sum(x * y, z),
             // It may be fused or not, and a rule must not count on the better of the two.
@@ -147,6 +161,11 @@ impl Scalar {
         let ([s, t, u], width) = ([a, b, c].map(|bits| signed(bits, ty)), ty.width());
         let (most, spare) = ((ty.mask() >> 1) as i64, 64 - width);
         let or_none = |bits: u64, count: u32| if bits == 0 { u64::MAX } else { count.into() };
+        // `imm` picks the field of a pair: the result, or whether it is outside the type's range.
+        let flagged = |exact: i128, least: i64| match self.imm {
+            0 => exact as u64,
+            _ => ((exact - i128::from(least)) >> width != 0).into(),
+        };
         let funnel = |shift: u64| (u128::from(a) << width | u128::from(b)) >> shift;
         Ok(match op {
             Op::UDiv | Op::URem | Op::SDiv | Op::SRem if b == 0 => {
@@ -207,6 +226,18 @@ impl Scalar {
             Op::USubSat => a.saturating_sub(b),
             Op::SAddSat => s.saturating_add(t).clamp(!most, most) as u64,
             Op::SSubSat => s.saturating_sub(t).clamp(!most, most) as u64,
+            Op::UCmp => a.cmp(&b) as u64,
+            Op::SCmp => s.cmp(&t) as u64,
+            Op::UShlSat => (u128::from(a) << b.min(64)).min(ty.mask().into()) as u64,
+            Op::SShlSat => (i128::from(s) << b.min(64)).clamp((!most).into(), most.into()) as u64,
+            Op::UMul => (a * b) >> (32 - 32 * self.imm),
+            Op::IMul => (s * t) as u64 >> (32 - 32 * self.imm),
+            Op::UAddOverflow => flagged(i128::from(a) + i128::from(b), 0),
+            Op::USubOverflow => flagged(i128::from(a) - i128::from(b), 0),
+            Op::UMulOverflow => flagged(i128::from(a).wrapping_mul(b.into()), 0),
+            Op::SAddOverflow => flagged(i128::from(s) + i128::from(t), !most),
+            Op::SSubOverflow => flagged(i128::from(s) - i128::from(t), !most),
+            Op::SMulOverflow => flagged(i128::from(s) * i128::from(t), !most),
             Op::Dot4AddI8 | Op::Dot4AddU8 => (0..4).fold(a, |sum, lane| {
                 let byte = |word: u64| match (word >> (8 * lane)) as u8 {
                     byte if op == Op::Dot4AddI8 => byte as i8 as u64,
@@ -219,6 +250,16 @@ impl Scalar {
             _ => return Err(Refusal::NoMeaning),
         })
     }
+}
+
+/// To a whole number of the type's last places, by a mode of `ROUNDING_MODES`.
+fn rounded_by(mode: u8, x: f64, ty: Type) -> u64 {
+    let by = [libm::rint, libm::trunc, libm::ceil, libm::floor, libm::round][usize::from(mode)];
+    let place =
+        libm::frexp(x).1.max(2 - float::exponent_bias(ty)) - 1 - float::fraction_bits(ty) as i32;
+    let bits = encode(libm::scalbn(by(libm::scalbn(x, -place)), place), ty);
+    let goes_in = mode == 1 || mode == if x > 0.0 { 3 } else { 2 };
+    bits - u64::from(goes_in && x.is_finite() && decode(bits, ty).is_infinite())
 }
 
 /// In one rounding.

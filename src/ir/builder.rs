@@ -61,6 +61,11 @@ impl Builder {
         self.read()[self.replaced].op
     }
 
+    /// The `imm` of the instruction being replaced.
+    pub fn immediate(&self) -> u8 {
+        self.read()[self.replaced].imm
+    }
+
     /// The type that the replaced instruction gives.
     pub fn result_type(&self) -> Type {
         self.read()[self.replaced].ty
@@ -156,9 +161,7 @@ impl Builder {
 
     /// Calls a one-operand library function, lane by lane.
     pub fn call<'b>(&'b self, name: &str, element: Type, operand: Term<'b>) -> Term<'b> {
-        let symbol = self.function.borrow_mut().symbols.intern(name);
-        let global = Node::leaf(Op::Global, Type::PTR, symbol.index() as u64);
-        let callee = self.term(self.function.borrow_mut().add(global));
+        let callee = self.term(self.function.borrow_mut().global(name));
         self.vector(operand.ty().of(element), |lane| {
             self.emit(Node::new(Op::Call, element), &[callee, operand.lane(lane)])
         })
@@ -174,6 +177,32 @@ impl Builder {
             let operands = [vector, lane(index), self.int(Type::I64, index as i64)];
             self.emit(Node::new(Op::InsertElement, ty), &operands)
         })
+    }
+
+    /// `vector` with its lanes moved: lane `i` of the result is lane `source(i)`.
+    pub fn permute<'b>(&'b self, vector: Term<'b>, source: &dyn Fn(usize) -> usize) -> Term<'b> {
+        let ty = vector.ty();
+        let pick = |lane| self.int(Type::I32, source(lane) as i64).value;
+        let picks: Vec<Value> = (0..ty.lanes()).map(pick).collect();
+        let mask = self.term(self.make(Node::new(Op::Vector, ty.of(Type::I32)), &picks));
+        let unused = self.term(self.function.borrow_mut().poison(ty));
+        self.emit(Node::new(Op::Shuffle, ty), &[vector, unused, mask])
+    }
+
+    /// A scalar in every lane, as LLVM builds that: an insert and a shuffle.
+    pub fn broadcast<'b>(&'b self, scalar: Term<'b>, ty: Type) -> Term<'b> {
+        let empty = self.term(self.function.borrow_mut().poison(ty));
+        let one =
+            self.emit(Node::new(Op::InsertElement, ty), &[empty, scalar, self.int(Type::I64, 0)]);
+        self.emit(Node::new(Op::Shuffle, ty), &[one, empty, self.int(ty.of(Type::I32), 0)])
+    }
+
+    /// The result of an operation that gives two values.
+    #[inline(never)]
+    pub fn pair<'b>(&'b self, first: Term<'b>, second: Term<'b>) -> Term<'b> {
+        let node = Node::new(Op::InsertWord, self.result_type());
+        let empty = self.term(self.function.borrow_mut().poison(node.ty));
+        self.emit(node.with_imm(1), &[self.emit(node, &[empty, first]), second])
     }
 
     /// The doubles whose bits are these two i32.

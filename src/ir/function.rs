@@ -99,6 +99,9 @@ pub struct Function {
     pub order: Vec<Value>,
     /// New values that are one lane of an input's vector: value, vector, lane. Helps naming.
     pub lane_hints: Vec<(Value, Value, u16)>,
+    /// What a reader knows of some literals, in their order: an integer's low 64 bits, or a
+    /// pointer's base and its offset in bytes.
+    pub literals: Vec<(Value, Value, u64)>,
     nodes: Vec<Node>,
     history: Vec<History>,
     pool: Vec<Value>,
@@ -111,6 +114,7 @@ impl Function {
         self.params.clear();
         self.order.clear();
         self.lane_hints.clear();
+        self.literals.clear();
         self.nodes.clear();
         self.history.clear();
         self.pool.clear();
@@ -123,6 +127,7 @@ impl Function {
 
     /// Drops the newest values, to which nothing may refer.
     pub fn forget_from(&mut self, count: usize) {
+        while self.literals.pop_if(|it| it.0.index() >= count).is_some() {}
         self.nodes.truncate(count);
         self.history.truncate(count);
     }
@@ -159,6 +164,12 @@ impl Function {
 
     pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
         self.add(Node::leaf(Op::Const, ty, bits & ty.mask()))
+    }
+
+    /// The address of a function or variable.
+    pub fn global(&mut self, name: &str) -> Value {
+        let symbol = self.symbols.intern(name);
+        self.add(Node::leaf(Op::Global, Type::PTR, symbol.index() as u64))
     }
 
     pub fn poison(&mut self, ty: Type) -> Value {
@@ -225,7 +236,8 @@ impl Function {
         let node = &self[value];
         match node.op.signature() {
             Some(signature) if signature.result != Slot::T => {
-                self.operands(value).first().map_or(node.ty, |&first| self[first].ty)
+                let has_start = matches!(node.op, Op::ReduceFAdd | Op::ReduceFMul);
+                self.operands(value).get(usize::from(has_start)).map_or(node.ty, |&it| self[it].ty)
             }
             _ => node.ty,
         }
@@ -234,6 +246,27 @@ impl Function {
     /// The bits of a constant that is the same in every lane.
     pub fn bits(&self, value: Value) -> Option<u64> {
         (self[value].op == Op::Const).then(|| self[value].payload())
+    }
+
+    /// The low 64 bits of a constant integer of a foreign width.
+    pub fn odd_bits(&self, value: Value) -> Option<u64> {
+        self.literal(value).filter(|it| it.0 == Value::NONE).map(|it| it.1)
+    }
+
+    /// The base and offset of a constant `getelementptr i8`.
+    pub fn byte_offset(&self, value: Value) -> Option<(Value, i64)> {
+        self.literal(value).filter(|it| it.0 != Value::NONE).map(|it| (it.0, it.1 as i64))
+    }
+
+    fn literal(&self, value: Value) -> Option<(Value, u64)> {
+        let (found, base, bits) =
+            *self.literals.get(self.literals.partition_point(|it| it.0 < value))?;
+        (found == value).then_some((base, bits))
+    }
+
+    /// The type of every value, in use or not.
+    pub fn types(&self) -> impl Iterator<Item = Type> {
+        self.nodes.iter().map(|node| node.ty)
     }
 
     pub fn float(&self, value: Value) -> Option<f64> {

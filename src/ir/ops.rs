@@ -14,6 +14,8 @@ pub enum Slot {
     Stated,
     /// One value for all lanes, of this type.
     Scalar(Type),
+    /// A pair: `T`, and as many lanes of this element.
+    With(Type),
     /// An integer of any width, for each lane or for all.
     Count,
     /// An `i1`, for each lane or for all.
@@ -40,12 +42,14 @@ pub enum Form {
 }
 
 use Form::{Irregular, Leaf, Terminator};
-use Slot::{Condition, Count, Element, Lanes, Scalar, Stated, T};
+use Slot::{Condition, Count, Element, Lanes, Scalar, Stated, T, With};
 
 const INT: Kinds = Kinds::INT;
 const FLOAT: Kinds = Kinds::FLOAT;
 const ANY: Kinds = Kinds::ANY;
 const BOOLS: Slot = Lanes(Type::I1);
+const FLAGGED: Slot = With(Type::I1);
+const SIZE: Slot = Scalar(Type::I32);
 const WORDS: Slot = Lanes(Type::I32);
 
 macro_rules! form {
@@ -90,6 +94,8 @@ operations! {
     Label "(label)" Leaf;
     /// A constant vector whose lanes differ. Operands: the lanes.
     Vector "(vector)" Irregular;
+    /// A constant address that a pass made. Operands: as for `getelementptr`.
+    ConstantGep "(address)" Irregular;
 
     /// Operands: value, label, value, label...
     Phi "phi" Irregular;
@@ -99,15 +105,16 @@ operations! {
     Intrinsic "(intrinsic)" Irregular;
     /// A debug record or call. Its operands do not count as uses.
     Debug "(debug)" Irregular;
-    /// Operands: the count, if it has one, and a poison of the type.
+    /// Operands: the count, if it has one, and a poison of the type. `imm` as for a load.
     Alloca "alloca" Irregular;
     /// `imm` is one more than log2 of the alignment, or 0.
     Load "load" Irregular;
     /// Operands: value, pointer. `imm` as for a load.
     Store "store" Irregular;
-    /// Any atomic or volatile access.
+    /// Any atomic or volatile access. `imm` is 1 for a plain `atomicrmw xchg`.
     Atomic "(atomic)" Irregular;
     /// Operands: the pointer, the indices, and a poison of the type that it points to.
+    /// `imm` is 1 for `inbounds`.
     Gep "getelementptr" Irregular;
     /// The address of a lane. Operands: pointer, index, and a poison of the lane's type.
     LanePointer "(lane pointer)" Irregular;
@@ -117,6 +124,8 @@ operations! {
     Shuffle "shufflevector" Irregular;
     /// Member `imm` of a struct that a call gave.
     Member "(member)" Irregular;
+    /// Operands: a pair or quad, and its new field. `imm` is the field's index.
+    InsertWord "insertvalue" Irregular;
     /// Any other instruction that stays within its block. `imm` is 1 if it must come first.
     Carried "(carried)" Irregular;
 
@@ -193,6 +202,11 @@ operations! {
     Fma "llvm.fma" FLOAT(T, T, T) -> T;
     FMulAdd "llvm.fmuladd" FLOAT(T, T, T) -> T;
     Ldexp "llvm.ldexp" FLOAT(T, Count) -> T;
+    Frexp "llvm.frexp" FLOAT(T) -> With(Type::I32);
+    /// `imm` is the index of the mode in [`ROUNDING_MODES`].
+    FPTruncRound "llvm.fptrunc.round" FLOAT(T) -> Stated;
+    FPToSISat "llvm.fptosi.sat" FLOAT(T) -> Stated;
+    FPToUISat "llvm.fptoui.sat" FLOAT(T) -> Stated;
     Sqrt "llvm.sqrt" FLOAT(T) -> T;
     Sin "llvm.sin" FLOAT(T) -> T;
     Cos "llvm.cos" FLOAT(T) -> T;
@@ -244,6 +258,37 @@ operations! {
     SAddSat "llvm.sadd.sat" INT(T, T) -> T;
     USubSat "llvm.usub.sat" INT(T, T) -> T;
     SSubSat "llvm.ssub.sat" INT(T, T) -> T;
+    UShlSat "llvm.ushl.sat" INT(T, T) -> T;
+    SShlSat "llvm.sshl.sat" INT(T, T) -> T;
+    UAddOverflow "llvm.uadd.with.overflow" INT(T, T) -> FLAGGED;
+    SAddOverflow "llvm.sadd.with.overflow" INT(T, T) -> FLAGGED;
+    USubOverflow "llvm.usub.with.overflow" INT(T, T) -> FLAGGED;
+    SSubOverflow "llvm.ssub.with.overflow" INT(T, T) -> FLAGGED;
+    UMulOverflow "llvm.umul.with.overflow" INT(T, T) -> FLAGGED;
+    SMulOverflow "llvm.smul.with.overflow" INT(T, T) -> FLAGGED;
+    UCmp "llvm.ucmp" INT(T, T) -> Stated;
+    SCmp "llvm.scmp" INT(T, T) -> Stated;
+
+    ReduceAdd "llvm.vector.reduce.add" INT(T) -> Element;
+    ReduceMul "llvm.vector.reduce.mul" INT(T) -> Element;
+    ReduceAnd "llvm.vector.reduce.and" INT(T) -> Element;
+    ReduceOr "llvm.vector.reduce.or" INT(T) -> Element;
+    ReduceXor "llvm.vector.reduce.xor" INT(T) -> Element;
+    ReduceSMin "llvm.vector.reduce.smin" INT(T) -> Element;
+    ReduceSMax "llvm.vector.reduce.smax" INT(T) -> Element;
+    ReduceUMin "llvm.vector.reduce.umin" INT(T) -> Element;
+    ReduceUMax "llvm.vector.reduce.umax" INT(T) -> Element;
+    ReduceFMin "llvm.vector.reduce.fmin" FLOAT(T) -> Element;
+    ReduceFMax "llvm.vector.reduce.fmax" FLOAT(T) -> Element;
+    ReduceFMinimum "llvm.vector.reduce.fminimum" FLOAT(T) -> Element;
+    ReduceFMaximum "llvm.vector.reduce.fmaximum" FLOAT(T) -> Element;
+    ReduceFAdd "llvm.vector.reduce.fadd" FLOAT(Element, T) -> Element;
+    ReduceFMul "llvm.vector.reduce.fmul" FLOAT(Element, T) -> Element;
+    /// Operands: two matrices, column after column; then the rows, inner size and columns.
+    /// Each `T` has the lanes that those sizes give it.
+    MatrixMultiply "llvm.matrix.multiply" ANY(T, T, SIZE, SIZE, SIZE) -> T;
+    /// Operands: a matrix, its rows and its columns.
+    MatrixTranspose "llvm.matrix.transpose" ANY(T, SIZE, SIZE) -> T;
 
     // min(min(a, b), c). Bit n of `imm` is set if operand n is read in place, as a constant or
     // from a scalar register. The float forms skip quiet NaNs, and put -0 below +0.
@@ -259,6 +304,11 @@ operations! {
     Saturate "llvm.dx.saturate" FLOAT(T) -> T;
     IsNan "llvm.dx.isnan" FLOAT(T) -> BOOLS;
     IsInf "llvm.dx.isinf" FLOAT(T) -> BOOLS;
+    /// Two masks of `is.fpclass` that DXIL has an operation for.
+    IsFinite "(isfinite)" FLOAT(T) -> BOOLS;
+    IsNormal "(isnormal)" FLOAT(T) -> BOOLS;
+    Rcp "llvm.dx.rcp" FLOAT(T) -> T;
+    Length "llvm.dx.length" FLOAT(T) -> Element;
     Lerp "llvm.dx.lerp" FLOAT(T, T, T) -> T;
     Step "llvm.dx.step" FLOAT(T, T) -> T;
     Radians "llvm.dx.radians" FLOAT(T) -> T;
@@ -269,6 +319,9 @@ operations! {
     UClamp "llvm.dx.uclamp" INT(T, T, T) -> T;
     IMad "llvm.dx.imad" INT(T, T, T) -> T;
     UMad "llvm.dx.umad" INT(T, T, T) -> T;
+    /// The whole product of two i32: the high word, then the low.
+    IMul "llvm.dx.imul" INT(T, T) -> With(Type::I32);
+    UMul "llvm.dx.umul" INT(T, T) -> With(Type::I32);
     FirstBitLow "llvm.dx.firstbitlow" INT(T) -> WORDS;
     FirstBitUHigh "llvm.dx.firstbituhigh" INT(T) -> WORDS;
     FirstBitSHigh "llvm.dx.firstbitshigh" INT(T) -> WORDS;
@@ -292,13 +345,17 @@ operations! {
     /// Operands: the low word, the high word.
     MakeDouble "llvm.dx.asdouble" INT(T, T) -> Lanes(Type::F64);
     SplitDouble "llvm.dx.splitdouble" FLOAT(T) -> Lanes(Type::PAIR);
-    /// One half of a pair. `imm` is 0 for the low word and 1 for the high.
-    Word "extractvalue" ANY(T) -> WORDS;
+    /// A field of a pair or quad. `imm` is its index: for a double, 0 is the low word.
+    Word "extractvalue" ANY(T) -> Stated;
     ThreadId "llvm.dx.thread.id" INT(T) -> Element;
     GroupId "llvm.dx.group.id" INT(T) -> Element;
     ThreadIdInGroup "llvm.dx.thread.id.in.group" INT(T) -> Element;
     FlatThreadIdInGroup "llvm.dx.flattened.thread.id.in.group" INT() -> T;
 }
+
+/// As `llvm.fptrunc.round` names them, after `round.`.
+pub const ROUNDING_MODES: [&str; 5] =
+    ["tonearest", "towardzero", "upward", "downward", "tonearestaway"];
 
 impl Op {
     pub const COUNT: usize = Self::ALL.len();
@@ -326,7 +383,7 @@ impl Op {
     }
 
     pub fn is_constant(self) -> bool {
-        self as u8 <= Op::Asm as u8 || self == Op::Vector
+        self as u8 <= Op::Asm as u8 || matches!(self, Op::Vector | Op::ConstantGep)
     }
 
     pub fn is_terminator(self) -> bool {
@@ -369,8 +426,19 @@ impl Op {
 
     /// Each lane of the result depends on that lane of the operands alone.
     pub fn is_lanewise(self) -> bool {
-        !matches!(self, Op::Normalize | Op::Cross)
+        !matches!(self, Op::Normalize | Op::Cross | Op::MatrixMultiply | Op::MatrixTranspose)
             && self.signature().is_some_and(|it| !matches!(it.result, Element | Scalar(_)))
+    }
+
+    /// The operation by which a vector reduction combines lanes.
+    pub fn reduces_by(self) -> Option<Op> {
+        use Op::*;
+        #[rustfmt::skip]
+        const STEPS: [Op; 15] = [
+            Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax,
+            MinNum, MaxNum, Minimum, Maximum, FAdd, FMul,
+        ];
+        STEPS.get((self as usize).wrapping_sub(ReduceAdd as usize)).copied()
     }
 
     /// The name that options and rewrites use, for the operation on `ty`.
@@ -396,6 +464,7 @@ impl Slot {
             Element => Some(t.element()),
             Lanes(element) => Some(t.of(element)),
             Scalar(ty) => Some(ty),
+            With(second) => t.pair(second),
             Stated | Count | Condition => None,
         }
     }

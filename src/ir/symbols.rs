@@ -48,6 +48,8 @@ pub struct Symbols {
     /// In LLVM's notation. With the aggregates, it lays out memory.
     pub data_layout: String,
     pub aggregates: Map<Type, Aggregate>,
+    /// By symbol: what each global variable holds.
+    pub variables: Vec<Option<Type>>,
     /// For a format that does not spell types as LLVM does.
     pub spell_type: Option<fn(Type) -> String>,
     text: String,
@@ -89,8 +91,19 @@ impl Symbols {
             None if ty.element() == Type::PTR => {
                 Some(Foreign::Pointer { address_space: 0, typed: false })
             }
-            None => (ty.element() == Type::PAIR).then_some(Foreign::Other),
+            None => ty.is_tuple().then_some(Foreign::Other),
         }
+    }
+
+    pub fn variable_type(&self, global: Symbol) -> Option<Type> {
+        *self.variables.get(global.index())?
+    }
+
+    /// The width of a foreign integer, such as i24.
+    #[inline]
+    pub fn odd_width(&self, ty: Type) -> Option<u32> {
+        let symbol = ty.symbol().filter(|it| self.entries[it.index()].1 == Foreign::Int)?;
+        self.name(symbol).strip_prefix('i')?.parse().ok().filter(|&width| width > 0)
     }
 
     pub fn element_name(&self, ty: Type) -> &str {
@@ -100,10 +113,28 @@ impl Symbols {
         }
     }
 
+    /// The type as the suffix of an intrinsic's name: `.v4f32`.
+    pub fn mangle(&self, ty: Type) -> String {
+        let element = ty.suffix().unwrap_or(match self.element_name(ty) {
+            "bfloat" => "bf16",
+            "x86_fp80" => "f80",
+            "fp128" => "f128",
+            "ppc_fp128" => "ppcf128",
+            integer => integer,
+        });
+        match ty.lanes() {
+            0 => format!(".{element}"),
+            lanes => format!(".v{lanes}{element}"),
+        }
+    }
+
     /// The type as messages and rewrites show it.
     pub fn type_name(&self, ty: Type) -> String {
         if let Some(spell) = self.spell_type {
             return spell(ty);
+        }
+        if let [Some(first), Some(second), None] = [0, 1, 2].map(|index| ty.field(index)) {
+            return format!("{{ {}, {} }}", self.type_name(first), self.type_name(second));
         }
         match ty.lanes() {
             0 => self.element_name(ty).into(),

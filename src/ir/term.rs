@@ -249,19 +249,31 @@ impl<'b> Term<'b> {
     fn words<const N: usize>(self, indices: [u8; N]) -> [Term<'b>; N] {
         if self.builder.has(Op::SplitDouble, Type::F64) {
             let pair = self.apply(Op::SplitDouble);
-            let word = Node::new(Op::Word, self.ty().of(Type::I32));
-            return indices.map(|index| self.builder.emit(word.with_imm(index), &[pair]));
+            return indices.map(|index| pair.field(index));
         }
         let bits = self.to_bits();
         indices.map(|index| if index == 0 { bits } else { bits >> 32 }.trunc(Type::I32))
     }
 
+    /// One value of a pair.
+    #[inline(never)]
+    pub fn field(self, index: u8) -> Term<'b> {
+        let ty = self.ty().field(index.into()).unwrap_or(Type::UNKNOWN);
+        self.builder.emit(Node::new(Op::Word, ty).with_imm(index), &[self])
+    }
+
     /// One lane. A scalar is its own lane 0.
     pub fn lane(self, index: usize) -> Term<'b> {
+        self.lane_by(Type::I64, index)
+    }
+
+    /// [`Term::lane`], with an index of this type.
+    #[inline(never)]
+    pub fn lane_by(self, index_type: Type, index: usize) -> Term<'b> {
         if !self.ty().is_vector() {
             return self;
         }
-        let index = self.builder.int(Type::I64, index as i64);
+        let index = self.builder.int(index_type, index as i64);
         self.builder.emit(Node::new(Op::ExtractElement, self.ty().element()), &[self, index])
     }
 

@@ -8,9 +8,11 @@ use super::Symbol;
 pub struct Type(u32);
 
 const LANE_SHIFT: u32 = 21;
-const FIRST_FOREIGN: u32 = 13;
+/// A pair of each two of the eight integers and floats.
+const FIRST_PAIR: u32 = 13;
+const FIRST_FOREIGN: u32 = FIRST_PAIR + 64;
 
-const NAMES: [&str; FIRST_FOREIGN as usize] = [
+const NAMES: [&str; FIRST_PAIR as usize] = [
     "i1",
     "i8",
     "i16",
@@ -20,7 +22,7 @@ const NAMES: [&str; FIRST_FOREIGN as usize] = [
     "float",
     "double",
     "ptr",
-    "{ i32, i32 }",
+    "{ i32, i32, i32, i32 }",
     "void",
     "label",
     "unknown",
@@ -36,8 +38,10 @@ impl Type {
     pub const F32: Type = Type(6);
     pub const F64: Type = Type(7);
     pub const PTR: Type = Type(8);
+    /// The four words of a wave's ballot.
+    pub const QUAD: Type = Type(9);
     /// The two words of a double.
-    pub const PAIR: Type = Type(9);
+    pub const PAIR: Type = Type(FIRST_PAIR + 8 * Type::I32.0 + Type::I32.0);
     pub const VOID: Type = Type(10);
     pub const LABEL: Type = Type(11);
     /// The result of a carried instruction, until a use states its type.
@@ -51,12 +55,34 @@ impl Type {
         (element < 1 << LANE_SHIFT).then_some(Type(element))
     }
 
+    /// The result of an operation that gives two values, if both are integers or floats. With
+    /// lanes, it is a pair of vectors.
+    pub fn pair(self, second: Type) -> Option<Type> {
+        let pair = Type(FIRST_PAIR + 8 * self.element().0 + second.element().0);
+        (self.width() > 0 && second.width() > 0).then(|| self.of(pair))
+    }
+
+    /// A field of a pair or a quad.
+    pub fn field(self, index: usize) -> Option<Type> {
+        let field = match (self.element().0, index) {
+            (FIRST_PAIR..FIRST_FOREIGN, 0) => Type((self.element().0 - FIRST_PAIR) / 8),
+            (FIRST_PAIR..FIRST_FOREIGN, 1) => Type((self.element().0 - FIRST_PAIR) % 8),
+            (_, 0..4) if self == Type::QUAD => Type::I32,
+            _ => return None,
+        };
+        Some(self.of(field))
+    }
+
+    pub fn is_tuple(self) -> bool {
+        self == Type::QUAD || (FIRST_PAIR..FIRST_FOREIGN).contains(&self.element().0)
+    }
+
     pub fn symbol(self) -> Option<Symbol> {
         let index = self.element().0.checked_sub(FIRST_FOREIGN)?;
         Some(Symbol::new(index as usize))
     }
 
-    /// The element's name, unless it is foreign.
+    /// The element's name, unless it is foreign or a pair.
     pub fn builtin_name(self) -> Option<&'static str> {
         NAMES.get(self.element().0 as usize).copied()
     }
@@ -70,11 +96,11 @@ impl Type {
         self.lanes() != 0
     }
 
-    pub fn element(self) -> Type {
+    pub const fn element(self) -> Type {
         Type(self.0 & ((1 << LANE_SHIFT) - 1))
     }
 
-    pub fn with_lanes(self, lanes: usize) -> Type {
+    pub const fn with_lanes(self, lanes: usize) -> Type {
         debug_assert!(lanes <= Self::MAX_LANES);
         Type(self.element().0 | (lanes as u32) << LANE_SHIFT)
     }
@@ -145,6 +171,8 @@ bitflags::bitflags! {
         const FLOAT = 0b1110_0000;
         const F16_F32 = 0b0110_0000;
         const F32_F64 = 0b1100_0000;
+        const I32_I64 = 0b1_1000;
+        const I16_TO_F64 = 0b1111_1100;
         const I16_TO_I64 = 0b1_1100;
         const ANY = 0b1_1111_1111;
     }

@@ -77,8 +77,10 @@ pub fn check_types(function: &Function, value: Value) -> Result<(), String> {
 fn describe_misfit(function: &Function, value: Value) -> String {
     let name = |&value: &Value| function.symbols.type_name(function[value].ty);
     let operands: Vec<String> = function.operands(value).iter().map(name).collect();
-    let op = function[value].op.llvm_name();
-    format!("{op} cannot take ({}) and give {}", operands.join(", "), name(&value))
+    let op = function[value].op;
+    let lead = if op.is_directx() { "invalid intrinsic signature: " } else { "" };
+    let (op, operands) = (op.llvm_name(), operands.join(", "));
+    format!("{lead}{op} cannot take ({operands}) and give {}", name(&value))
 }
 
 fn types_fit(function: &Function, value: Value) -> bool {
@@ -92,9 +94,19 @@ fn types_fit(function: &Function, value: Value) -> bool {
     };
     let is_index = |ty: Type| !ty.is_vector() && has(ty, Kinds::INT);
     let size = |ty: Type| ty.width() as usize * ty.lanes().max(1);
+    let is_matrix = |ty: Type, rows: usize, columns: usize| {
+        let [rows, columns] = [rows, columns].map(|at| function.bits(operands[at]).unwrap_or(0));
+        ty.is_vector()
+            && ty.element() == result.element()
+            && rows.saturating_mul(columns) == ty.lanes() as u64
+    };
 
     let fits = match (op, op.signature()) {
         (_, Some(signature)) if signature.operands.len() != operands.len() => return false,
+        (Op::MatrixTranspose, _) => is_matrix(ty(0), 1, 2) && result == ty(0),
+        (Op::MatrixMultiply, _) => {
+            is_matrix(ty(0), 2, 3) && is_matrix(ty(1), 3, 4) && is_matrix(result, 2, 4)
+        }
         (_, Some(signature)) => {
             let t = function.operating_type(value);
             let fills = |slot: Slot, ty: Type| match slot {
@@ -107,15 +119,20 @@ fn types_fit(function: &Function, value: Value) -> bool {
                 && fills(signature.result, result)
                 && signature.operands.iter().enumerate().all(|(i, &slot)| fills(slot, ty(i)))
                 && match op {
-                    Op::Trunc | Op::FPTrunc | Op::ToHalf => is_narrower(result, ty(0)),
+                    Op::Trunc | Op::FPTrunc | Op::ToHalf | Op::FPTruncRound => {
+                        is_narrower(result, ty(0))
+                    }
                     Op::ZExt | Op::SExt | Op::FPExt | Op::FromHalf => is_narrower(ty(0), result),
-                    Op::FPToSI | Op::FPToUI => has(result, Kinds::INT),
+                    Op::FPToSI | Op::FPToUI | Op::FPToSISat | Op::FPToUISat => {
+                        has(result, Kinds::INT)
+                    }
+                    Op::SCmp | Op::UCmp => has(result, Kinds::INT),
                     Op::SIToFP | Op::UIToFP => has(result, Kinds::FLOAT),
                     Op::ICmp => !t.is_float(),
                     Op::IsFPClass => function.bits(operands[1]).is_some(),
                     Op::Cross => t.lanes() == 3,
                     Op::SplitDouble => t.element() == Type::F64,
-                    Op::MakeDouble => t.element() == Type::I32,
+                    Op::MakeDouble | Op::IMul | Op::UMul => t.element() == Type::I32,
                     _ => true,
                 }
         }
@@ -153,7 +170,7 @@ impl Function {
     pub fn agree(&self, a: Type, b: Type) -> bool {
         let is_foreign = |ty| self.symbols.foreign(ty).is_some();
         // A pair of vectors is a struct to whoever spells it.
-        let lanes = |ty: Type| if ty.element() == Type::PAIR { 0 } else { ty.lanes() };
+        let lanes = |ty: Type| if ty.is_tuple() { 0 } else { ty.lanes() };
         a == b || lanes(a) == lanes(b) && is_foreign(a) && is_foreign(b)
     }
 }

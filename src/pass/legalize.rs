@@ -1,6 +1,6 @@
 //! Applies rules, and rules to what they emit, until the target can run every instruction.
 
-use super::{Report, check_size};
+use super::{Report, check_size, tuples};
 use crate::error::{Code, Fault, excerpt};
 use crate::ir::{Builder, Flags, Function, Kinds, Map, Op, Type, Value};
 use crate::options::{Accuracy, Target};
@@ -47,7 +47,7 @@ impl<'a> Legalizer<'a> {
     pub fn run(&mut self, f: &mut Function, scope: Scope, out: &mut Report) -> Result<(), Fault> {
         self.order.clear();
         self.pending.clear();
-        let (mut changed, mut added_blocks) = (false, false);
+        let (mut changed, mut added_blocks, mut made_pairs) = (false, false, false);
         for position in 0..f.order.len() {
             let instruction = f.order[position];
             if !self.is_suspect[f[instruction].op as usize] {
@@ -73,6 +73,7 @@ impl<'a> Legalizer<'a> {
                 f.replace(value, result);
                 check_size(f.value_count(), value)?;
                 changed = true;
+                made_pairs |= f[result].op == Op::InsertWord;
             }
         }
         if changed {
@@ -80,6 +81,9 @@ impl<'a> Legalizer<'a> {
         }
         if added_blocks {
             retarget_phis(f, &self.order);
+        }
+        if made_pairs {
+            tuples::forward_inserts(f, Op::InsertWord, &mut self.order);
         }
         Ok(())
     }
@@ -169,6 +173,15 @@ fn unsupported(function: &Function, value: Value, profile: &Profile) -> Fault {
     let dxil = dxil::Operation::of(op).filter(|_| profile.target == Target::Dxil);
     let reason =
         dxil.and_then(|operation| super::dxil::objection(operation, ty.element(), profile));
+    let as_llvm = (profile.target, profile.accuracy) == (Target::Dxil, Accuracy::Upstream);
+    if as_llvm && reason.is_none() && (op.is_intrinsic() || op == Op::Intrinsic) {
+        let name = match function.callee(value) {
+            Some(callee) => excerpt(callee),
+            None => format!("{}{}", op.llvm_name(), function.symbols.mangle(ty)),
+        };
+        let reason = format!("LLVM says \"error: Unsupported intrinsic {name} for DXIL lowering\"");
+        return refuse(function, value, profile.target, &reason);
+    }
     refuse(
         function,
         value,

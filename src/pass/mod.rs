@@ -4,13 +4,14 @@ mod dxil;
 mod legalize;
 pub mod min3;
 mod scalarize;
+mod tuples;
 mod uniformity;
 
 pub use legalize::{Legalizer, Scope};
 
 use crate::error::{Code, Fault};
 use crate::ir::{Cfg, Function, Op, Type, Value, validate};
-use crate::options::Pass;
+use crate::options::{Accuracy, Pass};
 use crate::request::Observer;
 use crate::target::Profile;
 use alloc::{format, vec::Vec};
@@ -103,6 +104,7 @@ impl<'a> Pipeline<'a> {
 
     fn run_passes(&mut self, function: &mut Function, checks_each: bool) -> Result<(), Fault> {
         let Pipeline { profile, report, cfg, order, legalizer, scalarizer, .. } = self;
+        let as_llvm = profile.accuracy == Accuracy::Upstream;
         for &pass in profile.passes {
             match pass {
                 Pass::Verify => validate(function, cfg)?,
@@ -110,20 +112,24 @@ impl<'a> Pipeline<'a> {
                 Pass::Min3 => min3::fold(function, profile, cfg, report)?,
                 Pass::Scalarizer | Pass::ScalarizerLoadStore => {
                     let splits_memory = pass == Pass::ScalarizerLoadStore;
-                    scalarizer.run(function, &profile.legality, splits_memory, report)?;
+                    scalarizer.run(function, profile, splits_memory, report)?;
                 }
+                Pass::DxilMemIntrinsics => dxil::expand_copies(function, as_llvm, order, report),
                 Pass::DxilIntrinsicExpansion => {
                     legalizer.run(function, Scope::Intrinsics, report)?;
+                    dxil::drop_assumptions(function, order, report);
                 }
                 Pass::DxilLegalize => {
                     legalizer.run(function, Scope::Instructions, report)?;
-                    dxil::narrow_indices(function, order, report);
+                    dxil::legalize(function, as_llvm, cfg, order, report);
                 }
                 Pass::DxilOpLower => {
                     legalizer.run(function, Scope::MissingIntrinsics, report)?;
+                    dxil::drop_assumptions(function, order, report);
                     dxil::select_operations(function, profile, order, report)?;
                 }
             }
+            check_size(function.value_count(), function.order[0])?;
             if checks_each {
                 validate(function, cfg)?;
             }

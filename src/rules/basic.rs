@@ -1,5 +1,6 @@
 //! Operations that are a line or two of simpler ones. All are exact, bar the first two.
 
+use super::numeric::is_negative;
 use super::{Bound, Modes, Rule};
 use crate::ir::{Builder, Flags, Kinds, Node, Op, Predicate, Term, Type, float};
 
@@ -7,12 +8,12 @@ use crate::ir::{Builder, Flags, Kinds, Node, Op, Predicate, Term, Type, float};
 pub static APPROXIMATE: Rule =
     Rule::new("afn", Op::Sin, Kinds::FLOAT, Modes::FAST, Bound::Ulp(1), afn);
 
-const fn exact(name: &'static str, op: Op, kinds: Kinds, build: super::Build) -> Rule {
+pub(super) const fn exact(name: &'static str, op: Op, kinds: Kinds, build: super::Build) -> Rule {
     Rule::new(name, op, kinds, Modes::ALL, Bound::Exact, build)
 }
 
 /// LLVM has no expansion for these.
-const fn ours(name: &'static str, op: Op, kinds: Kinds, build: super::Build) -> Rule {
+pub(super) const fn ours(name: &'static str, op: Op, kinds: Kinds, build: super::Build) -> Rule {
     Rule::new(name, op, kinds, Modes::OURS, Bound::Exact, build)
 }
 
@@ -28,6 +29,16 @@ pub const RULES: &[Rule] = &[
     // The rounding mode is always to nearest even, and a GPU raises no exceptions.
     ours("rint", Op::Rint, Kinds::FLOAT, |_, x| x[0].apply(Op::RoundEven)),
     ours("nearbyint", Op::NearbyInt, Kinds::FLOAT, |_, x| x[0].apply(Op::RoundEven)),
+    ours("fabs", Op::FAbs, Kinds::FLOAT, |b, x| copysign(b, &[x[0], x[0].constant(0)])),
+    ours("canonicalize", Op::Canonicalize, Kinds::FLOAT, |_, x| x[0] * 1.0),
+    ours("minnum", Op::MinNum, Kinds::FLOAT, extremum),
+    ours("maxnum", Op::MaxNum, Kinds::FLOAT, extremum),
+    ours("minimum", Op::Minimum, Kinds::FLOAT, extremum),
+    ours("maximum", Op::Maximum, Kinds::FLOAT, extremum),
+    ours("minimumnum", Op::MinimumNum, Kinds::FLOAT, extremum),
+    ours("maximumnum", Op::MaximumNum, Kinds::FLOAT, extremum),
+    ours("scmp", Op::SCmp, Kinds::INT, |b, x| three_way(b, Predicate::Slt, x)),
+    ours("ucmp", Op::UCmp, Kinds::INT, |b, x| three_way(b, Predicate::Below, x)),
     ours("smin", Op::SMin, Kinds::INT, |_, x| pick(Predicate::Slt, x)),
     ours("smax", Op::SMax, Kinds::INT, |_, x| pick(Predicate::Sgt, x)),
     ours("umin", Op::UMin, Kinds::INT, |_, x| pick(Predicate::Below, x)),
@@ -46,6 +57,38 @@ fn fmuladd<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 
 fn pick<'b>(predicate: Predicate, operands: &[Term<'b>]) -> Term<'b> {
     operands[0].compare(predicate, operands[1]).select(operands[0], operands[1])
+}
+
+fn three_way<'b>(b: &'b Builder, less: Predicate, x: &[Term<'b>]) -> Term<'b> {
+    let ty = b.result_type();
+    x[1].compare(less, x[0]).zext(ty) - x[0].compare(less, x[1]).zext(ty)
+}
+
+/// The six float minima and maxima. -0 is less than +0. `minimum` and `maximum` prefer a NaN,
+/// and the others a number.
+fn extremum<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let (op, x, y) = (b.operation(), operands[0], operands[1]);
+    let is_max = matches!(op, Op::MaxNum | Op::Maximum | Op::MaximumNum);
+    let native = if is_max { Op::MaxNum } else { Op::MinNum };
+    if b.assumes(Flags::NNAN | Flags::NSZ) && b.has(native, x.ty()) {
+        return x.with(native, y);
+    }
+    let [low, high] = if is_max { [y, x] } else { [x, y] };
+    let is_less = match x.ty().element() {
+        _ if b.assumes(Flags::NSZ) => low.lt(high),
+        Type::F64 => low.lt(high) | x.eq(y) & is_negative(low, Flags::empty()),
+        // By bits, since subnormals may flush. Two negative floats order the other way.
+        _ => {
+            let (low, high) = (low.to_bits(), high.to_bits());
+            low.lt(high) ^ (low & high).lt(0)
+        }
+    };
+    let (chosen, is_nan) = (is_less.select(x, y), |x: Term<'b>| x.compare(Predicate::Uno, x));
+    match op {
+        _ if b.assumes(Flags::NNAN) => chosen,
+        Op::Minimum | Op::Maximum => chosen.unless(x.compare(Predicate::Uno, y), f64::NAN),
+        _ => chosen.unless(is_nan(x), y).unless(is_nan(y), x),
+    }
 }
 
 fn usub_sat<'b>(_: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
@@ -79,7 +122,7 @@ fn copysign<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     };
     let [magnitude, sign] = [operands[0], operands[1]];
     if magnitude.ty().element() == Type::F64 {
-        let ([low, high], [_, signed]) = (magnitude.split_double(), sign.split_double());
+        let ([low, high], signed) = (magnitude.split_double(), sign.high_word());
         return b.join_double(low, merge(high, signed));
     }
     merge(magnitude.to_bits(), sign.to_bits()).bitcast(magnitude.ty())

@@ -1,28 +1,52 @@
 //! Tests of a float's class. They go by bits, so that flushing cannot hide a subnormal.
 
-use super::{Bound, Modes, Rule};
+use super::{Bound, Modes, Rule, basic::ours};
 use crate::ir::{Builder, Kinds, Op, Predicate, Term, Type, float};
+use crate::target::dxil::CLASS_TESTS;
 
 // The bits of `llvm.is.fpclass`'s mask.
 const NAN: i64 = 0b11;
 const INFINITE: i64 = 0b10_0000_0100;
+const FINITE: i64 = 0b01_1111_1000;
+const NEGATIVE_ZERO: i64 = 0b10_0000;
 
-const fn rule(name: &'static str, op: Op, build: super::Build) -> Rule {
-    Rule::new(name, op, Kinds::FLOAT, Modes::ALL, Bound::Exact, build).if_unreliable(Modes::ALL)
+const fn llvms(name: &'static str, op: Op, kinds: Kinds, build: super::Build) -> Rule {
+    Rule::new(name, op, kinds, Modes::UPSTREAM, Bound::Exact, build).if_unreliable(Modes::UPSTREAM)
 }
 
 pub const RULES: &[Rule] = &[
-    rule("isnan", Op::IsNan, |_, x| by_bits(x[0], NAN)),
-    rule("isinf", Op::IsInf, |_, x| by_bits(x[0], INFINITE)),
-    rule("is.fpclass", Op::IsFPClass, is_fpclass),
+    ours("isnan", Op::IsNan, Kinds::FLOAT, |_, x| by_bits(x[0], NAN)),
+    ours("isinf", Op::IsInf, Kinds::FLOAT, |_, x| by_bits(x[0], INFINITE)),
+    ours("is.fpclass", Op::IsFPClass, Kinds::FLOAT, |b, x| is_fpclass(b, x, false)),
+    llvms("isnan.upstream", Op::IsNan, Kinds::F16, |_, x| by_fields(x[0], NAN)),
+    llvms("isinf.upstream", Op::IsInf, Kinds::F16, |_, x| by_fields(x[0], INFINITE)),
+    llvms("is.fpclass.upstream", Op::IsFPClass, Kinds::FLOAT, |b, x| is_fpclass(b, x, true)),
 ];
 
-fn is_fpclass<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+fn is_fpclass<'b>(b: &'b Builder, operands: &[Term<'b>], as_llvm: bool) -> Term<'b> {
     let (x, mask) = (operands[0], operands[1].as_int().unwrap_or(0));
-    match mask {
-        NAN if b.has(Op::IsNan, x.ty()) => x.apply(Op::IsNan),
-        INFINITE if b.has(Op::IsInf, x.ty()) => x.apply(Op::IsInf),
+    match CLASS_TESTS.iter().find(|it| it.0 == mask) {
+        Some(&(_, test)) if b.has_primitive(Op::IsFPClass, x.ty()) && b.has(test, x.ty()) => {
+            b.apply(Op::IsFPClass, operands).primitive()
+        }
+        Some(_) if as_llvm && x.ty().element() == Type::F16 => by_fields(x, mask),
+        _ if as_llvm && mask == NEGATIVE_ZERO => x.to_bits().eq(float::sign_bit(x.ty()) as i64),
         _ => by_bits(x, mask),
+    }
+}
+
+/// LLVM's four tests of a half.
+fn by_fields(x: Term, mask: i64) -> Term {
+    const EXPONENT: i64 = 0x7C00;
+    let bits = x.to_bits();
+    if mask == INFINITE {
+        return bits.eq(EXPONENT) | bits.eq(0xFC00);
+    }
+    let exponent = bits & EXPONENT;
+    match mask {
+        NAN => exponent.eq(EXPONENT) & (bits & 0x3FF).ne(0),
+        FINITE => exponent.ne(EXPONENT),
+        _ => exponent.ne(0) & exponent.ne(EXPONENT),
     }
 }
 

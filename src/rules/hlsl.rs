@@ -1,7 +1,7 @@
 //! HLSL's functions, which reach LLVM IR as `llvm.dx` intrinsics. Each is defined by its formula.
 
-use super::{Bound, Modes, Rule};
-use crate::ir::{Builder, Kinds, Op, Term, Type};
+use super::{Bound, Modes, Rule, basic::exact};
+use crate::ir::{Builder, Kinds, Op, Term, Type, float};
 use alloc::vec::Vec;
 use core::f64::consts::PI;
 
@@ -11,8 +11,9 @@ const fn formula(name: &'static str, op: Op, build: super::Build) -> Rule {
     Rule::new(name, op, Kinds::FLOAT, Modes::ALL, FORMULA, build)
 }
 
-const fn exact(name: &'static str, op: Op, kinds: Kinds, build: super::Build) -> Rule {
-    Rule::new(name, op, kinds, Modes::ALL, Bound::Exact, build)
+/// Where DXIL has the operation for other types, and LLVM refuses the rest.
+const fn beyond_llvm(name: &'static str, op: Op, build: super::Build) -> Rule {
+    Rule::new(name, op, Kinds::FLOAT, Modes::OURS, FORMULA, build)
 }
 
 const NUMBERS: Kinds = Kinds::INT.union(Kinds::FLOAT);
@@ -22,7 +23,10 @@ pub const RULES: &[Rule] = &[
     formula("radians", Op::Radians, |_, x| x[0] * (PI / 180.0)),
     formula("degrees", Op::Degrees, |_, x| x[0] * (180.0 / PI)),
     formula("cross", Op::Cross, cross),
-    formula("fdot", Op::FDot, |b, x| dot(b, x[0], x[1])),
+    beyond_llvm("fdot", Op::FDot, |b, x| dot(b, x[0], x[1])),
+    Rule::new("fdot.upstream", Op::FDot, Kinds::FLOAT, Modes::UPSTREAM, FORMULA, |b, x| {
+        llvm_dot(b, x[0], x[1])
+    }),
     Rule::new("normalize", Op::Normalize, Kinds::FLOAT, Modes::OURS, FORMULA, normalize),
     Rule::new(
         "normalize.upstream",
@@ -32,11 +36,20 @@ pub const RULES: &[Rule] = &[
         UNSIGNED,
         unsigned,
     ),
-    Rule::new("frac", Op::Frac, Kinds::FLOAT, Modes::ALL, FORMULA, |_, x| {
-        x[0] - x[0].apply(Op::Floor)
-    }),
+    formula("rcp", Op::Rcp, |_, x| 1.0 / x[0]),
+    formula("length", Op::Length, length),
+    beyond_llvm("frac", Op::Frac, frac),
     Rule::new("rsqrt", Op::Rsqrt, Kinds::FLOAT, Modes::OURS, Bound::Ulp(2), |_, x| {
         1.0 / x[0].apply(Op::Sqrt)
+    }),
+    beyond_llvm("dot2", Op::Dot2, scalar_dot),
+    beyond_llvm("dot3", Op::Dot3, scalar_dot),
+    beyond_llvm("dot4", Op::Dot4, scalar_dot),
+    exact("matrix.multiply", Op::MatrixMultiply, Kinds::INT, matrix_product),
+    formula("matrix.multiply", Op::MatrixMultiply, matrix_product),
+    exact("matrix.transpose", Op::MatrixTranspose, NUMBERS, |b, x| {
+        let (rows, columns) = (dimension(x[1]), dimension(x[2]));
+        b.permute(x[0], &|cell| cell % columns * rows + cell / columns)
     }),
     exact("saturate", Op::Saturate, Kinds::FLOAT, |_, x| x[0].max(0.0).min(1.0)),
     exact("step", Op::Step, Kinds::FLOAT, |_, x| x[1].lt(x[0]).select(x[0].constant(0.0), 1.0)),
@@ -83,26 +96,79 @@ fn dot_operation(ty: Type) -> Option<Op> {
 }
 
 fn native_dot<'b>(b: &'b Builder, op: Op, u: Term<'b>, v: Term<'b>) -> Term<'b> {
-    let lanes = |vector: Term<'b>| (0..vector.ty().lanes()).map(move |lane| vector.lane(lane));
-    b.apply(op, &lanes(u).chain(lanes(v)).collect::<Vec<_>>())
+    b.apply(op, &[lanes(u, Type::I32), lanes(v, Type::I32)].concat())
+}
+
+/// On DXIL, LLVM asks for the native operation whether or not it takes the type.
+fn llvm_dot<'b>(b: &'b Builder, u: Term<'b>, v: Term<'b>) -> Term<'b> {
+    match dot_operation(u.ty()) {
+        Some(op) if b.has(op, Type::F32) => native_dot(b, op, u, v),
+        _ => dot(b, u, v),
+    }
+}
+
+fn lanes(vector: Term, index_type: Type) -> Vec<Term> {
+    (0..vector.ty().lanes()).map(|lane| vector.lane_by(index_type, lane)).collect()
+}
+
+/// The dot product of the first half of `terms` and the second.
+fn scalar_dot<'b>(b: &'b Builder, terms: &[Term<'b>]) -> Term<'b> {
+    let (u, v) = terms.split_at(terms.len() / 2);
+    let ty = u[0].ty();
+    match dot_operation(ty.with_lanes(u.len())) {
+        Some(op) if ty.is_float() && b.has(op, ty) => b.apply(op, terms),
+        _ => {
+            let multiply_add = if ty.is_float() { Op::FMulAdd } else { Op::IMad };
+            (1..u.len()).fold(u[0] * v[0], |sum, k| b.apply(multiply_add, &[u[k], v[k], sum]))
+        }
+    }
+}
+
+fn dimension(size: Term) -> usize {
+    size.as_int().unwrap_or(1) as usize
+}
+
+fn matrix_product<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let (rows, inner) = (dimension(operands[2]), dimension(operands[3]));
+    let (left, right) = (lanes(operands[0], Type::I64), lanes(operands[1], Type::I64));
+    b.vector(b.result_type(), |cell| {
+        let mut terms: Vec<Term> = (0..inner).map(|k| left[k * rows + cell % rows]).collect();
+        terms.extend(&right[cell / rows * inner..][..inner]);
+        scalar_dot(b, &terms)
+    })
+}
+
+fn length<'b>(_: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let square = |index| {
+        let lane = operands[0].lane(index);
+        lane * lane
+    };
+    (1..operands[0].ty().lanes()).fold(square(0), |sum, lane| sum + square(lane)).apply(Op::Sqrt)
+}
+
+/// As DXIL's does, it stays below 1, to which the difference rounds for a tiny negative x.
+fn frac<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let (x, ty) = (operands[0], operands[0].ty());
+    let fraction = x - x.apply(Op::Floor);
+    fraction.unless(fraction.eq(1.0), b.bits(ty, float::to_bits(1.0, ty) - 1))
 }
 
 fn normalize<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let x = operands[0];
-    if x.ty().is_vector() { scale_to_unit(x, dot(b, x, x)) } else { x / x.abs() }
-}
-
-fn scale_to_unit<'b>(x: Term<'b>, squared_length: Term<'b>) -> Term<'b> {
-    x * squared_length.apply(Op::Rsqrt).splat(x.ty().lanes())
+    if x.ty().is_vector() {
+        x * dot(b, x, x).apply(Op::Rsqrt).splat(x.ty().lanes())
+    } else {
+        x / x.abs()
+    }
 }
 
 const UNSIGNED: Bound = Bound::Stated("none: +1 for a negative scalar");
 
 fn unsigned<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let x = operands[0];
-    match dot_operation(x.ty()) {
-        Some(op) => scale_to_unit(x, native_dot(b, op, x, x)),
-        None if x.ty().is_vector() => normalize(b, operands),
-        None => x.with(Op::FDiv, x),
+    if x.ty().is_vector() {
+        x * b.broadcast(llvm_dot(b, x, x).apply(Op::Rsqrt), x.ty())
+    } else {
+        x.with(Op::FDiv, x)
     }
 }

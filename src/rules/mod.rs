@@ -8,9 +8,12 @@ mod asin;
 mod atan;
 mod atan2;
 mod basic;
+mod bits;
 mod classify;
 mod coefficients;
 mod exp;
+mod exponent;
+mod fma;
 mod frem;
 mod guard;
 mod guard_remainder;
@@ -18,9 +21,12 @@ mod half;
 mod hlsl;
 mod log;
 mod numeric;
+mod overflow;
 mod packing;
 mod pow;
 mod quadrant;
+mod reduce;
+mod round;
 mod sinh;
 mod tanh;
 mod trig;
@@ -51,6 +57,12 @@ pub const FAMILIES: &[&[Rule]] = &[
     pow::RULES,
     sinh::RULES,
     tanh::RULES,
+    bits::RULES,
+    exponent::RULES,
+    fma::RULES,
+    overflow::RULES,
+    reduce::RULES,
+    round::RULES,
     trinary::RULES,
     packing::RULES,
     trig::RULES,

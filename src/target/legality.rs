@@ -77,7 +77,8 @@ impl Legality {
 fn select(selector: &str, also: Option<&str>) -> Result<Vec<(Op, Kinds)>, Diagnostic> {
     let (mut selected, mut names) = (Vec::new(), Vec::from_iter(also));
     for &op in Op::ALL {
-        let Some(signature) = op.signature() else { continue };
+        // `trunc` names the rounding, not the cast.
+        let Some(signature) = op.signature().filter(|_| op != Op::Trunc) else { continue };
         let mut kinds = Kinds::empty();
         for ty in signature.kinds.types() {
             let name = op.name(ty);

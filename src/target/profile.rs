@@ -1,8 +1,8 @@
 //! Settles what to lower for, from the options and from what the module says.
 
-use super::{Legality, Support, amdgcn_cpu::Cpu, dxil};
+use super::{Legality, Support, amdgcn_cpu::Cpu, dxil, dxil::Stages};
 use crate::error::{Code, Diagnostic, excerpt};
-use crate::ir::{Kinds, Op};
+use crate::ir::Kinds;
 use crate::options::{Accuracy, Options, Pass, Target};
 use alloc::{format, string::String};
 
@@ -26,8 +26,10 @@ pub struct Profile<'a> {
     /// Whether to check each function first, as a target's own pipeline does.
     pub validates: bool,
     pub shader_model: (u8, u8),
-    /// False in a stage that is known to have no thread groups.
-    pub has_threads: bool,
+    /// The module's stage, or all of them if it names none.
+    pub stages: Stages,
+    /// The triple has a shader model, and no stage after it.
+    pub omits_stage: bool,
     /// Overrides each function's own.
     pub cpu: Option<&'a str>,
     pub folds_min3: bool,
@@ -35,9 +37,6 @@ pub struct Profile<'a> {
 
 const SHADER_MODELS: &[&str] =
     &["6.0", "6.1", "6.2", "6.3", "6.4", "6.5", "6.6", "6.7", "6.8", "6.9", "6.10"];
-
-const STAGES_WITHOUT_THREADS: &[&str] =
-    &["pixel", "vertex", "geometry", "hull", "domain", "ps", "vs", "gs", "hs", "ds"];
 
 impl<'a> Profile<'a> {
     pub fn new(options: &'a Options, module: ModuleTarget) -> Result<Self, Diagnostic> {
@@ -73,7 +72,8 @@ impl<'a> Profile<'a> {
             passes: options.passes.as_deref().unwrap_or(target.table().passes),
             validates: options.passes.is_none(),
             shader_model,
-            has_threads: !stage.is_some_and(|stage| STAGES_WITHOUT_THREADS.contains(&stage)),
+            stages: Stages::named(stage.unwrap_or_default()),
+            omits_stage: stage.is_some_and(|last| last.starts_with("shadermodel")),
             cpu: options.cpu.as_deref(),
             folds_min3: !options.keep.iter().any(|name| name == "min3"),
         })
@@ -120,8 +120,9 @@ fn legality(
             legality.set(operation.op, operation.kinds, Support::Native);
         }
         if model < dxil::HALF_CLASSIFICATION {
-            legality.set(Op::IsNan, Kinds::F16, Support::Unreliable);
-            legality.set(Op::IsInf, Kinds::F16, Support::Unreliable);
+            for (_, op) in dxil::CLASS_TESTS {
+                legality.set(op, Kinds::F16, Support::Unreliable);
+            }
         }
     }
     for &(support, kinds, ops) in target.table().rows {

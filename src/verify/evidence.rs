@@ -106,7 +106,7 @@ fn prepare(
     };
     let programs = || {
         let mut types = sample.operands.iter().map(|it| it.0).chain([sample.result]);
-        if types.any(|ty| ty.width() == 0) {
+        if types.any(|ty| ty.field(0).unwrap_or(ty).width() == 0) {
             return Err(String::from("uses a type that cannot be run"));
         }
         let (mut function, mut names) = (Function::default(), Default::default());

@@ -159,6 +159,10 @@ impl<'a> Lexer<'a> {
             let has_digit = self.byte(end - 1).is_ascii_digit();
             return (if has_digit { Kind::Integer } else { Kind::Invalid }, end);
         }
+        // `[2x float]`
+        if end == digits + 1 && self.byte(digits) == b'x' {
+            return (Kind::Integer, digits);
+        }
         if self.byte(end) == b'+' && matches!(self.byte(end - 1), b'e' | b'E' | b'p' | b'P') {
             end = self.end_of_digits(end + 1);
         } else if self.byte(end) == b'(' && self.bytes[..end].ends_with(b"nan") {

@@ -7,15 +7,19 @@ mod source;
 mod write;
 
 use super::MAX_WARNINGS;
-use crate::error::{Diagnostic, Fault, Span};
+use crate::error::{Code, Diagnostic, Fault, Span};
 use crate::ir::Value;
 use crate::lowered::{Lowered, Record};
+use crate::options::Accuracy;
 use crate::pass::Pipeline;
 use crate::request::Request;
 use crate::target::Profile;
 use alloc::{borrow::Cow, format, vec::Vec};
 use read::Reader;
+use source::Module;
 use write::Writer;
+
+const MAX_LATER_ERRORS: usize = 8;
 
 /// What the input's own text says about the text to add to it.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
@@ -50,12 +54,26 @@ fn lower_functions<'a>(
     options: &Request,
 ) -> Result<Option<Lowered<'a>>, Fault<Span>> {
     let text = reader.text;
+    let is_opt = options.accuracy == Accuracy::Upstream && options.passes.is_some();
     let mut pipeline = Pipeline::new(profile).observed_by(options.observer);
     let mut writer = Writer::new(text);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
-    for index in 0..reader.module.definitions.len() {
+    let count = reader.module.definitions.len();
+    for index in 0..count {
         reader.read_function(index)?;
-        pipeline.run(&mut reader.function).map_err(|fault| locate(reader, fault))?;
+        if let Err(fault) = pipeline.run(&mut reader.function) {
+            let mut fault = locate(reader, fault);
+            // LLVM goes on to the other functions that it cannot lower.
+            for later in (index + 1..count).take(if is_opt { MAX_LATER_ERRORS } else { 0 }) {
+                if let (Ok(()), true) =
+                    (reader.read_function(later), fault.0.0 == Code::Unsupported)
+                    && let Err(next) = pipeline.run(&mut reader.function)
+                {
+                    fault.0.2 += &format!("; and {}", locate(reader, next).0.2);
+                }
+            }
+            return Err(fault);
+        }
         for warning in pipeline.report.warnings.drain(..).take(MAX_WARNINGS - warnings.len()) {
             warnings.push(locate(reader, warning).render(text, options.filename.as_deref()));
         }
@@ -72,6 +90,9 @@ fn lower_functions<'a>(
         return Ok(None);
     }
     let mut symbols = core::mem::take(&mut reader.function.symbols);
+    // As LLVM's printer does. Otherwise what is not lowered is not touched.
+    let Module { group_uses, attribute_groups, .. } = &mut reader.module;
+    group_uses.retain(|(id, _)| is_opt && !attribute_groups.contains_key(id));
     let code = writer.finish(&mut reader.module, &mut symbols, options.triple.as_deref());
     let code = code.map_or(Cow::Borrowed(text), Cow::Owned);
     Ok(Some(Lowered { code, warnings, input: text, records, symbols }))

@@ -12,7 +12,7 @@ pub struct Statement {
     pub span: Span,
     /// Where `, !dbg !5` begins; the span's end if there is none.
     pub attachments: u32,
-    /// For a call to an intrinsic that is an operation, its index in [`Source::calls`].
+    /// For a call to an intrinsic that a pass may drop, its index in [`Source::calls`].
     pub call: Option<u32>,
 }
 
@@ -116,7 +116,10 @@ pub struct Module<'a> {
     pub use_list_orders: Vec<Span>,
     /// A `blockaddress` that names its block by number.
     pub numbered_block_address: Option<Span>,
-    pub has_split_double_type: bool,
+    /// The named types that begin `%dx.types.`, without that.
+    pub dxil_types: Vec<&'a str>,
+    /// The attribute groups that definitions name, each with the space before it.
+    pub group_uses: Vec<(u64, Span)>,
     // The ends of the entities that new ones of each kind should follow.
     pub end_of_types: Option<u32>,
     pub end_of_functions: u32,

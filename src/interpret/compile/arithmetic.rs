@@ -8,6 +8,10 @@ use alloc::{vec, vec::Vec};
 /// An operand's type and registers.
 type Operand = (Type, Vec<Register>);
 
+fn row_of(matrix: &[Register], row: usize, rows: usize) -> Vec<Register> {
+    matrix[row..].iter().step_by(rows).copied().collect()
+}
+
 impl Compiler<'_> {
     pub(super) fn instruction(&mut self, value: Value) -> Compiled<Vec<Register>> {
         let (f, mut node) = (self.function, self.function[value]);
@@ -94,7 +98,21 @@ impl Compiler<'_> {
             let half = first.chunks(first.len().div_ceil(2)).nth(node.imm.into());
             return Ok(half.filter(|it| it.len() == node.ty.lanes().max(1)).map(<[_]>::to_vec));
         }
+        if node.op == Op::InsertWord {
+            let fields = if node.imm == 0 {
+                [last, &first[last.len()..]]
+            } else {
+                [&first[..last.len()], last]
+            };
+            return Ok(Some(fields.concat()));
+        }
         let t = self.lane_type(*first_type)?;
+        if let Some(step) = node.op.reduces_by() {
+            let lanes = operands.iter().flat_map(|it| &it.1).copied();
+            return Ok(lanes
+                .reduce(|all, lane| self.emit(step, t, &[all, lane]))
+                .map(|it| vec![it]));
+        }
         let from = |op: Op, result: Type| Scalar { op, imm: 0, ty: t, result };
         Ok(Some(match node.op {
             Op::SplitDouble => {
@@ -148,6 +166,24 @@ impl Compiler<'_> {
                 let (u, v) = lanes.split_at(lanes.len() / 2);
                 vec![self.dot(t, u, v)]
             }
+            Op::Length => {
+                let squared = self.dot(t, first, first);
+                vec![self.emit(Op::Sqrt, t, &[squared])]
+            }
+            Op::MatrixTranspose => {
+                let rows = first.len() / self.known(last[0]).unwrap_or(1) as usize;
+                (0..rows).flat_map(|row| row_of(first, row, rows)).collect()
+            }
+            Op::MatrixMultiply => {
+                let inner = self.known(operands[3].1[0]).unwrap_or(1) as usize;
+                let mut cells = Vec::new();
+                for column in operands[1].1.chunks(inner) {
+                    for row in 0..first.len() / inner {
+                        cells.push(self.dot(t, &row_of(first, row, first.len() / inner), column));
+                    }
+                }
+                cells
+            }
             Op::Normalize if !first_type.is_vector() => {
                 let size = self.emit(Op::FAbs, t, first);
                 vec![self.emit(Op::FDiv, t, &[first[0], size])]
@@ -162,7 +198,16 @@ impl Compiler<'_> {
                     [(i, j), (j, i)].map(|(i, j)| self.emit(Op::FMul, t, &[first[i], last[j]]));
                 self.emit(Op::FSub, t, &products)
             })),
-            _ => return self.lanewise(node, operands),
+            op => match op.signature().map(|signature| signature.result) {
+                // One field after the other, each with its index as `imm`.
+                Some(Slot::With(second)) => {
+                    let fields = [(t, 0), (second, 1)]
+                        .map(|(ty, imm)| node.with_type(first_type.of(ty)).with_imm(imm));
+                    let [first, second] = fields.map(|field| self.lanewise(field, operands));
+                    return Ok(first?.zip(second?).map(|(first, second)| [first, second].concat()));
+                }
+                _ => return self.lanewise(node, operands),
+            },
         }))
     }
 

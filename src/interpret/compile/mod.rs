@@ -3,10 +3,9 @@
 mod arithmetic;
 mod memory;
 
-use super::layout::Layout;
 use super::{End, Program, Register, Scalar, Step, width_in_registers};
 use crate::error::excerpt;
-use crate::ir::{Cfg, Foreign, Function, Op, Symbols, Type, Value, validate};
+use crate::ir::{Cfg, Foreign, Function, Layout, Op, Symbols, Type, Value, validate};
 use alloc::{format, string::String, vec, vec::Vec};
 
 /// A batch of one then takes 32 MiB.
@@ -141,6 +140,8 @@ impl Compiler<'_> {
     /// What a lane is computed as. A pointer is an offset into the input's own memory.
     fn lane_type(&self, ty: Type) -> Compiled<Type> {
         match self.function.symbols.foreign(ty) {
+            // An intrinsic's pair, whose fields are only moved about under this type.
+            _ if ty.is_tuple() && ty != Type::QUAD => Ok(Type::I64),
             Some(Foreign::Pointer { .. }) => Ok(Type::I64),
             None if ty.width() > 0 || ty == Type::VOID => Ok(ty.element()),
             _ => Err(format!("uses the type {}", excerpt(&self.function.symbols.type_name(ty)))),

@@ -20,6 +20,8 @@ struct State {
     lanes: u32,
     /// The block that defines it, counted from 1; 0 until it is reached.
     block: u32,
+    /// Its place in the draft.
+    position: u32,
     role: Role,
     is_wanted: bool,
 }
@@ -44,10 +46,26 @@ pub struct Lanes {
     order: Vec<Value>,
     block: u32,
     gives_names: bool,
+    /// Where LLVM would put each extract, if that is asked for.
+    hoisting: Option<Hoisting>,
+}
+
+/// LLVM puts an instruction's extracts straight after their vector, or on entry for a parameter,
+/// and so ahead of those that earlier instructions put there.
+#[derive(Default)]
+struct Hoisting {
+    /// Each with the draft position that it follows. Each instruction's are in reverse.
+    extracts: Vec<(u32, Value)>,
+    /// How many of them earlier instructions asked for.
+    settled: usize,
+    /// A vector from this draft position on has nothing between it and this instruction.
+    adjacent: u32,
+    next_adjacent: u32,
 }
 
 impl Lanes {
-    pub fn begin(&mut self, f: &Function) {
+    pub fn begin(&mut self, f: &Function, as_llvm: bool) {
+        self.hoisting = as_llvm.then(Hoisting::default);
         self.states.clear();
         self.states.resize(f.value_count(), State::default());
         self.table.clear();
@@ -58,6 +76,19 @@ impl Lanes {
         self.block = 0;
         // A second run would give a second value the same name.
         self.gives_names = f.lane_hints.is_empty();
+    }
+
+    /// Comes before anything is done with an instruction.
+    #[inline]
+    pub fn visit(&mut self, f: &Function, value: Value) {
+        if let Some(it) = &mut self.hoisting {
+            it.extracts[it.settled..].reverse();
+            (it.settled, it.adjacent) = (it.extracts.len(), it.next_adjacent);
+            if !matches!(f[value].op, Op::Phi | Op::Debug) {
+                it.next_adjacent = self.draft.len() as u32;
+            }
+            self.states[value.index()].position = self.draft.len() as u32;
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -131,10 +162,13 @@ impl Lanes {
         let lane = f.resolve(lane);
         if f[lane].op == Op::ExtractElement && f[lane].imm == UNUSED {
             // Here it comes before every later use only if this block defines the vector.
-            let is_local = self.states[f.operands(lane)[0].index()].block == self.block;
-            f[lane].imm = if is_local && !defer { PLACED } else { DEFERRED };
-            if f[lane].imm == PLACED {
-                self.draft.push(lane);
+            let State { block, position, .. } = self.states[f.operands(lane)[0].index()];
+            f[lane].imm = PLACED;
+            match &mut self.hoisting {
+                _ if defer || block == 0 => f[lane].imm = DEFERRED,
+                Some(it) if position < it.adjacent => it.extracts.push((position, lane)),
+                _ if block == self.block => self.draft.push(lane),
+                _ => f[lane].imm = DEFERRED,
             }
         }
         lane
@@ -172,14 +206,12 @@ impl Lanes {
         self.indices[lane]
     }
 
-    /// Places the deferred extracts and the gathers, and commits. Fails on a pair that is
-    /// wanted whole, since pairs cannot be gathered.
-    pub fn finish(&mut self, f: &mut Function) -> Result<(), Value> {
+    /// Places the deferred extracts and the gathers, and commits.
+    pub fn finish(&mut self, f: &mut Function) {
         while let Some(vector) = self.wanted.pop() {
             let state = &mut self.states[vector.index()];
             match (core::mem::replace(&mut state.is_wanted, true), state.role) {
                 (false, Role::View) => self.wanted.push(f.operands(vector)[0]),
-                (false, Role::Split) if f[vector].ty.element() == Type::PAIR => return Err(vector),
                 (false, Role::Split) => {
                     for lane in 0..f[vector].ty.lanes() {
                         self.take(f, vector, lane, true);
@@ -189,11 +221,19 @@ impl Lanes {
             }
         }
         self.order.clear();
+        let hoisted = self.hoisting.take().map(|it| it.extracts).unwrap_or_default();
+        // The next to be placed is last. The function's last instruction has settled them all.
+        let mut queue: Vec<(u32, u32)> = hoisted.iter().map(|it| !it.0).zip(0..).collect();
+        queue.sort_unstable();
         let mut waiting = core::mem::take(&mut self.at_entry);
         for position in 0..self.draft.len() {
             let value = self.draft[position];
             let Node { op, imm, ty, .. } = f[value];
             let leads_block = matches!((op, imm), (Op::Label | Op::Phi, _) | (Op::Carried, 1));
+            while let Some((_, index)) = queue.pop_if(|it| !leads_block && !it.0 < position as u32)
+            {
+                self.order.push(hoisted[index as usize].1);
+            }
             if !leads_block && !waiting.is_empty() {
                 self.follow_up(f, &mut waiting);
             }
@@ -209,7 +249,6 @@ impl Lanes {
         }
         self.at_entry = waiting;
         f.commit(&mut self.order);
-        Ok(())
     }
 
     /// Adds what must come right after these vectors. A gather may need any of the extracts.

@@ -2,11 +2,12 @@
 
 mod lanes;
 
-use super::{Report, check_size};
-use crate::error::{Code, Fault};
+use super::{Report, check_size, tuples};
+use crate::error::Fault;
 use crate::ir::{Flags, Foreign, Function, Node, Op, Predicate, Type, Value};
-use crate::target::Legality;
-use alloc::vec::Vec;
+use crate::options::Accuracy;
+use crate::target::{Legality, Profile, dxil::wave};
+use alloc::{format, vec::Vec};
 use lanes::{Lanes, Role};
 
 /// DXIL's address space for `groupshared`.
@@ -23,7 +24,7 @@ impl Scalarizer {
     pub fn run(
         &mut self,
         f: &mut Function,
-        legality: &Legality,
+        profile: &Profile,
         splits_memory: bool,
         report: &mut Report,
     ) -> Result<(), Fault> {
@@ -32,10 +33,17 @@ impl Scalarizer {
         if !f.order.iter().any(|value| is_vector(value) || takes_vector(value)) {
             return Ok(());
         }
-        let choice = Choice { legality, splits_memory };
-        self.lanes.begin(f);
+        let is_pair_of_vectors = |node: &Node| node.ty.is_tuple() && node.ty.is_vector();
+        if f.order.iter().any(|&it| !f.is_new(it) && is_pair_of_vectors(&f[it])) {
+            let is_split = |node: &Node| node.op.is_intrinsic() && is_pair_of_vectors(node);
+            tuples::rebuild_where_whole(f, &mut self.results, &is_split);
+        }
+        let as_llvm = profile.accuracy == Accuracy::Upstream;
+        let choice = Choice { legality: &profile.legality, splits_memory, as_llvm };
+        self.lanes.begin(f, as_llvm);
         for position in 0..f.order.len() {
             let value = f.order[position];
+            self.lanes.visit(f, value);
             if !choice.takes_apart(f, value) {
                 self.lanes.keep(f, value);
                 continue;
@@ -56,16 +64,18 @@ impl Scalarizer {
             }
             check_size(f.value_count().max(self.lanes.len()), value)?;
         }
-        self.lanes.finish(f).map_err(|pair| {
-            let message = "cannot scalarize splitdouble, whose result is used as a whole".into();
-            Fault::new(Code::Unsupported, pair, message)
-        })
+        self.lanes.finish(f);
+        Ok(())
     }
 
     fn lanewise(&mut self, f: &mut Function, vector: Value) -> Role {
         let (mut node, count) = (f[vector], f[vector].ty.lanes());
         node.ty = node.ty.element();
         node.flags -= Flags::CALL_SITE;
+        let callee = wave::find(f, vector).map(|(_, (name, _))| {
+            let suffix = f.symbols.mangle(f[f.operands(vector)[1]].ty.element());
+            f.global(&format!("llvm.dx.{name}{suffix}"))
+        });
         for lane in 0..count {
             self.operands.clear();
             for index in 0..node.operand_range().len() {
@@ -74,6 +84,10 @@ impl Scalarizer {
                     operand = self.lanes.take(f, operand, lane, node.op == Op::Phi);
                 }
                 self.operands.push(operand);
+            }
+            if let Some(callee) = callee {
+                self.operands[0] = callee;
+                self.operands.retain(|&it| f.symbols.element_name(f[it].ty) != "token");
             }
             let scalar = self.lanes.emit(f, vector, node, &self.operands);
             self.lanes.name(f, scalar, vector, lane);
@@ -184,6 +198,7 @@ fn accessed(f: &Function, access: Value) -> (Type, Value) {
 struct Choice<'a> {
     legality: &'a Legality,
     splits_memory: bool,
+    as_llvm: bool,
 }
 
 impl Choice<'_> {
@@ -194,13 +209,17 @@ impl Choice<'_> {
             Op::Load | Op::Store => self.splits_memory && is_plain_vector_access(f, value),
             // A fixed lane of a vector that stays whole is as scalar as it can be.
             Op::ExtractElement if lanes(0) > 0 && f[operands[1]].ty.is_int() => {
-                f.bits(operands[1]).is_none() || self.takes_apart(f, operands[0])
+                self.as_llvm || f.bits(operands[1]).is_none() || self.takes_apart(f, operands[0])
             }
             _ if !ty.is_vector() => false,
             Op::InsertElement => f[operands[2]].ty.is_int(),
             Op::Shuffle => lanes(0) > 0 && lanes(1) == lanes(0) && lanes(2) == ty.lanes(),
             Op::Bitcast => lanes(0) == ty.lanes(),
             Op::Phi => true,
+            Op::Word => self.takes_apart(f, operands[0]),
+            Op::Call => {
+                operands.len() > 1 && lanes(1) == ty.lanes() && wave::find(f, value).is_some()
+            }
             _ => op.is_lanewise() && !self.legality.is_kept(op, f.operating_type(value)),
         };
         // There is no place to extract from the result of an `invoke`.

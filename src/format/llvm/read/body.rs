@@ -18,7 +18,7 @@ impl Reader<'_> {
         self.seek(start + "define".len());
         let (name, returns) = self.signature(true)?;
         self.function.header.name = self.global_symbol(name);
-        self.rest_of_header()?;
+        self.rest_of_header(false)?;
         let opener = self.advance();
         self.source.body = opener;
         while !self.at(b'}') || self.function.order.is_empty() {
@@ -75,9 +75,13 @@ impl Reader<'_> {
     }
 
     /// From the end of the parameters up to the `{`.
-    pub(super) fn rest_of_header(&mut self) -> Read {
+    pub(super) fn rest_of_header(&mut self, notes_groups: bool) -> Read {
         let mut found = TargetAttributes::default();
         while !self.at(b'{') {
+            if notes_groups && self.token.kind == Kind::AttributeGroup {
+                let span = Span { start: self.end, end: self.token.span.end };
+                self.module.group_uses.push((self.id(self.token.span), span));
+            }
             match self.token.kind {
                 Kind::MetadataName => {
                     self.advance();

@@ -3,7 +3,8 @@
 use super::{Kind, Read, Reader};
 use crate::error::Span;
 use crate::format::llvm::source::CallSite;
-use crate::ir::{Foreign, Node, Op, Type};
+use crate::ir::{Foreign, Node, Op, ROUNDING_MODES, Slot, Type};
+use alloc::string::String;
 
 /// Intrinsics that compute nothing, so that no target needs a rule for them.
 const BOOKKEEPING: &[&str] = &[
@@ -30,6 +31,10 @@ const BOOKKEEPING: &[&str] = &[
 
 pub fn classify(callee: &str) -> Op {
     let Some(name) = callee.strip_prefix("llvm.") else { return Op::Call };
+    // From before it was split by type. `adopt` tells the floats apart.
+    if name.starts_with("dx.clamp") {
+        return Op::SClamp;
+    }
     // As in LLVM, the longest name wins, and the type suffix is not checked.
     let names = |op: &&Op| {
         let suffix = callee.strip_prefix(op.llvm_name());
@@ -60,6 +65,7 @@ impl Reader<'_> {
             first_argument_attributes.get_or_insert(reader.argument()?);
             Ok(())
         })?;
+        let end_of_arguments = self.end;
         let function_attributes = self.attributes(|it| {
             it.starts_line() || it.word() == "to" || it.opcodes.contains_key(it.word())
         })?;
@@ -74,11 +80,18 @@ impl Reader<'_> {
         } else if callee.op == Op::Global {
             node.op = self.classify(callee.symbol());
         }
-        if node.op.is_directx() && !self.adopt_directx(&mut node) {
-            node.op = Op::Call;
+        if node.op.is_intrinsic() {
+            self.adopt(&mut node, end_of_arguments);
         }
+        let is_carried = node.op == Op::Call
+            && callee.op == Op::Global
+            && self.function.symbols.name(callee.symbol()).starts_with("llvm.");
         if node.op.is_intrinsic() {
             self.operands.remove(0);
+        } else if is_carried && self.spells(result) == "{i32,i32,i32,i32}" {
+            node.ty = Type::QUAD;
+        }
+        if node.op.is_intrinsic() || is_carried {
             self.source.calls.push(CallSite {
                 callee: callee.symbol(),
                 is_tail: first == "tail",
@@ -118,15 +131,48 @@ impl Reader<'_> {
         self.list(b')', &mut |reader| reader.argument().map(drop))
     }
 
-    /// DirectX's intrinsics change shape between releases. One in a shape that the table does
-    /// not have is carried as a plain call.
-    fn adopt_directx(&self, node: &mut Node) -> bool {
+    /// A struct type without its spaces. Empty for most other types.
+    fn spells(&self, ty: Type) -> String {
+        let is_struct = |name: &&str| name.starts_with('{');
+        let name = Some(self.function.symbols.element_name(ty)).filter(is_struct);
+        name.map(|name| name.replace(' ', "")).unwrap_or_default()
+    }
+
+    /// Fits a call to its operation's row. DirectX's intrinsics change shape between releases,
+    /// and others have types that rules cannot express. Such a call is carried.
+    fn adopt(&self, node: &mut Node, end_of_arguments: u32) {
         let arguments = &self.operands[1..];
-        let fits = node.op.signature().is_some_and(|it| it.operands.len() == arguments.len());
         let first = arguments.first().map_or(node.ty, |first| self.function[first.value].ty);
-        if fits && node.op == Op::SplitDouble && node.ty != Type::VOID {
-            node.ty = first.of(Type::PAIR);
+        match node.op {
+            Op::SClamp if first.is_float() => node.op = Op::NClamp,
+            Op::Dot2 | Op::Dot3 | Op::Dot4 if arguments.len() == 2 => node.op = Op::FDot,
+            _ => {}
         }
-        fits
+        let is_directx = node.op.is_directx();
+        let fits = match node.op.signature() {
+            None => true,
+            Some(signature) if is_directx && signature.operands.len() != arguments.len() => false,
+            Some(signature) => match (signature.result, signature.result.resolve(first)) {
+                (_, Some(pair)) if pair.is_tuple() => {
+                    let is_spelled = self.spells(node.ty)
+                        == self.function.symbols.type_name(pair).replace(' ', "");
+                    node.ty = if is_spelled { pair } else { node.ty };
+                    is_spelled
+                }
+                (Slot::With(_), _) => false,
+                (Slot::Stated, _) if node.op == Op::FPTruncRound => {
+                    let mut strings = self.text[..end_of_arguments as usize].rsplit('"');
+                    let mode = strings.nth(1).and_then(|it| it.strip_prefix("round."));
+                    let index = ROUNDING_MODES.iter().position(|&it| Some(it) == mode);
+                    node.imm = index.unwrap_or(0) as u8;
+                    index.is_some() && node.ty.is_float()
+                }
+                (Slot::Stated, _) => node.ty.is_int(),
+                _ => true,
+            },
+        };
+        if !fits {
+            node.op = if is_directx { Op::Call } else { Op::Intrinsic };
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Kind, Read, Reader, Use, digits, literal};
 use crate::error::{Fault, Span};
 use crate::ir::{Node, Op, Type, Value};
-use alloc::format;
+use alloc::{format, vec::Vec};
 
 /// The keywords that begin a constant, besides opcodes.
 const CONSTANT_WORDS: &[&str] = &[
@@ -59,7 +59,18 @@ impl Reader<'_> {
         let is_foreign = self.function.symbols.foreign(ty).is_some();
         let is_number = !ty.is_vector() && (is_foreign || ty.width() > 0);
         let node = match self.token.kind {
-            Kind::Integer if is_number && !ty.is_float() => self.integer(ty),
+            Kind::Integer if ty.is_int() && is_number => {
+                Some(Node::leaf(Op::Const, ty, self.integer() & ty.mask()))
+            }
+            Kind::Integer if is_number && !ty.is_float() => {
+                let bits = self.integer();
+                return Ok(self.known_literal(start, ty, Some((Value::NONE, bits))));
+            }
+            Kind::Word if self.word() == "getelementptr" && ty != Type::LABEL => {
+                self.advance();
+                let offset = self.expression()?;
+                return Ok(self.known_literal(start, ty, offset));
+            }
             Kind::Float if is_number && !ty.is_int() => self.float(ty)?,
             Kind::Global if is_foreign && !ty.is_vector() => {
                 let name = self.advance();
@@ -75,8 +86,18 @@ impl Reader<'_> {
             Kind::Word if ty != Type::LABEL && self.at_value_word() => self.keyword_constant(ty)?,
             _ => return Err(self.expected_value(ty)),
         };
+        Ok(match node {
+            Some(node) => self.function.add(node),
+            None => self.known_literal(start, ty, None),
+        })
+    }
+
+    /// The literal that began at `start`. See `Function::literals` for what may be `known`.
+    fn known_literal(&mut self, start: u32, ty: Type, known: Option<(Value, u64)>) -> Value {
         let place = u64::from(start) | u64::from(self.end) << 32;
-        Ok(self.function.add(node.unwrap_or(Node::leaf(Op::Literal, ty, place))))
+        let literal = self.function.add(Node::leaf(Op::Literal, ty, place));
+        self.function.literals.extend(known.map(|(base, bits)| (literal, base, bits)));
+        literal
     }
 
     #[cold]
@@ -85,14 +106,13 @@ impl Reader<'_> {
         self.expected(&format!("a {what} of type {}", self.type_name(ty)))
     }
 
-    fn integer(&mut self, ty: Type) -> Option<Node> {
+    fn integer(&mut self) -> u64 {
         let span = self.advance();
         let text = self.slice(span);
         let digits = text.bytes().filter(u8::is_ascii_digit);
         let size = digits
             .fold(0u64, |sum, digit| sum.wrapping_mul(10).wrapping_add((digit - b'0').into()));
-        let bits = if text.starts_with('-') { size.wrapping_neg() } else { size };
-        ty.is_int().then(|| Node::leaf(Op::Const, ty, bits & ty.mask()))
+        if text.starts_with('-') { size.wrapping_neg() } else { size }
     }
 
     fn float(&mut self, ty: Type) -> Read<Option<Node>> {
@@ -159,12 +179,14 @@ impl Reader<'_> {
                 self.expect(b')')
             }
             _ if is_hexadecimal(word) => Ok(()),
-            _ => self.expression(),
+            _ => self.expression().map(drop),
         }
     }
 
-    /// After its opcode: flags or a predicate, then operands in brackets.
-    fn expression(&mut self) -> Read {
+    /// After its opcode: flags or a predicate, then operands in brackets. If those are
+    /// `i8`, a base and a number, gives the last two.
+    fn expression(&mut self) -> Read<Option<(Value, u64)>> {
+        let (mut is_in_bytes, mut values) = (false, Vec::new());
         while self.token.kind == Kind::Word && !self.at_type() {
             let word = self.advance();
             if self.slice(word) == "inrange" {
@@ -179,10 +201,14 @@ impl Reader<'_> {
             reader.eat_word("inrange");
             let ty = reader.ty()?;
             if !reader.at(b',') && !reader.at(b')') {
-                reader.constant(ty)?;
+                values.push(reader.constant(ty)?);
+            } else {
+                is_in_bytes = ty == Type::I8;
             }
             if reader.eat_word("to") { reader.ty().map(drop) } else { Ok(()) }
-        })
+        })?;
+        let (true, &[base, offset]) = (is_in_bytes, values.as_slice()) else { return Ok(None) };
+        Ok(self.function.signed(offset).map(|offset| (base, offset as u64)))
     }
 
     fn aggregate(&mut self) -> Read {

@@ -1,6 +1,6 @@
 //! Instructions other than calls. Each reader leaves its operands in `self.operands`.
 
-use super::{Kind, Read, Reader, Use};
+use super::{Kind, Read, Reader, Use, digits};
 use crate::ir::{Flags, Foreign, Map, Node, Op, Predicate, Type};
 
 /// Opcodes that have no operation of their own, and what each is carried as.
@@ -9,7 +9,7 @@ const CARRIED: &[(&str, Op)] = &[
     ("tail", Op::Call), ("musttail", Op::Call), ("notail", Op::Call),
     ("invoke", Op::Call), ("callbr", Op::Call),
     ("fence", Op::Atomic), ("cmpxchg", Op::Atomic), ("atomicrmw", Op::Atomic),
-    ("insertvalue", Op::Carried), ("va_arg", Op::Carried), ("landingpad", Op::Carried),
+    ("va_arg", Op::Carried), ("landingpad", Op::Carried),
     ("catchpad", Op::Carried), ("cleanuppad", Op::Carried),
     ("indirectbr", Op::Jump), ("resume", Op::Jump), ("catchswitch", Op::Jump),
     ("catchret", Op::Jump), ("cleanupret", Op::Jump),
@@ -69,12 +69,16 @@ impl Reader<'_> {
             return self.call();
         }
         self.advance();
+        let is_marked = match op {
+            Op::Gep => self.word() == "inbounds",
+            _ => op == Op::Atomic && self.word() == "xchg",
+        };
         let flags = if op == Op::Unreachable { Flags::empty() } else { self.flags() };
         let node = match op {
             Op::Phi => self.phi()?,
             Op::ICmp | Op::FCmp => self.comparison(op)?,
             Op::Load | Op::Store => self.access(op)?,
-            Op::Word => self.extract_value()?,
+            Op::Word | Op::InsertWord => self.field_access(op)?,
             Op::Select | Op::ExtractElement | Op::InsertElement | Op::Shuffle => {
                 self.typed_operands(op)?
             }
@@ -84,7 +88,7 @@ impl Reader<'_> {
                 Some(signature) => {
                     Node::new(op, self.operands_of_one_type(signature.operands.len())?)
                 }
-                None => self.carried(op, opcode)?,
+                None => self.carried(op, opcode, is_marked)?,
             },
         };
         Ok(node.with_flags(flags))
@@ -215,18 +219,28 @@ impl Reader<'_> {
         Ok(node)
     }
 
-    fn extract_value(&mut self) -> Read<Node> {
-        self.typed_operand()?;
+    /// `extractvalue` or `insertvalue`, which is carried unless it is on an intrinsic's result.
+    fn field_access(&mut self, op: Op) -> Read<Node> {
+        let aggregate = self.typed_operand()?;
         self.expect(b',')?;
-        let (index, pair) = (self.count()?, self.function[self.operands[0].value]);
-        if pair.op == Op::SplitDouble && index < 2 {
-            return Ok(Node::new(Op::Word, pair.ty.of(Type::I32)).with_imm(index as u8));
+        let inserted = (op == Op::InsertWord).then(|| self.typed_operand()).transpose()?;
+        if inserted.is_some() {
+            self.expect(b',')?;
         }
+        let (index, tuple) = (self.count()?, self.function[self.operands[0].value]);
         let end = self.end;
         self.clauses()?;
-        let is_member = pair.op == Op::Call && index < 2 && self.end == end;
-        let member = Node::new(Op::Member, Type::UNKNOWN).with_imm(index as u8);
-        Ok(if is_member { member } else { Node::new(Op::Carried, Type::UNKNOWN) })
+        let node = match (tuple.ty.field(index.min(4) as usize), inserted) {
+            (Some(field), None) => Node::new(op, field),
+            (Some(field), Some(ty)) if ty == field && !ty.is_vector() && tuple.op != op => {
+                Node::new(op, tuple.ty)
+            }
+            (_, None) if tuple.op == Op::Call && index < 2 && self.end == end => {
+                Node::new(Op::Member, Type::UNKNOWN)
+            }
+            _ => return Ok(Node::new(Op::Carried, inserted.map_or(Type::UNKNOWN, |_| aggregate))),
+        };
+        Ok(node.with_imm(index as u8))
     }
 
     fn simple_terminator(&mut self, op: Op) -> Read<Node> {
@@ -244,7 +258,7 @@ impl Reader<'_> {
         Ok(Node::new(op, Type::VOID))
     }
 
-    fn carried(&mut self, op: Op, opcode: &str) -> Read<Node> {
+    fn carried(&mut self, op: Op, opcode: &str, is_marked: bool) -> Read<Node> {
         let (mut node, mut stated) = (Node::new(op, Type::UNKNOWN), Type::VOID);
         match opcode {
             "getelementptr" => {
@@ -273,12 +287,17 @@ impl Reader<'_> {
             "fence" => {}
             _ => drop(self.typed_operand()?),
         }
+        let rest = self.end;
         self.clauses()?;
         if matches!(op, Op::Gep | Op::Alloca) {
             let value = self.function.poison(stated);
             self.operands.push(Use { value, span: self.since(self.end) });
         }
-        node.imm = u8::from(opcode.ends_with("pad"));
+        node.imm = u8::from(is_marked || opcode.ends_with("pad"));
+        if op == Op::Alloca {
+            let alignment = self.slice(self.since(rest)).rsplit(' ').next().and_then(digits);
+            node.imm = alignment.and_then(u64::checked_ilog2).map_or(0, |log| log as u8 + 1);
+        }
         if opcode == "fence" || op.is_terminator() && opcode != "catchswitch" {
             node.ty = Type::VOID;
         }

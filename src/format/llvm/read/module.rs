@@ -118,7 +118,9 @@ impl<'a> Reader<'a> {
             let named = symbols.intern_type(spelling, Foreign::Other);
             symbols.aggregates.extend(named.zip(body));
         }
-        self.module.has_split_double_type |= self.slice(name) == "%dx.types.splitdouble";
+        if let Some(name) = self.slice(name).strip_prefix("%dx.types.") {
+            self.module.dxil_types.push(name);
+        }
         self.note_end_of_types();
         Ok(())
     }
@@ -133,12 +135,15 @@ impl<'a> Reader<'a> {
 
     fn global(&mut self) -> Read {
         let name = self.advance();
-        self.define_global(name)?;
+        let index = self.define_global(name)?.index();
         self.expect(b'=')?;
         let is_external = matches!(self.word(), "external" | "extern_weak");
         self.attributes(|it| matches!(it.word(), "global" | "constant" | "alias" | "ifunc"))?;
         if self.eat_word("global") || self.eat_word("constant") {
             let ty = self.ty()?;
+            let variables = &mut self.function.symbols.variables;
+            variables.resize(variables.len().max(index + 1), None);
+            variables[index] = Some(ty);
             if !is_external {
                 self.constant(ty)?;
             }
@@ -169,7 +174,7 @@ impl<'a> Reader<'a> {
         self.module.definitions.push(start);
         let (name, _) = self.signature(false)?;
         self.define_global(name)?;
-        self.rest_of_header()?;
+        self.rest_of_header(true)?;
         let opener = self.token.span;
         let Some(end) = self.lexer.end_of_braces() else {
             // Reading it finds the place where it goes wrong.

@@ -48,6 +48,8 @@ impl<'a> Splicer<'a, '_> {
             self.write(value)?;
             follows_new = true;
         }
+        // A block that can no longer be reached may have been the last.
+        source.statements[next..].iter().for_each(|statement| self.remove(statement));
         for &directive in &source.use_list_orders {
             self.cut(lines::whole(self.input(), directive));
         }

@@ -2,8 +2,8 @@
 
 use super::{Printer, Text, push_type};
 use crate::error::Span;
-use crate::ir::{Flags, Function, Map, Op, Slot, Type, Value};
-use crate::target::dxil::{Operation, Overload};
+use crate::ir::{Flags, Function, Map, Op, ROUNDING_MODES, Slot, Type, Value};
+use crate::target::dxil::{self, Operation, Overload};
 use alloc::{format, string::String, vec::Vec};
 
 /// A function that new instructions call.
@@ -20,7 +20,8 @@ pub struct Needs {
     index: Map<(Op, Flags, Type, Type, u64), usize>,
     /// The contents of each new group.
     pub attribute_groups: Vec<&'static str>,
-    pub split_double_type: bool,
+    /// Each `%dx.types` struct that is used, and its fields.
+    pub types: Vec<(&'static str, Type)>,
 }
 
 impl Printer<'_> {
@@ -39,11 +40,35 @@ impl Printer<'_> {
         self.attribute_group(if is_old { "nounwind readnone" } else { "nounwind memory(none)" })
     }
 
+    fn read_only_group(&mut self) -> u64 {
+        let is_old = self.subject.dialect.typed_pointers;
+        self.attribute_group(if is_old { "nounwind readonly" } else { "nounwind memory(read)" })
+    }
+
+    /// DXIL's own operations give named structs, where intrinsics give literal ones.
+    pub(super) fn result_type_name(&mut self, value: Value) -> String {
+        let function = self.subject.function;
+        let node = function[value];
+        if !node.ty.is_tuple() || !node.flags.contains(Flags::SELECTED) {
+            return function.symbols.type_name(node.ty);
+        }
+        let named = (dxil::struct_name(node.op), node.ty);
+        if !self.needs.types.contains(&named) {
+            self.needs.types.push(named);
+        }
+        format!("%dx.types.{}", named.0)
+    }
+
     pub(super) fn library_call(&mut self, call: Value) {
         self.out.lit(b"call ");
         self.callee(call);
         self.typed_list(&self.subject.function.operands(call)[1..]);
         self.out.lit(b")");
+        if only_reads(self.subject.function, call) {
+            let group = self.read_only_group();
+            self.out.lit(b" #");
+            self.out.number(group);
+        }
     }
 
     pub(super) fn intrinsic(&mut self, call: Value) {
@@ -70,6 +95,10 @@ impl Printer<'_> {
             self.out.lit(b" ");
             self.callee(call);
             self.typed_list(operands);
+            if node.op == Op::FPTruncRound {
+                let mode = ROUNDING_MODES[usize::from(node.imm)];
+                self.out.str(&format!(", metadata !\"round.{mode}\""));
+            }
             return self.out.lit(b")");
         };
         self.out.str(if site.is_tail { "tail call" } else { "call" });
@@ -100,6 +129,8 @@ impl Printer<'_> {
         let (node, operands) = (function[call], function.operands(call));
         let last = operands.last().map_or(node.ty, |&last| function[last].ty);
         let symbol = if node.op == Op::Call { function[operands[0]].payload() } else { 0 };
+        let is_stated = node.op.signature().is_some_and(|it| it.result == Slot::Stated);
+        let last = if is_stated { node.ty } else { last };
         let key =
             (node.op, node.flags & Flags::SELECTED, function.operating_type(call), last, symbol);
         let index = match self.needs.index.get(&key) {
@@ -128,24 +159,27 @@ impl Printer<'_> {
             _ => intrinsic_name(function, call),
         };
         let mut text = Text::default();
-        if operation.is_some() && node.op == Op::SplitDouble {
-            self.needs.split_double_type = true;
-            text.str("%dx.types.splitdouble");
-        } else {
-            push_type(&mut text, &function.symbols, node.ty);
-        }
-        text.str(&format!(" @{name}("));
+        text.str(&format!("{} @{name}(", self.result_type_name(call)));
         let types = parameters.iter().map(|&parameter| function[parameter].ty);
         for (index, ty) in operation.map(|_| Type::I32).into_iter().chain(types).enumerate() {
             text.str(if index == 0 { "" } else { ", " });
             push_type(&mut text, &function.symbols, ty);
         }
-        text.lit(b")");
-        if operation.is_some() {
-            text.str(&format!(" #{}", self.pure_group()));
+        text.str(if node.op == Op::FPTruncRound { ", metadata)" } else { ")" });
+        if node.flags.contains(Flags::SELECTED) {
+            let group = match operation {
+                Some(_) => self.pure_group(),
+                None if only_reads(function, call) => self.read_only_group(),
+                None => self.attribute_group("nounwind"),
+            };
+            text.str(&format!(" #{group}"));
         }
         Callee { name, declaration: text }
     }
+}
+
+fn only_reads(function: &Function, call: Value) -> bool {
+    function[call].flags.contains(Flags::SELECTED) && function[call].imm == dxil::wave::ONLY_READS
 }
 
 fn dxil_operation(function: &Function, call: Value) -> Option<&'static Operation> {
@@ -154,8 +188,8 @@ fn dxil_operation(function: &Function, call: Value) -> Option<&'static Operation
 
 fn dxil_name(function: &Function, call: Value, operation: &Operation) -> String {
     let suffix = match operation.overload() {
-        Overload::Operand => mangle(function, function.operating_type(call)),
-        Overload::Result => mangle(function, function[call].ty),
+        Overload::Operand => function.symbols.mangle(function.operating_type(call)),
+        Overload::Result => function.symbols.mangle(function[call].ty),
         Overload::None => String::new(),
     };
     format!("dx.op.{}{suffix}", operation.class)
@@ -166,26 +200,17 @@ fn intrinsic_name(function: &Function, call: Value) -> String {
     let mut name = String::from(op.llvm_name());
     let has_one_type =
         Operation::of(op).is_some_and(|it| it.needs_threads() || it.first_shader_model() > (6, 0));
+    if op.signature().is_some_and(|signature| signature.result == Slot::Stated) {
+        name += &function.symbols.mangle(function[call].ty);
+    }
     if !has_one_type {
-        name += &mangle(function, if op == Op::SplitDouble { t.of(Type::I32) } else { t });
+        name += &function.symbols.mangle(if op == Op::SplitDouble { t.of(Type::I32) } else { t });
     }
     if op.signature().is_some_and(|signature| signature.operands.last() == Some(&Slot::Count)) {
-        name += &mangle(function, function[function.operands(call)[1]].ty);
+        name += &function.symbols.mangle(function[function.operands(call)[1]].ty);
+    }
+    if op == Op::Frexp {
+        name += &function.symbols.mangle(t.of(Type::I32));
     }
     name
-}
-
-/// A type as the suffix of a name: `.v4f32`.
-fn mangle(function: &Function, ty: Type) -> String {
-    let element = ty.suffix().unwrap_or(match function.symbols.element_name(ty) {
-        "bfloat" => "bf16",
-        "x86_fp80" => "f80",
-        "fp128" => "f128",
-        "ppc_fp128" => "ppcf128",
-        integer => integer,
-    });
-    match ty.lanes() {
-        0 => format!(".{element}"),
-        lanes => format!(".v{lanes}{element}"),
-    }
 }

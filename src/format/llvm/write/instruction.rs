@@ -1,6 +1,6 @@
 //! Spells the instructions that passes make.
 
-use super::{Printer, push_type};
+use super::{Printer, gep_keywords, push_type};
 use crate::ir::{Flags, Node, Op, Predicate, Type, Value};
 
 #[rustfmt::skip]
@@ -32,12 +32,7 @@ impl Printer<'_> {
                 self.out.lit(b" to ");
                 self.ty(node.ty);
             }
-            Op::LanePointer => {
-                self.out.str("getelementptr ");
-                self.ty(function[operands[2]].ty);
-                self.out.lit(b", ");
-                self.typed_list(&operands[..2]);
-            }
+            Op::Gep | Op::LanePointer | Op::Alloca | Op::Atomic | Op::Switch => self.rare(value),
             op => {
                 self.out.str(op.llvm_name());
                 self.flags(value);
@@ -58,24 +53,34 @@ impl Printer<'_> {
                     self.out.lit(b", ");
                 }
                 self.typed_list(operands);
-                if node.imm != 0 {
-                    self.out.lit(b", align ");
-                    self.out.number(1 << (node.imm - 1));
-                }
+                self.alignment(node);
             }
-            Op::Word => {
-                if node.flags.contains(Flags::SELECTED) {
-                    self.out.str("%dx.types.splitdouble ");
-                    self.value(operands[0]);
+            Op::Word | Op::InsertWord => {
+                let function = self.subject.function;
+                let tuple = function[operands[0]];
+                let root = if tuple.op == Op::InsertWord {
+                    function.operands(operands[0])
                 } else {
-                    self.typed(operands[0]);
+                    operands
+                };
+                let name = self.result_type_name(root[0]);
+                self.out.str(&name);
+                for (index, &operand) in operands.iter().enumerate() {
+                    if index == 1 {
+                        self.ty(function[operand].ty);
+                    }
+                    self.out.lit(b" ");
+                    self.value(operand);
+                    self.out.lit(b", ");
                 }
-                self.out.lit(b", ");
                 self.out.number(node.imm.into());
             }
-            Op::Br | Op::Ret | Op::Select | Op::ExtractElement | Op::InsertElement => {
-                self.typed_list(operands)
-            }
+            Op::Br
+            | Op::Ret
+            | Op::Select
+            | Op::ExtractElement
+            | Op::InsertElement
+            | Op::Shuffle => self.typed_list(operands),
             op if op.is_cast() => {
                 self.typed(operands[0]);
                 self.out.lit(b" to ");
@@ -92,6 +97,56 @@ impl Printer<'_> {
                     self.value(second);
                 }
             }
+        }
+    }
+
+    /// The instructions on memory, other than loads and stores, and `switch`.
+    #[inline(never)]
+    fn rare(&mut self, value: Value) {
+        let (function, source) = (self.subject.function, self.subject.source);
+        let (node, operands) = (function[value], function.operands(value));
+        let Some((&last, leading)) = operands.split_last() else { return };
+        match node.op {
+            Op::Alloca => {
+                self.out.str("alloca ");
+                self.ty(function[last].ty);
+                self.alignment(node);
+            }
+            // Its scope, ordering and alignment are copied.
+            Op::Atomic => {
+                let origin = function.origin(value);
+                let start = source.uses[function[origin].operand_range().end - 1].span.end;
+                let end = source.statement(origin).map_or(start, |it| it.attachments);
+                self.out.str("atomicrmw xchg ");
+                self.typed_list(operands);
+                self.out.str(&self.subject.input[start as usize..end as usize]);
+            }
+            Op::Switch => {
+                let newline = super::lines::newline(self.subject.input);
+                self.out.str("switch ");
+                for (index, two) in operands.chunks(2).enumerate() {
+                    self.out.str(if index == 0 { "" } else { "  " });
+                    self.typed_list(two);
+                    self.out.str(if index == 0 { " [" } else { "" });
+                    self.out.str(newline);
+                    self.out.str("  ");
+                }
+                self.out.str("]");
+            }
+            _ => {
+                self.out.str(gep_keywords(node));
+                self.ty(function[last].ty);
+                self.out.str(", ");
+                self.typed_list(leading);
+            }
+        }
+    }
+
+    #[inline]
+    fn alignment(&mut self, node: Node) {
+        if node.imm != 0 {
+            self.out.lit(b", align ");
+            self.out.number(1 << (node.imm - 1));
         }
     }
 

@@ -13,7 +13,7 @@ mod text;
 use super::Dialect;
 use super::source::{Module, Source};
 use crate::error::{Code, Fault, Span};
-use crate::ir::{Function, Symbols, Type};
+use crate::ir::{Flags, Function, Node, Symbols, Type};
 use alloc::vec::Vec;
 use body::Splicer;
 use call::Needs;
@@ -104,19 +104,23 @@ fn push_type(out: &mut Text, symbols: &Symbols, ty: Type) {
 }
 
 fn push_other_type(out: &mut Text, symbols: &Symbols, ty: Type) {
+    if ty.is_tuple() {
+        return out.str(&symbols.type_name(ty));
+    }
     if !ty.is_vector() {
         return out.str(symbols.element_name(ty));
-    }
-    if ty.element() == Type::PAIR {
-        for separator in ["{ ", ", "] {
-            out.str(separator);
-            push_other_type(out, symbols, ty.of(Type::I32));
-        }
-        return out.lit(b" }");
     }
     out.lit(b"<");
     out.number(ty.lanes() as u64);
     out.lit(b" x ");
     out.str(symbols.element_name(ty));
     out.lit(b">");
+}
+
+fn gep_keywords(node: Node) -> &'static str {
+    match (node.imm, node.flags.contains(Flags::NUW)) {
+        (0, _) => "getelementptr ",
+        (_, false) => "getelementptr inbounds ",
+        (_, true) => "getelementptr inbounds nuw ",
+    }
 }

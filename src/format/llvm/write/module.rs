@@ -30,6 +30,7 @@ impl Writer<'_> {
                 },
             });
         }
+        edits.extend(module.group_uses.iter().map(|&(_, span)| Edit { span, text: String::new() }));
         if edits.is_empty() && self.shifts.is_empty() {
             return None;
         }
@@ -42,7 +43,7 @@ impl Writer<'_> {
     }
 
     fn add_needs(&self, module: &mut Module, symbols: &mut Symbols, edits: &mut Vec<Edit>) {
-        let newline = self.newline;
+        let (newline, mut at_start) = (self.newline, Vec::new());
         let mut add_after = |end: u32, text: String| {
             let at = lines::end_of_comment(self.input, end as usize);
             let text = if at.is_some() { text } else { text + newline };
@@ -67,19 +68,16 @@ impl Writer<'_> {
             let end = module.end_of_attributes.unwrap_or(module.end_of_functions);
             add_after(end, format!("{gap}{newline}attributes #{id} = {{ {contents} }}"));
         }
-        if self.needs.split_double_type && !module.has_split_double_type {
-            const DEFINITION: &str = "%dx.types.splitdouble = type { i32, i32 }";
+        for &(name, ty) in self.needs.types.iter().filter(|it| !module.dxil_types.contains(&it.0)) {
+            let definition = format!("%dx.types.{name} = type {}", symbols.type_name(ty));
+            let start = self.input.len() - self.input.trim_start_matches('\u{FEFF}').len();
             match module.end_of_types {
-                Some(end) => add_after(end, format!("{newline}{newline}{DEFINITION}")),
-                None => {
-                    let start = self.input.len() - self.input.trim_start_matches('\u{FEFF}').len();
-                    edits.push(Edit {
-                        span: Span::new(start, start),
-                        text: format!("{DEFINITION}{newline}"),
-                    });
-                }
+                Some(end) => add_after(end, format!("{newline}{newline}{definition}")),
+                None => at_start
+                    .push(Edit { span: Span::new(start, start), text: definition + newline }),
             }
         }
+        edits.append(&mut at_start);
     }
 
     fn drop_stale(&self, module: &Module, edits: &mut Vec<Edit>) {

@@ -4,7 +4,7 @@
 //! after its origin: `%x.i2` is lane 2 of `%x`, and `%x.t0` a step toward `%x`. So no number
 //! moves, unless one is dropped where they must be consecutive.
 
-use super::{Dialect, Text, push_type};
+use super::{Dialect, Text, gep_keywords, push_type};
 use crate::error::Span;
 use crate::format::llvm::{literal, source::Source};
 use crate::ir::{Function, Map, Op, Type, Value};
@@ -193,6 +193,17 @@ impl Names {
                 self.text.lit(b">");
             }
             Op::Const => self.number(subject, value),
+            Op::ConstantGep => {
+                let Some((&ty, rest)) = function.operands(value).split_last() else { return };
+                self.text.str(gep_keywords(node));
+                self.text.str("(");
+                push_type(&mut self.text, &function.symbols, function[ty].ty);
+                for &operand in rest {
+                    self.text.str(", ");
+                    self.lane(subject, operand);
+                }
+                self.text.str(")");
+            }
             Op::Zero => self.text.str("zeroinitializer"),
             Op::Undef => self.text.str("undef"),
             Op::Literal => {

@@ -1,5 +1,7 @@
 //! DXIL: what it lacks, and its own operations, which are calls to `dx.op` functions.
 
+pub mod wave;
+
 use super::{Support::*, Table};
 use crate::ir::{Kinds, Op, Op::*};
 use crate::options::Pass;
@@ -14,17 +16,69 @@ pub static TABLE: Table = Table {
         (Unreliable, Kinds::ANY, &[FRem, ToHalf]),
         // Bounded only within 100 pi, or not at all.
         (Unreliable, Kinds::F16_F32, &[Sin, Cos, Tan, Asin, Acos, Sinh, Cosh, Tanh]),
+        // Four of its masks are operations.
+        (Unreliable, Kinds::F16_F32, &[IsFPClass]),
         // `dxil-op-lower` turns it into CountBits and a cast.
         (Native, Kinds::I16_TO_I64, &[CtPop]),
     ],
     reassociates: false,
     favored: &[Br, Fma],
     approximate_log2: None,
-    passes: &[Pass::Legalize, Pass::ScalarizerLoadStore, Pass::DxilLegalize, Pass::DxilOpLower],
+    passes: &[
+        Pass::DxilMemIntrinsics,
+        Pass::Legalize,
+        Pass::ScalarizerLoadStore,
+        Pass::DxilLegalize,
+        Pass::DxilOpLower,
+    ],
 };
 
 /// Before this shader model, IsNaN and IsInf on a half are not to be relied on.
 pub const HALF_CLASSIFICATION: (u8, u8) = (6, 9);
+
+/// The masks of `is.fpclass` that are operations.
+pub const CLASS_TESTS: [(i64, Op); 4] =
+    [(3, IsNan), (516, IsInf), (504, IsFinite), (264, IsNormal)];
+
+bitflags::bitflags! {
+    /// Shader stages, as far as operations tell them apart.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct Stages: u8 {
+        const PIXEL = 1;
+        const COMPUTE = 1 << 1;
+        /// Also amplification and node.
+        const MESH = 1 << 2;
+        const LIBRARY = 1 << 3;
+        const OTHER = 1 << 4;
+        /// A library may hold entry points of any stage.
+        const THREADED = Self::COMPUTE.bits() | Self::MESH.bits() | Self::LIBRARY.bits();
+    }
+}
+
+impl Stages {
+    /// By a triple's name for it, or DXC's. All of them, if it is not a stage's name.
+    pub fn named(name: &str) -> Stages {
+        const NAMES: [&str; 5] = [
+            "pixel ps",
+            "compute cs",
+            "mesh amplification node ms as",
+            "library lib",
+            "vertex geometry hull domain vs gs hs ds raygeneration intersection anyhit closesthit miss callable",
+        ];
+        let index = NAMES.iter().position(|names| names.split(' ').any(|it| it == name));
+        index.map_or(Stages::all(), |index| Stages::from_bits_retain(1 << index))
+    }
+}
+
+/// The `%dx.types` struct that an operation gives, if it gives more than one value.
+pub fn struct_name(op: Op) -> &'static str {
+    match op {
+        SplitDouble => "splitdouble",
+        UAddOverflow => "i32c",
+        IMul | UMul => "twoi32",
+        _ => "fouri32",
+    }
+}
 
 /// Which type names a `dx.op` function.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,6 +132,7 @@ macro_rules! operations {
 operations! {
     "unary" FLOAT { FAbs 6 "Abs", Saturate 7 "Saturate" }
     "isSpecialFloat" F16_F32 { IsNan 8 "IsNaN", IsInf 9 "IsInf" }
+    "isSpecialFloat" F16_F32 { IsFinite 10 "IsFinite", IsNormal 11 "IsNormal" }
     "unary" F16_F32 {
         Cos 12 "Cos", Sin 13 "Sin", Tan 14 "Tan", Acos 15 "ACos", Asin 16 "ASin", Atan 17 "ATan",
         Cosh 18 "HCos", Sinh 19 "HSin", Tanh 20 "HTan", Exp2 21 "Exp2", Frac 22 "Frac",
@@ -91,6 +146,8 @@ operations! {
     }
     "binary" FLOAT { MaxNum 35 "FMax", MinNum 36 "FMin" }
     "binary" I16_TO_I64 { SMax 37 "SMax", SMin 38 "SMin", UMax 39 "UMax", UMin 40 "UMin" }
+    "binaryWithTwoOuts" I32 { IMul 41 "IMul", UMul 42 "UMul" }
+    "binaryWithCarryOrBorrow" I32 { UAddOverflow 44 "UAddc" }
     "tertiary" FLOAT { FMulAdd 46 "FMad" }
     "tertiary" F64 { Fma 47 "Fma" }
     "tertiary" I16_TO_I64 { IMad 48 "IMad", UMad 49 "UMad" }

@@ -1,6 +1,6 @@
-//! Sizes and offsets in local memory, by the module's data layout.
+//! Sizes and offsets in memory, by the module's data layout.
 
-use crate::ir::{Aggregate, Foreign, Map, Symbols, Type};
+use super::{Aggregate, Foreign, Map, Symbols, Type};
 
 /// As deep as a reader lets types nest. Deeper, a named type contains itself.
 const MAX_DEPTH: u32 = 256;
@@ -47,6 +47,21 @@ impl<'a> Layout<'a> {
         let (end, _) = self.pack(aggregate, index + 1, 0)?;
         let ty = *aggregate.members.get(index)?;
         Some((end - self.size(ty)?, ty))
+    }
+
+    /// The last member that begins by `offset`: its index, and its offset and type.
+    pub fn member_at(&mut self, aggregate: &Aggregate, offset: u64) -> Option<(u64, (u64, Type))> {
+        let (mut found, mut end) = (None, 0u64);
+        for (index, &member) in (0..).zip(&aggregate.members) {
+            let (size, alignment) = self.measure(member, 0)?;
+            let start =
+                end.checked_next_multiple_of(if aggregate.is_packed { 1 } else { alignment })?;
+            if start > offset {
+                break;
+            }
+            (found, end) = (Some((index, (start, member))), start.checked_add(size)?);
+        }
+        found
     }
 
     /// Size and alignment.

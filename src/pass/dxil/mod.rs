@@ -1,0 +1,118 @@
+//! The steps to DXIL that are a change of form, not of arithmetic.
+
+mod bitcast;
+mod copy;
+mod edit;
+mod memory;
+mod narrow;
+mod place;
+mod select;
+mod switch;
+
+pub use select::{objection, select_operations};
+
+use super::{Report, tuples};
+use crate::ir::{Cfg, Function, Node, Op, Type, Value};
+use alloc::vec::Vec;
+use edit::Editor;
+
+fn has(f: &Function, op: Op) -> bool {
+    f.order.iter().any(|&it| f[it].op == op)
+}
+
+/// `dxil-mem-intrinsics`.
+pub fn expand_copies(f: &mut Function, as_llvm: bool, order: &mut Vec<Value>, report: &mut Report) {
+    if has(f, Op::Call) {
+        Editor { f, order, report, at: Value::NONE, as_llvm }
+            .sweep(&mut |e| copy::expand(e, as_llvm));
+    }
+}
+
+/// The part of `dxil-legalize` that no rule can express. Most functions need none of it.
+pub fn legalize(
+    f: &mut Function,
+    as_llvm: bool,
+    cfg: &mut Cfg,
+    order: &mut Vec<Value>,
+    report: &mut Report,
+) {
+    let (mut seen, mut regroups) = ([false; Op::COUNT], false);
+    for &value in &f.order {
+        let Node { op, ty, .. } = f[value];
+        seen[op as usize] = true;
+        regroups |= op == Op::Bitcast && ty.lanes() != f[f.operands(value)[0]].ty.lanes();
+    }
+    let has = |op: Op| seen[op as usize];
+    let e = &mut Editor { f, order, report, at: Value::NONE, as_llvm };
+    // For a time, LLVM expanded copies in this pass.
+    if regroups || has(Op::Atomic) || as_llvm && has(Op::Call) {
+        e.sweep(&mut |e| match e.f[e.at].op {
+            Op::Call if as_llvm => copy::expand(e, false),
+            _ => bitcast::regroup(e).or_else(|| bitcast::exchange_as_integer(e)),
+        });
+    }
+    if regroups {
+        tuples::forward_inserts(e.f, Op::InsertElement, e.order);
+    }
+    if has(Op::Load) || has(Op::Store) || has(Op::Gep) || has(Op::Call) {
+        memory::address_by_element(e);
+    }
+    narrow::promote(e);
+    if has(Op::Switch) && has(Op::Unreachable) {
+        switch::replace_unreachable_defaults(e, cfg);
+    }
+    narrow_indices(e.f, e.order, e.report);
+}
+
+/// DXIL has no `llvm.assume`, and it computes nothing.
+pub fn drop_assumptions(f: &mut Function, order: &mut Vec<Value>, report: &mut Report) {
+    let is_assumption = |value| f[value].op == Op::Call && f.callee(value) == Some("llvm.assume");
+    order.clear();
+    for &value in &f.order {
+        match is_assumption(value) {
+            true => report.record(f, value, "assume"),
+            false => order.push(value),
+        }
+    }
+    core::mem::swap(&mut f.order, order);
+}
+
+/// Gives a constant lane index the type i32, since a device may lack i64.
+fn narrow_indices(function: &mut Function, order: &mut Vec<Value>, report: &mut Report) {
+    order.clone_from(&function.order);
+    let mut replaced = false;
+    for value in order.iter_mut() {
+        if !matches!(function[*value].op, Op::ExtractElement | Op::InsertElement) {
+            continue;
+        }
+        let last = function.operands(*value).len() - 1;
+        let index = function.operands(*value)[last];
+        let wide = function.bits(index).filter(|_| function[index].ty == Type::I64);
+        // A foreign vector's lane type is not known, so it cannot be written anew.
+        let is_vector = function[function.operands(*value)[0]].ty.is_vector();
+        if let (Some(lane @ ..=0x7FFF_FFFF), true) = (wide, is_vector) {
+            if !function.is_new(*value) {
+                report.record(function, *value, "i32-index");
+            }
+            replaced |= make_editable(function, value);
+            let narrow = function.constant(Type::I32, lane);
+            function.operands_mut(*value)[last] = narrow;
+        }
+    }
+    if replaced {
+        function.commit(order);
+    }
+}
+
+/// Swaps an instruction of the input for a copy, and says whether it did.
+fn make_editable(function: &mut Function, value: &mut Value) -> bool {
+    if function.is_new(*value) {
+        return false;
+    }
+    let (mut operands, count) = ([Value::NONE; Op::MAX_OPERANDS], function.operands(*value).len());
+    operands[..count].copy_from_slice(function.operands(*value));
+    let copy = function.derive(*value, function[*value], &operands[..count]);
+    function.replace(*value, copy);
+    *value = copy;
+    true
+}

@@ -1,0 +1,187 @@
+//! Computes i8 and odd widths, such as i24, in i32 or i64.
+//!
+//! A carrier's spare bits hold anything until an instruction can see them, and are then set from
+//! zero or the sign. LLVM never sets them for an i8, and so loses wrap-around.
+
+use super::edit::{Editor, carrier};
+use crate::ir::{Flags, Node, Op, Predicate, Type, Value};
+use crate::pass::tuples::drop_unused;
+use alloc::{vec, vec::Vec};
+
+/// What a carrier's spare bits hold: `ZExt`, `SExt`, or else anything.
+type Extension = Op;
+const ANYTHING: Extension = Op::Trunc;
+
+struct Promoter {
+    /// By value. A `Forward` stands in for a carrier that is used before it is made.
+    carriers: Vec<(Value, Extension)>,
+    /// The conversions between narrow values and their carriers, which may turn out unused.
+    bridges: Vec<Value>,
+    /// Extensions of parameters and constant expressions.
+    at_entry: Vec<Value>,
+    /// Bridges that must wait for the block's last phi.
+    after_phis: Vec<Value>,
+}
+
+fn is_narrow(e: &Editor, ty: Type) -> bool {
+    ty == Type::I8 || !ty.is_vector() && e.f.symbols.odd_width(ty).is_some_and(|it| it < 64)
+}
+
+pub fn promote(e: &mut Editor) {
+    // Nothing can be put straight after an `invoke`.
+    if !e.f.types().any(|ty| is_narrow(e, ty)) || super::has(e.f, Op::Jump) {
+        return;
+    }
+    let carriers = vec![(Value::NONE, ANYTHING); e.f.value_count()];
+    let mut promoter =
+        Promoter { carriers, bridges: Vec::new(), at_entry: Vec::new(), after_phis: Vec::new() };
+    e.sweep(&mut |e| promoter.visit(e));
+    e.f.order.splice(1..1, promoter.at_entry);
+    let mut is_bridge = vec![false; e.f.value_count()];
+    promoter.bridges.iter().for_each(|it| is_bridge[it.index()] = true);
+    drop_unused(e.f, &|_, value| is_bridge[value.index()]);
+}
+
+impl Promoter {
+    fn visit(&mut self, e: &mut Editor) -> Option<&'static str> {
+        let (value, node) = (e.at, e.f[e.at]);
+        if node.op != Op::Phi {
+            e.order.append(&mut self.after_phis);
+        }
+        let source = e.f.operands(value).first().copied().filter(|&it| is_narrow(e, e.f[it].ty));
+        if !is_narrow(e, node.ty) {
+            let (result, _) = source.and_then(|_| self.compute(e))?;
+            e.f.replace(value, result);
+            return Some("promote");
+        }
+        let Some((wide, extension)) = self.compute(e) else {
+            // Memory, calls and vectors keep the narrow type.
+            e.order.push(value);
+            let wide = self.bridge(e, Op::ZExt, value, carrier(e.width(node.ty)));
+            self.define(e, wide, Op::ZExt);
+            return Some(Editor::UNCHANGED);
+        };
+        self.define(e, wide, extension);
+        if node.op == Op::Trunc && source.is_none() {
+            self.bridges.push(value);
+            return None;
+        }
+        let narrow = self.bridge(e, Op::Trunc, wide, node.ty);
+        e.f.replace(value, narrow);
+        Some("promote")
+    }
+
+    fn bridge(&mut self, e: &mut Editor, cast: Op, value: Value, ty: Type) -> Value {
+        let bridge = e.f.derive(e.at, Node::new(cast, ty), &[value]);
+        if e.f[e.at].op == Op::Phi { &mut self.after_phis } else { &mut *e.order }.push(bridge);
+        self.bridges.push(bridge);
+        bridge
+    }
+
+    fn define(&mut self, e: &mut Editor, wide: Value, extension: Extension) {
+        let (early, _) = core::mem::replace(&mut self.carriers[e.at.index()], (wide, extension));
+        if early != Value::NONE {
+            let fitted = e.resize(Op::SExt, wide, e.f[early].ty);
+            e.f.replace(early, fitted);
+        }
+    }
+
+    /// The instruction done on carriers, if it can be.
+    fn compute(&mut self, e: &mut Editor) -> Option<(Value, Extension)> {
+        use Op::*;
+        let (mut node, mut operands) = (e.f[e.at], e.f.operands(e.at).to_vec());
+        let first = *operands.first()?;
+        let is_loose = e.as_llvm && (node.ty == Type::I8 || e.f[first].ty == Type::I8);
+        let extension = match node.op {
+            // LLVM leaves these, and with its carriers they could not be right.
+            Phi | Switch if is_loose => return None,
+            SDiv | SRem | AShr | SExt | SIToFP | FPToSI => SExt,
+            ICmp if node.imm >= Predicate::Sgt as u8 => SExt,
+            UDiv | URem | LShr | ZExt | UIToFP | FPToUI | ICmp | Switch => ZExt,
+            Add | Sub | Mul | Shl | And | Or | Xor | Select | Phi | Trunc => ANYTHING,
+            Store if is_loose => ANYTHING,
+            _ => return None,
+        };
+        let gives_narrow = is_narrow(e, node.ty);
+        if node.op.is_cast() && !gives_narrow && self.is_kept_narrow(e, first) {
+            return None;
+        }
+        let mut wide = carrier(e.width(if gives_narrow { node.ty } else { e.f[first].ty }));
+        if is_loose {
+            let mut carriers = operands.iter().map(|it| self.carriers[it.index()].0);
+            let last = carriers.rfind(|&it| it != Value::NONE);
+            let source = (node.op == Trunc && !is_narrow(e, e.f[first].ty)).then_some(first);
+            let ty = source.or(last).map(|it| e.f[it].ty);
+            wide = ty.filter(|ty| ty.is_int()).unwrap_or(wide);
+        }
+        for (index, operand) in operands.iter_mut().enumerate() {
+            if is_narrow(e, e.f[*operand].ty) {
+                let is_count = index == 1 && matches!(node.op, Shl | AShr);
+                *operand = self.widen(e, *operand, if is_count { ZExt } else { extension });
+                if is_loose && !node.op.is_cast() {
+                    *operand = e.resize(SExt, *operand, wide);
+                }
+            }
+        }
+        node.ty = if gives_narrow { wide } else { node.ty };
+        node.flags = if is_loose { node.flags } else { Flags::empty() };
+        if node.op == Store {
+            node.imm = (wide.width() / 8).ilog2() as u8 + 1;
+        }
+        let result =
+            match (node.op, operands.iter().map(|&it| e.f.bits(it)).collect::<Vec<_>>().as_slice())
+            {
+                (Trunc | ZExt | SExt, _) => {
+                    let resized =
+                        e.resize(if node.op == SExt { SExt } else { ZExt }, operands[0], node.ty);
+                    self.bridges
+                        .extend((gives_narrow && resized != operands[0]).then_some(resized));
+                    resized
+                }
+                (Add, &[Some(x), Some(y)]) => e.f.constant(wide, x.wrapping_add(y)),
+                (Sub, &[Some(x), Some(y)]) => e.f.constant(wide, x.wrapping_sub(y)),
+                _ => e.emit(node, &operands),
+            };
+        Some((result, extension))
+    }
+
+    /// Whether a value exists in its narrow type anyway, so that a cast of it can stay.
+    fn is_kept_narrow(&self, e: &Editor, value: Value) -> bool {
+        let wide = self.carriers[value.index()].0;
+        e.f[value].op == Op::Param || wide != Value::NONE && e.f.operands(wide) == [value]
+    }
+
+    fn widen(&mut self, e: &mut Editor, value: Value, wanted: Extension) -> Value {
+        let (Node { op, ty, .. }, width) = (e.f[value], e.width(e.f[value].ty));
+        let (wide, is_loose) = (carrier(width), e.as_llvm && ty == Type::I8);
+        if let Some(bits) = e.f.bits(value).or(e.f.odd_bits(value)) {
+            let top = bits << (64 - width);
+            let is_signed = is_loose || wanted != Op::ZExt;
+            return e.f.constant(
+                wide,
+                if is_signed { (top as i64 >> (64 - width)) as u64 } else { top >> (64 - width) },
+            );
+        }
+        let (known, held) = &mut self.carriers[value.index()];
+        if *known == Value::NONE {
+            *known = match op {
+                Op::Zero => e.f.constant(wide, 0),
+                Op::Undef | Op::Poison => e.f.add(Node::new(op, wide)),
+                Op::Param | Op::Literal => {
+                    *held = Op::ZExt;
+                    *self.at_entry.push_mut(e.f.derive(value, Node::new(Op::ZExt, wide), &[value]))
+                }
+                _ => e.f.add(Node::new(Op::Forward, wide)),
+            };
+        }
+        let spare = u64::from(wide.width() - width);
+        match wanted {
+            _ if is_loose || wanted == ANYTHING || wanted == *held => *known,
+            Op::ZExt => e.with_constant(Op::And, *known, wide.mask() >> spare),
+            _ => {
+                let raised = e.with_constant(Op::Shl, *known, spare);
+                e.with_constant(Op::AShr, raised, spare)
+            }
+        }
+    }
+}
