@@ -4,7 +4,7 @@ import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
-import { lower } from 'lowerkit';
+import { lower, verify } from 'lowerkit';
 import { installJudges } from '../scripts/setup/judges.js';
 import { main, root } from '../scripts/setup/process.js';
 import { outputOf } from '../tests/support/command.js';
@@ -72,6 +72,21 @@ const MEASURES = {
       Array.from({ length: SHADER_CALLS }, () => timed(() => lowerToFlatString(text)));
     sample();
     report(`one shader, warm, ${size(text.length)}`, milliseconds(median(sample())));
+  },
+  verify(rounds) {
+    const atan2 = `define void @f(float %y, float %x) {
+      %a = call float @llvm.atan2.f32(float %y, float %x)
+      ret void
+    }`;
+    // generic has one model of its primitives, and dxil two.
+    for (const options of [{ target: 'generic', expand: ['atan2'] }, { target: 'dxil' }]) {
+      const run = () => timed(() => verify(atan2, { ...options, samples: 1e6 }));
+      const rate = 1e3 / median(Array.from({ length: rounds }, run));
+      report(`verify f32 atan2, ${options.target}`, `${rate.toFixed(1)} million inputs a second`);
+    }
+    const shader = generateModule(SHADER_BYTES);
+    const times = Array.from({ length: rounds }, () => timed(() => verify(shader)));
+    report(`verify one shader, ${size(shader.length)}`, milliseconds(median(times)));
   },
   import(rounds) {
     const args = ['bench/first-result.js', join(root, 'examples/swirl.ll')];

@@ -113,3 +113,10 @@ fn dxc_s_triple_implies_its_dialect() {
     let from_dxc = format!("target triple = \"dxil-ms-dx\"\n{input}");
     assert!(for_dxil(&from_dxc).contains("{ nounwind readnone }"));
 }
+
+#[test]
+fn old_ir_gets_no_intrinsic_that_old_llvm_lacks() {
+    let input = function("%p = alloca i8* %y = frem float %x, %x ret float %y");
+    let code = lower(&input, &targeting(Target::Nvptx)).unwrap().code.into_owned();
+    assert!(code.contains("urem") && !code.contains("@llvm.smin") && !code.contains("@llvm.umax"));
+}

@@ -33,7 +33,8 @@ pub fn verify(input: JsValue, object: JsValue) -> Result<JsValue, JsValue> {
             .map(|value| whole(value).ok_or_else(|| unplaced(must_be(name, "a whole number"))))
             .transpose()
     };
-    let sampling = Sampling { samples: count("samples")?, seed: count("seed")?.unwrap_or(0) };
+    let sampling =
+        Sampling { samples: count("samples")?, seed: count("seed")?.unwrap_or(0), part: None };
     let listener = get("onProgress").map(JsValue::dyn_into::<Function>).transpose();
     let listener = listener.map_err(|_| unplaced(must_be("onProgress", "a function")))?;
     // What it throws is its own affair, and must not unwind through the engine.

@@ -9,6 +9,8 @@ const MAX_CALL_DEPTH: usize = 64;
 const MAX_MEMORY: u64 = 256 << 10;
 /// No pointer is lower, so that null is never valid.
 const FIRST_ADDRESS: u64 = 16;
+/// In steps, so that fuel stays a measure of time in a loop that does little else.
+const BRANCH_COST: usize = 4;
 const FINISHED: u32 = u32::MAX;
 
 /// Why an input gave no result.
@@ -116,7 +118,7 @@ impl<'a> Machine<'a> {
             for &row in callers {
                 if places[row as usize] == block {
                     places[row as usize] = FINISHED;
-                    if self.burn(row, steps.len() + 1) {
+                    if self.burn(row, steps.len() + BRANCH_COST) {
                         active.push(row);
                     }
                 }

@@ -26,13 +26,13 @@ const WIDER: Kinds = Kinds::F64.union(Kinds::OTHER);
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
     ours("f32-to-f16", Op::ToHalf, Kinds::F32, to_half).if_unreliable(Modes::PRECISE),
-    ours("f32-to-f16", Op::ToHalfBits, Kinds::F32, to_half_bits),
+    ours("f32-to-f16.bits", Op::ToHalfBits, Kinds::F32, to_half_bits),
     ours("f64-to-f16", Op::ToHalf, Kinds::F64, from_double),
-    ours("f64-to-f16", Op::ToHalfBits, Kinds::F64, from_double),
+    ours("f64-to-f16.bits", Op::ToHalfBits, Kinds::F64, from_double),
     ours("f16-to-f32", Op::FromHalf, Kinds::F32, |b, x| decode(b, x[0].to_bits())),
-    ours("f16-to-f32", Op::FromHalfBits, Kinds::F32, from_half_bits),
+    ours("f16-to-f32.bits", Op::FromHalfBits, Kinds::F32, from_half_bits),
     always("f16-to-wider", Op::FromHalf, WIDER, through_float),
-    always("f16-to-wider", Op::FromHalfBits, WIDER, through_float),
+    always("f16-to-wider.bits", Op::FromHalfBits, WIDER, through_float),
     always("f16-to-bits", Op::ToHalfBits, Kinds::F16, |_, x| x[0].to_bits()),
     always("bits-to-f16", Op::FromHalfBits, Kinds::F16, |_, x| x[0].bitcast(Type::F16)),
     upstream("to-f16.upstream", Op::ToHalf, Kinds::F32_F64, narrow_by_call),

@@ -12,7 +12,7 @@ use alloc::{format, string::String, vec::Vec};
 const DEFAULT_SAMPLES: u64 = 1 << 10;
 
 /// Steps for one input. Lowering makes one instruction many, so it gets more after than before.
-const FUEL: [u64; 2] = [1 << 16, 1 << 22];
+const FUEL: [u64; 2] = [1 << 17, 1 << 23];
 
 /// Steps for each sample asked for. A function that uses them up is tried on fewer inputs.
 const BUDGET: u64 = 1 << 12;

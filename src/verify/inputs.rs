@@ -46,7 +46,7 @@ pub struct Inputs {
     next: u64,
     /// Where the special pairs end, and where the thresholds do.
     phases: [u64; 2],
-    pub total: u64,
+    total: u64,
     pub is_exhaustive: bool,
 }
 
@@ -82,9 +82,21 @@ impl Inputs {
         }
     }
 
+    pub fn part(self, index: u32, count: u32) -> Inputs {
+        let edge = |index: u32| {
+            self.total.div_ceil(count.max(1).into()).saturating_mul(index.into()).min(self.total)
+        };
+        let random = Random(self.random.0 ^ u64::from(index) << 32);
+        Inputs { next: edge(index), total: edge(index.saturating_add(1)), random, ..self }
+    }
+
+    pub fn remaining(&self) -> u64 {
+        self.total - self.next
+    }
+
     /// Gives the number of rows: `most`, or fewer at the end.
     pub fn fill(&mut self, columns: &mut Vec<u64>, most: usize) -> usize {
-        let rows = (self.total - self.next).min(most as u64) as usize;
+        let rows = self.remaining().min(most as u64) as usize;
         // The first two lanes take turns at the thresholds.
         let turns = self.lanes.len().clamp(1, 2) as u64;
         columns.resize(rows * self.lanes.len(), 0);

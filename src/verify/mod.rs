@@ -32,6 +32,8 @@ pub struct Sampling {
     /// Random inputs for each rule. If a rule has no more inputs than this, it gets them all.
     pub samples: Option<u64>,
     pub seed: u64,
+    /// Takes part `.0` of `.1` of each rule's inputs, so that threads can share a long run.
+    pub part: Option<(u32, u32)>,
 }
 
 pub struct Progress<'a> {
@@ -67,7 +69,8 @@ pub fn verify(
     lower(&Request { options, observer: Some(&evidence) })?;
     let mut evidence = evidence.into_inner();
     let checks = evidence.rules.iter().filter_map(|(_, check)| check.as_ref());
-    let inputs = checks.fold(0u64, |sum, check| sum.saturating_add(check.inputs(sampling).total));
+    let inputs =
+        checks.fold(0u64, |sum, check| sum.saturating_add(check.inputs(sampling).remaining()));
     let total = inputs.saturating_add(FUNCTION_WEIGHT * evidence.functions.len() as u64);
     let mut progress = Progress { done: 0, total, report };
     let mut found = Verification { ok: true, ..Verification::default() };

@@ -64,7 +64,8 @@ impl RuleCheck {
         // A second operand needs many more, and a double's reference is slow.
         let default = if lanes.contains(&Type::F64) { 1 << 12 } else { 1 << 14 };
         let samples = sampling.samples.unwrap_or(default << usize::from(lanes.len() > 1));
-        Inputs::new(lanes, &self.after.constants, samples, sampling.seed)
+        let (index, count) = sampling.part.unwrap_or((0, 1));
+        Inputs::new(lanes, &self.after.constants, samples, sampling.seed).part(index, count)
     }
 
     fn lanes(&self) -> Vec<Type> {
@@ -92,9 +93,12 @@ impl RuleCheck {
             run.batch(Table { columns: &columns, rows });
             progress.advance(rows as u64);
         }
+        // The curve's inputs are judged too, but may repeat those above.
+        let samples = run.report.samples;
         let has_curve = shape.is_float() && !shape.is_vector();
         let curve = has_curve.then(|| curve::trace(&self.lanes(), &mut |inputs| run.batch(inputs)));
-        (report.curve, report.exhaustive) = (curve.flatten(), inputs.is_exhaustive);
+        (report.curve, report.samples, report.exhaustive) =
+            (curve.flatten(), samples, inputs.is_exhaustive);
         report.status = match (&report.rounded.failure, &report.worst_case.failure) {
             _ if report.samples == 0.0 => "skipped",
             (None, None) => "passed",

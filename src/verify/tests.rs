@@ -133,6 +133,8 @@ fn render(sections: &[Section]) -> String {
         let rest = fast.iter().filter(|it| !precise.iter().any(|other| is_same(it, other)));
         let mut rows: Vec<_> = both.chain(rest.map(|it| (it, "fast"))).collect();
         rows.sort_by_key(|(it, _)| it.operation);
+        // Types whose other cells all agree share a row.
+        let mut merged: Vec<(&str, String, String)> = Vec::new();
         for (report, mode) in rows {
             let RuleReport { rule, ty, bound, cost, .. } = report;
             let theirs = upstream
@@ -142,9 +144,16 @@ fn render(sections: &[Section]) -> String {
             let worst = report.rounded.worst.as_ref();
             let at = worst.filter(|it| it.ulp > 0.0).map_or(String::new(), |it| inputs(it, ty));
             let (rounded, worst_case) = (ulp(worst), ulp(report.worst_case.worst.as_ref()));
-            page += &format!(
-                "| {rule} | `{ty}` | {mode} | {bound} | {cost} | {rounded} | {at} | {worst_case} | {theirs} |\n"
-            );
+            let cells =
+                format!("{mode} | {bound} | {cost} | {rounded} | {at} | {worst_case} | {theirs}");
+            let ty = ty.rsplit(' ').next().unwrap_or(ty).trim_end_matches('>');
+            match merged.iter_mut().find(|row| (row.0, &row.2) == (rule, &cells)) {
+                Some(row) => row.1 += &format!(", {ty}"),
+                None => merged.push((rule, ty.into(), cells)),
+            }
+        }
+        for (rule, types, cells) in merged {
+            page += &format!("| {rule} | {types} | {cells} |\n");
         }
     }
     page

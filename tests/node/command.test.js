@@ -132,3 +132,21 @@ test('opt -disable-output still checks its input', () => {
   assert.deepEqual(lowerkit(['opt', '-disable-output', 'angle.ll'], { cwd }), success(''));
   assert.equal(lowerkit(['opt', '-disable-output', 'bad.ll'], { cwd }).status, 1);
 });
+
+test('verify prints tables, and fails with a witness', () => {
+  const passed = lowerkit(['verify', 'angle.ll'], { cwd });
+  assert.equal(passed.status, 0);
+  assert.match(passed.stdout, /^atan2\.precise float +passed +2 ULP +1\.\d+ ULP /m);
+  assert.match(passed.stdout, /^angle +differs .*\n\nok\n$/m);
+
+  const failed = lowerkit(['verify', '--accuracy', 'upstream'], { input: DXIL_ANGLE });
+  assert.equal(failed.status, 1);
+  assert.match(failed.stdout, /^ {2}\(0, 0\) gives 1\.57079637, not 0$/m);
+  assert.equal(lowerkit(['verify', '--samples', 'many', 'angle.ll'], { cwd }).status, 2);
+});
+
+test('verify --json keeps the numbers that JSON lacks', () => {
+  const { stdout } = lowerkit(['verify', '--json', '--accuracy=upstream', 'angle.ll'], { cwd });
+  const { input, actual, ulp } = JSON.parse(stdout).rules[0].rounded.wrongNaNs.first;
+  assert.deepEqual([input, actual, ulp], [['Infinity', 'Infinity'], 'NaN', 'Infinity']);
+});

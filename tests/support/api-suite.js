@@ -26,6 +26,32 @@ const utf8 = (text) => new TextEncoder().encode(text);
 const ATAN2_CALL = /call .*@llvm\.atan2/;
 
 export const cases = {
+  'verifies, with curves as typed arrays'({ verify }) {
+    const fractions = [];
+    const onProgress = (fraction) => fractions.push(fraction);
+    const { ok, rules, functions } = verify(DXIL_ANGLE, { samples: 200_000, onProgress });
+    const [{ rule, status, samples, rounded, curve }] = rules;
+    equal([ok, rule, status, functions[0].status], [true, 'atan2.precise', 'passed', 'differs']);
+    equal([samples > 200_000, rounded.worst.ulp < 2, rounded.wrongNaNs.count], [true, true, 0]);
+    equal([curve.rounded instanceof Float64Array, curve.rounded.length], [true, 48 * 48]);
+    equal([fractions.length, fractions.every((it) => it > 0 && it <= 1)], [3, true]);
+    equal(verify(DXIL_ANGLE, { accuracy: 'upstream' }).ok, false);
+    matches(thrownBy(() => verify(DXIL_ANGLE, { sample: 1 })).message, /did you mean 'samples'/);
+    matches(thrownBy(() => verify(DXIL_ANGLE, { seed: -1 })).message, /a whole number/);
+  },
+
+  'evaluates with numbers, bigints and arrays'({ evaluate }) {
+    equal(evaluate(ANGLE, 'angle', [0, -1]), Math.fround(Math.PI));
+    equal(Object.is(evaluate(ANGLE, 'angle', [-0, 1]), -0), true);
+    const pick = `define <2 x i64> @pick(i1 %c, <2 x i64> %a) {
+      %r = select i1 %c, <2 x i64> %a, <2 x i64> zeroinitializer
+      ret <2 x i64> %r
+    }`;
+    const picked = evaluate(pick, 'pick', [true, [2n ** 64n - 1n, 5]]);
+    equal([picked[0] === -1n, picked[1] === 5n], [true, true]);
+    equal(thrownBy(() => evaluate(ANGLE, 'angle', [1, '2'])).code, 'invalid-argument');
+  },
+
   'lowers for the target that the triple names'({ lower }) {
     const { code, warnings } = lower(DXIL_ANGLE);
     matches(code, ATAN2_CALL, false);

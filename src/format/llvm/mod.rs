@@ -8,12 +8,12 @@ mod write;
 
 use super::MAX_WARNINGS;
 use crate::error::{Code, Diagnostic, Fault, Span};
-use crate::ir::Value;
+use crate::ir::{Kinds, Op, Type, Value};
 use crate::lowered::{Lowered, Record};
 use crate::options::Accuracy;
 use crate::pass::Pipeline;
 use crate::request::Request;
-use crate::target::Profile;
+use crate::target::{Legality, Profile, Support};
 use alloc::{borrow::Cow, format, vec::Vec};
 use read::Reader;
 use source::Module;
@@ -38,13 +38,26 @@ pub fn lower<'a>(text: &'a str, options: &Request) -> Result<Lowered<'a>, Diagno
     loop {
         let mut reader = Reader::new(text, dialect);
         reader.scan_module().map_err(render)?;
-        let profile = Profile::new(options, reader.module.target)?;
+        let mut module = reader.module.target;
+        if reader.dialect().typed_pointers {
+            module.restrict = Some(&without_new_intrinsics);
+        }
+        let profile = Profile::new(options, module)?;
         // A late function can reveal a dialect that an early one was not written in. The
         // second round starts out knowing it, so there is no third.
         if let Some(lowered) = lower_functions(&mut reader, &profile, options).map_err(render)? {
             return Ok(lowered);
         }
         dialect = reader.dialect();
+    }
+}
+
+/// Integer min and max came with LLVM 12. DXIL, which has a frac, spells them its own way.
+fn without_new_intrinsics(legality: &mut Legality) {
+    if legality.support(Op::Frac, Type::F32) != Support::Native {
+        for op in [Op::SMin, Op::SMax, Op::UMin, Op::UMax] {
+            legality.set(op, Kinds::INT, Support::Carried);
+        }
     }
 }
 

@@ -1,0 +1,151 @@
+//! `verify` and `evaluate`. These run as wasm too, and so show that every host gets the same bits.
+
+mod common;
+
+use common::{targeting, test};
+use lowerkit::Datum::{Long, Nothing, Number, Vector};
+use lowerkit::{Accuracy, Code, Options, Target, Verification, evaluate, lower, verify};
+
+const MODULE: &str = "
+define float @angle(float %y, float %x) {
+  %r = call float @llvm.atan2.f32(float %y, float %x)
+  ret float %r
+}
+define <2 x float> @rest(<2 x float> %a, <2 x float> %b) {
+  %r = frem <2 x float> %a, %b
+  ret <2 x float> %r
+}
+define half @narrow(double %x) {
+  %r = fptrunc double %x to half
+  ret half %r
+}
+define void @writes(ptr %out, half %x) {
+  %r = call half @llvm.tanh.f16(half %x)
+  store half %r, ptr %out
+  ret void
+}
+define i32 @spins(i32 %x) {
+  br label %again
+again:
+  br label %again
+}
+define i64 @divides(i64 %a, i64 %b) {
+  %r = sdiv i64 %a, %b
+  ret i64 %r
+}
+define i32 @recurses(i32 %x) {
+  %r = call i32 @recurses(i32 %x)
+  ret i32 %r
+}
+define i32 @asks() {
+  %r = call i32 @outside()
+  ret i32 %r
+}
+declare i32 @outside()
+";
+
+fn on_dxil(module: &str, accuracy: Accuracy) -> Verification {
+    verify(module, &Options { accuracy, ..targeting(Target::Dxil) }).unwrap()
+}
+
+#[test]
+fn each_rule_is_measured_and_each_function_is_accounted_for() {
+    let found = on_dxil(MODULE, Accuracy::Precise);
+    assert!(found.ok);
+    let rules: Vec<_> = found.rules.iter().map(|it| (it.rule, it.status, it.exhaustive)).collect();
+    let expected = ["atan2.precise", "frem.precise", "f64-to-f16", "tanh.precise"];
+    assert_eq!(rules, expected.map(|rule| (rule, "passed", rule == "tanh.precise")));
+    let functions: Vec<_> =
+        found.functions.iter().map(|it| (it.status, it.reason.as_deref())).collect();
+    let skipped = |reason| ("skipped", Some(reason));
+    let expected = [
+        ("differs", None),
+        ("same", None),
+        ("same", None),
+        skipped("takes a pointer"),
+        skipped("runs out of fuel"),
+        ("same", None),
+        skipped("nests calls over 64 deep"),
+        skipped("calls outside, which is not defined in the module"),
+    ];
+    assert_eq!(functions, expected);
+}
+
+#[test]
+fn the_worst_input_is_the_same_on_every_host_and_can_be_replayed() {
+    let found = on_dxil(MODULE, Accuracy::Precise);
+    let worst = found.rules[0].rounded.worst.as_ref().unwrap();
+    assert_eq!(worst.ulp, 0.0);
+    let lowered = lower(MODULE, &targeting(Target::Dxil)).unwrap().code;
+    assert_eq!(evaluate(&*lowered, "angle", &worst.input).unwrap(), worst.actual);
+    assert_eq!(evaluate(MODULE, "angle", &worst.input).unwrap(), worst.expected);
+    // DXIL's Atan is only good to 0.0008.
+    assert!(found.rules[0].worst_case.worst.as_ref().unwrap().ulp > 1000.0);
+}
+
+#[test]
+fn upstream_s_faults_come_with_witnesses() {
+    let found = on_dxil(MODULE, Accuracy::Upstream);
+    assert!(!found.ok);
+    let [atan2, frem] = [0, 1].map(|index| &found.rules[index].rounded);
+    let failure = atan2.failure.as_ref().unwrap();
+    assert_eq!(failure.input, [Number(0.0), Number(0.0)]);
+    assert_eq!(failure.actual, Number(std::f32::consts::FRAC_PI_2.into()));
+    let infinities = [Number(f64::INFINITY), Number(f64::INFINITY)];
+    assert_eq!(atan2.wrong_nans.first.as_ref().unwrap().input, infinities);
+    assert!(frem.failure.is_some() && frem.wrong_zeros.count > 0.0);
+    assert_eq!(found.functions[1].status, "failed");
+}
+
+#[test]
+fn flags_and_constants_make_distinct_checks_and_rule_inputs_out() {
+    let module = "define void @f(half %x) {
+        %a = call half @llvm.tanh.f16(half %x)
+        %b = call half @llvm.tanh.f16(half %a)
+        %c = call nnan ninf half @llvm.tanh.f16(half %b)
+        %d = frem half %c, 3.0
+        ret void
+    }";
+    let rules = on_dxil(module, Accuracy::Precise).rules;
+    assert_eq!(rules.iter().map(|it| &*it.flags).collect::<Vec<_>>(), ["", "nnan ninf", ""]);
+    assert_eq!([rules[0].samples, rules[1].samples], [65536.0, 65536.0 - 2048.0]);
+    assert_eq!(rules[2].constants, [Nothing, Number(3.0)]);
+    let curve = rules[0].curve.as_ref().unwrap();
+    assert!(curve.axis.is_sorted() && curve.axis.len() == curve.rounded.len());
+    assert!(
+        curve.rounded.iter().all(|&ulp| ulp <= 2.0) && curve.rounded.iter().any(|&ulp| ulp > 0.5)
+    );
+}
+
+#[test]
+fn evaluate_takes_and_gives_numbers_and_vectors() {
+    let pair = |a, b| Vector(vec![Number(a), Number(b)]);
+    assert_eq!(evaluate(MODULE, "rest", &[pair(7.0, 1e10), pair(3.0, 3.0)]), Ok(pair(1.0, 1.0)));
+    assert_eq!(evaluate(MODULE, "divides", &[Long(i64::MIN), Number(2.0)]), Ok(Long(-1 << 62)));
+    let just_past_a_tie = Number(1.0 + 2f64.powi(-11) + 2f64.powi(-30));
+    assert_eq!(evaluate(MODULE, "narrow", &[just_past_a_tie]), Ok(Number(1.0 + 2f64.powi(-10))));
+}
+
+#[test]
+fn evaluate_says_why_it_cannot() {
+    for (name, arguments, code, message) in [
+        ("angel", vec![], Code::InvalidArgument, "unknown function 'angel'; did you mean 'angle'?"),
+        (
+            "spins",
+            vec![Number(0.5)],
+            Code::InvalidArgument,
+            "spins takes (i32), which the arguments do not fit",
+        ),
+        ("spins", vec![Number(1.0)], Code::Limit, "spins runs out of fuel"),
+        (
+            "divides",
+            vec![Long(1), Long(0)],
+            Code::Trap,
+            "divides divides by zero, or overflows a division",
+        ),
+        ("writes", vec![], Code::Unsupported, "writes takes a pointer"),
+    ] {
+        let error = evaluate(MODULE, name, &arguments).unwrap_err();
+        assert_eq!((error.code, &*error.message), (code, message));
+    }
+}
