@@ -21,10 +21,8 @@ async function generateBindings(wasm, folder) {
   await run('wasm-bindgen', [...flags, '--out-dir', folder, wasm], toStderr);
 }
 
-async function optimize(wasm) {
-  const wasmOpt = join(root, 'node_modules/binaryen/bin/wasm-opt');
-  await run(process.execPath, [wasmOpt, '-O3', wasm, '-o', wasm], toStderr);
-}
+/** In a process of its own, since binaryen is slow to load and most builds have nothing to do. */
+const optimize = (wasm) => run(process.execPath, [join(root, 'scripts/optimize.js'), wasm], toStderr);
 
 /** For the browser-development.js entries. */
 function embed(wasm, module) {
@@ -49,6 +47,7 @@ async function build({ name, flags }, target, dev) {
     digest([
       compiled,
       join(root, 'scripts/build.js'),
+      join(root, 'scripts/optimize.js'),
       join(root, 'package-lock.json'),
       ...['.js', '_bg.wasm', '_base64.js'].map((ending) => join(output, name + ending)),
     ]);
