@@ -4,6 +4,7 @@ use super::model::{Model, decode};
 use super::{End, Library, Program, Register, Scalar, Step, width_in_registers};
 use crate::ir::{Op, Symbol, Type};
 use alloc::{vec, vec::Vec};
+use core::cell::Cell;
 
 const MAX_CALL_DEPTH: usize = 64;
 const MAX_MEMORY: u64 = 256 << 10;
@@ -188,27 +189,35 @@ impl<'a> Machine<'a> {
         frame: &mut Frame,
         active: &[u16],
     ) {
-        let model = self.model;
+        let (model, rows) = (self.model, frame.rows);
+        let cells = Cell::from_mut(&mut frame.values[..]).as_slice_of_cells();
+        let column = |register: Register| &cells[register as usize * rows..][..rows];
+        let (a, b, c, results) = (column(from[0]), column(from[1]), column(from[2]), column(to));
         // The commonest operations get a loop each, with no dispatch inside it.
         macro_rules! specialize {
             ($($op:pat, $ty:pat => $known:expr;)*) => {
                 match (scalar.op, scalar.ty) {$(
                     ($op, $ty) => for &row in active {
-                        let operands = [*frame.at(from[0], row), *frame.at(from[1], row), *frame.at(from[2], row)];
-                        match $known.apply(operands, model) {
-                            Ok(bits) => *frame.at(to, row) = bits,
+                        let at = usize::from(row);
+                        match $known.apply([a[at].get(), b[at].get(), c[at].get()], model) {
+                            Ok(bits) => results[at].set(bits),
                             Err(_) => self.stop(row, Stop::Trap("divides by zero, or overflows a division")),
                         }
                     },
                 )*}
             };
         }
-        let float = |op| Scalar { op, ty: Type::F32, ..scalar };
+        macro_rules! known {
+            ($op:ident) => {
+                Scalar { op: Op::$op, ty: Type::F32, imm: scalar.imm, result: scalar.result }
+            };
+        }
         specialize! {
-            Op::Select, _ => float(Op::Select);
-            Op::FAdd, Type::F32 => float(Op::FAdd);
-            Op::FMul, Type::F32 => float(Op::FMul);
-            Op::FCmp, Type::F32 => float(Op::FCmp);
+            Op::Select, _ => known!(Select);
+            Op::FAdd, Type::F32 => known!(FAdd);
+            Op::FSub, Type::F32 => known!(FSub);
+            Op::FMul, Type::F32 => known!(FMul);
+            Op::FCmp, Type::F32 => known!(FCmp);
             _, _ => scalar;
         }
     }

@@ -21,7 +21,7 @@ test('the interpreter agrees with lli on random programs', needs('lli'), () => {
   assert.equal(interpret(program), expected);
   // These hold dx.op calls and min3, which lli cannot run.
   const folded = lower(program, { target: 'amdgcn', cpu: 'gfx1030' }).code;
-  assert.match(folded, /asm "v_m(in|ax)3/);
+  assert.ok(/asm "v_m(in|ax)3/.test(folded));
   assert.equal(interpret(folded), expected);
   assert.equal(interpret(lower(program, { target: 'dxil' }).code), expected);
 });

@@ -82,6 +82,10 @@ class Program {
     return pick([
       () => this.emit(`${pick(['add', 'sub', 'mul', 'xor'])} ${int} ${a}, ${b}`),
       () => this.call(pick(['smin', 'smax', 'umin', 'umax', 'usub.sat']), int, [a, b]),
+      () => {
+        const name = pick(['smin', 'smax', 'umin', 'umax']);
+        return this.call(name, int, [this.call(name, int, [a, b]), pick(values)]);
+      },
       () => this.call(pick(['fshl', 'fshr']), int, [a, b, pick(values)]),
       () => this.call('abs', int, [a], ', i1 false'),
       () => choose(`icmp ${pick(['slt', 'ugt', 'eq'])} ${int} ${b}, ${pick(values)}`),

@@ -1,4 +1,4 @@
-//! The series behind the reference functions, for finite arguments.
+//! The series behind the reference functions, for finite arguments, to about 2^-80.
 
 use super::real::Real;
 use core::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4, LN_2, LN_10, PI};
@@ -22,19 +22,19 @@ fn pi<R: Real>() -> R {
 #[inline(never)]
 fn odd_series<R: Real>(z: R) -> R {
     let term = |k: u32| R::from(1.0) / f64::from(2 * k + 1).into();
-    (0..11 * R::EFFORT / 3).rev().fold(0.0.into(), |sum, k| sum * z + term(k))
+    (0..18).rev().fold(0.0.into(), |sum, k| sum * z + term(k))
 }
 
 /// 1 + z/d(1) * (1 + z/d(2) * ...).
 #[inline(never)]
 fn nested<R: Real>(z: R, terms: u32, divisor: fn(u32) -> u32) -> R {
     let step = |rest: R, k| R::from(1.0) + rest * (z / f64::from(divisor(k)).into());
-    (1..=terms * R::EFFORT / 3).rev().fold(1.0.into(), step)
+    (1..=terms).rev().fold(1.0.into(), step)
 }
 
 /// For |x| up to ln(2) / 2.
 fn small_exp_m1<R: Real>(x: R) -> R {
-    x * nested(x, 12, |k| k + 1)
+    if R::IS_DOUBLE { libm::expm1(x.high()).into() } else { x * nested(x, 20, |k| k + 1) }
 }
 
 /// As a significand and an exponent.
@@ -57,6 +57,9 @@ pub fn exp_m1<R: Real>(x: R) -> R {
 
 #[inline(never)]
 pub fn log_1p<R: Real>(x: R) -> R {
+    if R::IS_DOUBLE {
+        return libm::log1p(x.high()).into();
+    }
     if x.high().abs() > 0.42 {
         return log(x + 1.0.into());
     }
@@ -87,6 +90,9 @@ pub fn log2<R: Real>(x: R) -> R {
 /// The angle of (x, y), for y from zero up. Neither is huge, nor are both zero.
 #[inline(never)]
 pub fn angle<R: Real>(y: R, x: R) -> R {
+    if R::IS_DOUBLE {
+        return libm::atan2(y.high(), x.high()).into();
+    }
     let run = if x.high() < 0.0 { -x } else { x };
     let is_steep = y.high() > run.high();
     let (rise, run) = if is_steep { (run, y) } else { (y, run) };
@@ -101,8 +107,9 @@ pub fn angle<R: Real>(y: R, x: R) -> R {
 /// For x from zero up.
 pub fn sin_cos<R: Real>(x: f64) -> (R, R) {
     let (r, quadrant) = if x < FRAC_PI_4 { (x.into(), 0) } else { reduce::<R>(x) };
-    let sine = r * nested(-(r * r), 8, |k| 2 * k * (2 * k + 1));
-    let cosine = nested(-(r * r), 8, |k| 2 * k * (2 * k - 1));
+    let terms = if R::IS_DOUBLE { 8 } else { 13 };
+    let sine = r * nested(-(r * r), terms, |k| 2 * k * (2 * k + 1));
+    let cosine = nested(-(r * r), terms, |k| 2 * k * (2 * k - 1));
     [(sine, cosine), (cosine, -sine), (-sine, -cosine), (-cosine, sine)][quadrant & 3]
 }
 

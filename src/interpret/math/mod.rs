@@ -1,6 +1,7 @@
 //! Reference values of the transcendental functions, more precise than the type they judge.
 //!
-//! They share nothing with the rules: each is a plain Taylor series after a textbook reduction.
+//! They share nothing with the rules: each is a textbook reduction, then the libm crate or,
+//! to judge a double, a Taylor series on pairs of doubles.
 
 mod kernels;
 mod real;
@@ -131,8 +132,8 @@ fn compute<R: Real>(op: Op, x: f64, y: f64) -> Option<Truth> {
 }
 
 fn atan2<R: Real>(y: f64, x: f64) -> Truth {
-    if x.is_nan() || y.is_nan() {
-        return Truth::exactly(f64::NAN);
+    if R::IS_DOUBLE || x.is_nan() || y.is_nan() {
+        return Truth::exactly(libm::atan2(y, x));
     }
     // An infinity is a 1 beside another, and leaves anything else a zero.
     let limit = |it: f64| f64::from(u8::from(it.is_infinite())).copysign(it);

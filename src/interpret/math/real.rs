@@ -12,8 +12,8 @@ pub trait Real:
     + Neg<Output = Self>
     + From<f64>
 {
-    /// How many terms a series needs, in thirds of what `f64` needs: 2^-50 or 2^-80.
-    const EFFORT: u32;
+    /// Whether the libm crate is precise enough. It is quicker than a series.
+    const IS_DOUBLE: bool;
 
     fn new(high: f64, low: f64) -> Self;
     fn high(self) -> f64;
@@ -27,7 +27,7 @@ pub trait Real:
 }
 
 impl Real for f64 {
-    const EFFORT: u32 = 3;
+    const IS_DOUBLE: bool = true;
 
     fn new(high: f64, _: f64) -> f64 {
         high
@@ -118,7 +118,7 @@ impl Div for Pair {
 }
 
 impl Real for Pair {
-    const EFFORT: u32 = 5;
+    const IS_DOUBLE: bool = false;
 
     fn new(high: f64, low: f64) -> Pair {
         Pair(high, low)
