@@ -13,7 +13,8 @@ import { GUARDED, sweep } from '../tests/support/wgsl/sweep.js';
 
 const SHADER_BYTES = 5000;
 const CALLS = 1000;
-const ROUNDS = 15;
+/** CPU time may come in ticks of 10 ms. */
+const MILLISECONDS_EACH = 2500;
 const TRIPS = 256;
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -68,24 +69,30 @@ const kernel = (expression) => `
   if sum == 12345 { data[0] = sum; }
 }`;
 
+/** For a driver that runs on this process's threads. The machine's load hardly shows in it. */
+const cpuTime = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e3;
+
 /** In turns, so that a change in the machine's load falls on all alike. */
-async function fastestTimes(device, shaders, workgroups) {
+async function meanTimes(device, shaders, workgroups, now) {
   const input = Float32Array.from({ length: 64 }, (_, index) => 0.01 + index / 100);
   const runs = await Promise.all(shaders.map((code) => prepare(device, code, input, workgroups)));
-  const best = runs.map(() => Number.POSITIVE_INFINITY);
-  for (let round = 0; round < ROUNDS; round++) {
+  for (const run of runs) await run();
+  const totals = runs.map(() => 0);
+  let rounds = 0;
+  for (const end = now() + MILLISECONDS_EACH; now() < end; rounds++) {
     for (const [index, run] of runs.entries()) {
-      const start = performance.now();
+      const start = now();
       await run();
-      best[index] = Math.min(best[index], performance.now() - start);
+      totals[index] += now() - start;
     }
   }
-  return best;
+  return totals.map((total) => total / rounds);
 }
 
 async function timeHelpers(driver) {
   const device = await dawnDevice(driver);
-  const workgroups = driver === 'native' ? 65535 : 256;
+  const [workgroups, now] =
+    driver === 'native' ? [65535, () => performance.now()] : [1024, cpuTime];
   const cases = { ...GUARDED, 'pow(a, 2.2)': (a) => a ** Math.fround(2.2), 'a % 1': (a) => a % 1 };
   const rows = {};
   for (const [expression, truth] of Object.entries(cases)) {
@@ -93,7 +100,7 @@ async function timeHelpers(driver) {
       (accuracy) => (code) => (accuracy ? lower(code, { accuracy }).code : code),
     );
     const shaders = ways.map((way) => way(kernel(expression)));
-    const [own, precise, fast] = await fastestTimes(device, shaders, workgroups);
+    const [own, precise, fast] = await meanTimes(device, shaders, workgroups, now);
     const worst = async (way, element) =>
       Number((await sweep(device, way, expression, truth, { element })).error.toPrecision(2));
     const hasHalves = device.features.has('shader-f16') && expression in GUARDED;

@@ -37,7 +37,7 @@ export function withEmbeddedWasm(init, base64) {
   };
 }
 
-/** @param {Omit<typeof Engine, 'evaluate'>} engine The generated bindings of one wasm file. */
+/** @param {Omit<typeof Engine, 'evaluate' | 'rules'>} engine The generated bindings of one wasm file. */
 export function createApi(engine) {
   let ready = false;
 

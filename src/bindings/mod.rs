@@ -124,7 +124,8 @@ pub fn lower(input: JsValue, options: JsValue, with_rewrites: bool) -> Result<Js
     Ok(to_js(&JsLowered { code, warnings, rewrites: rewrites.collect() }))
 }
 
-#[wasm_bindgen]
+#[cfg_attr(not(feature = "wasm-wgsl"), wasm_bindgen)]
+#[cfg_attr(feature = "wasm-wgsl", expect(dead_code))]
 pub fn rules(options: JsValue) -> Result<JsValue, JsValue> {
     let rules = read_options(&options, &[]).and_then(|options| crate::rules(&options));
     let rules = rules.map_err(|error| to_js(&describe(&error, None)))?;

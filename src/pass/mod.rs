@@ -109,6 +109,8 @@ impl<'a> Pipeline<'a> {
             match pass {
                 Pass::Verify => validate(function, cfg)?,
                 Pass::Legalize => legalizer.run(function, Scope::Everything, report)?,
+                // WGSL refuses the rest, so its wasm file does without their code.
+                _ if cfg!(feature = "wasm-wgsl") => {}
                 Pass::Min3 => min3::fold(function, profile, cfg, report)?,
                 Pass::Scalarizer | Pass::ScalarizerLoadStore => {
                     let splits_memory = pass == Pass::ScalarizerLoadStore;

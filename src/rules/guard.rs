@@ -11,7 +11,7 @@
 //! | asinh | cancels for negative x and near 0; x² overflows | work on the size; series; log(2x) |
 //! | acosh | cancels near 1; x² overflows | series; log(2x) |
 //! | atanh | cancels near 0 | series |
-//! | atan2 | unbounded on the axes and for a huge x | atan of the smaller over the larger |
+//! | atan2 | unbounded on the axes and for a huge x | a polynomial of the smaller over the larger |
 //! | pow | no negative or zero base; log2 is coarse near 1 | signs and zeros apart; series |
 //!
 //! The error is the primitives' own, which docs/wgsl.md lists for real drivers. The guards add
@@ -20,7 +20,7 @@
 use super::numeric::{is_half, mad, narrow, polynomial, widen};
 use super::{Bound, Build, Modes, Rule, atan, pow::product};
 use crate::ir::{Builder, Flags, Kinds, Op, Term, float::power_of_two};
-use core::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
+use core::f64::consts::{LN_2, LOG2_E, PI};
 
 const fn guard(name: &'static str, op: Op, modes: Modes, bound: Bound, build: Build) -> Rule {
     Rule::new(name, op, Kinds::F16_F32, modes, bound, build).guarding()
@@ -119,12 +119,10 @@ fn atan2<'b>(b: &'b Builder, y: Term<'b>, x: Term<'b>) -> Term<'b> {
     let (is_huge, lift) = (larger.gt(power_of_two(126)), 1.0 + power_of_two(-21));
     let divisor = larger.unless(is_huge, larger * 0.25).unless(larger.eq(0.0), 1.0);
     let slope = smaller * is_huge.select(x.constant(lift / 4.0), lift) / divisor;
-    let angle = if b.has_primitive(Op::Atan2, b.result_type()) {
-        let angle = slope.apply(Op::Atan).unless(slope.lt(power_of_two(-12)), slope);
-        angle.unless(is_steep, FRAC_PI_2 - angle)
-    } else {
-        atan::first_quadrant(b, slope, is_steep, Flags::empty())
-    };
+    // A driver's atan is a polynomial too, and reduces its argument once more.
+    let is_expanded = !b.has_primitive(Op::Atan2, b.result_type());
+    let grade = if is_expanded { Flags::empty() } else { Flags::AFN };
+    let angle = atan::first_quadrant(b, slope, is_steep, grade);
     let angle = angle.unless(x.to_bits().lt(0), PI - angle);
     angle.unless(y.to_bits().lt(0), -angle)
 }

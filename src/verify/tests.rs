@@ -60,6 +60,13 @@ fn sections() -> Vec<Section> {
         each.collect()
     });
     sections.push(("generic, with the operation in `expand`", expanded));
+    let guarded = MODES.map(|mode| {
+        let options = Options { expand: ["log".into()].into(), ..targeting(Target::Vulkan, mode) };
+        let mut evidence = collect(&options);
+        evidence.rules.retain(|(report, _)| report.operation == "log");
+        measure(evidence)
+    });
+    sections.push(("vulkan, with `log` in `expand`", guarded));
     sections
 }
 

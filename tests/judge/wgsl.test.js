@@ -46,13 +46,20 @@ test('on lavapipe', needs('dawn', 'lavapipe'), async (t) => {
   );
 
   await t.test('the software versions hold', () =>
-    assertWithinBound(EXPANDED, SHAPES.slice(1, 3), (expression) => ({
+    assertWithinBound({ ...GUARDED, ...EXPANDED }, SHAPES.slice(1, 3), (expression) => ({
       expand: [expression === 'a % b' ? 'frem' : expression.split('(')[0]],
     })),
   );
 
+  await t.test('a sequence with a rare branch holds', () =>
+    assertWithinBound({ 'sin(a)': Math.sin }, SHAPES.slice(0, 2), () => ({
+      target: 'generic',
+      expand: ['sin'],
+    })),
+  );
+
   await t.test('every mode compiles, with everything expanded or nothing', async () => {
-    const calls = Object.keys(EXPANDED);
+    const calls = Object.keys({ ...GUARDED, ...EXPANDED });
     const names = calls.map((call) => (call === 'a % b' ? 'frem' : call.split('(')[0]));
     const functions = ['f32', 'f16', 'vec2f', 'vec3h'].map(
       (type) => `fn on_${type}(a: ${type}, b: ${type}) -> ${type} { return ${calls.join('+')}; }`,

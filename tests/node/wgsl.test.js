@@ -30,6 +30,12 @@ test('only the calls change, and only the helpers in use follow', () => {
   assert.deepEqual(code.match(/(?<=^fn )\w+/gm), ['shade', 'lk_tanh_vec3f32', 'lk_frem_f32_1']);
 });
 
+test('a declaration that hides a built-in is renamed only if a helper needs that', () => {
+  const head = 'alias f16 = f32; const a = 1; const v1 = 2; fn exp() {} fn min() {}\n';
+  const [first] = untagged(lower(head + SHADER).code).split('\n');
+  assert.equal(first, head.trim().replace('min', 'lk_min'));
+});
+
 test('each rewrite has its place, in editor columns and in bytes', () => {
   const offset = Buffer.from(SHADER).indexOf('% 3');
   assert.deepEqual(lower(SHADER).rewrites[1], {
@@ -75,6 +81,7 @@ test('options choose the operations', () => {
   assert.deepEqual(operations(SHADER, { keep: ['tanh.f16', 'frem'] }), ['tanh', 'tanh']);
   assert.deepEqual(operations(SHADER, { target: 'generic', expand: ['frem'] }), ['frem']);
   assert.throws(() => lower(SHADER, { target: 'dxil' }), { code: 'invalid-option' });
+  assert.throws(() => lower(SHADER, { passes: ['scalarizer'] }), /does not apply to WGSL/);
   assert.throws(() => lower(SHADER, { keep: ['tanhh'] }), /did you mean 'tanh'/);
 });
 

@@ -49,13 +49,13 @@ impl<'a> Editor<'a> {
         is_public: &dyn Fn(&str) -> bool,
     ) -> Result<(), Fault<Span>> {
         let helpers = tokens::tokenize(&self.appendix);
-        let is_built_in = |pair: &&[Token]| {
-            matches!(pair[1].text, "(" | "<") && pair[0].span.end == pair[1].span.start
-        };
-        let mut needed = Vec::from(["f32", "f16", "i32", "u32", "bool", "vec2", "vec3", "vec4"]);
-        for pair in helpers.windows(2).filter(is_built_in) {
-            if !needed.contains(&pair[0].text) {
-                needed.push(pair[0].text);
+        let is_local =
+            |name: &str| name.len() == 1 || name.trim_end_matches(char::is_numeric) == "v";
+        // A saved index may come to need i32.
+        let mut needed = Vec::from(["i32"]);
+        for token in helpers.iter().filter(|token| !is_local(token.text)) {
+            if !needed.contains(&token.text) {
+                needed.push(token.text);
             }
         }
         for name in tokens::declared(self.tokens).filter(|name| needed.contains(&name.text)) {

@@ -10,7 +10,7 @@ use super::MAX_WARNINGS;
 use crate::error::{Code, Diagnostic, Fault, Span};
 use crate::ir::{Function, Node, Op, Type, Value};
 use crate::lowered::{Lowered, Record};
-use crate::options::{Options, Target};
+use crate::options::{Options, Pass, Target};
 use crate::pass::{Applied, Pipeline};
 use crate::request::Request;
 use crate::target::{ModuleTarget, Profile, Support};
@@ -67,16 +67,16 @@ pub(crate) fn lower_request<'a>(
 }
 
 /// The same options, with `webgpu` as the default target.
-pub(crate) fn with_target(options: &Options) -> Result<Options, Diagnostic> {
-    match options.target.unwrap_or(Target::WebGpu) {
-        target @ (Target::WebGpu | Target::Vulkan | Target::Generic) => {
-            Ok(Options { target: Some(target), ..options.clone() })
+fn with_target(options: &Options) -> Result<Options, Diagnostic> {
+    let target = options.target.unwrap_or(Target::WebGpu);
+    let is_for_llvm = !matches!(target, Target::WebGpu | Target::Vulkan | Target::Generic);
+    let mut passes = options.passes.iter().flatten();
+    let pass = passes.find(|pass| !matches!(pass, Pass::Legalize | Pass::Verify));
+    match is_for_llvm.then(|| target.as_str()).or(pass.map(|pass| pass.as_str())) {
+        Some(name) => {
+            Err(Diagnostic::new(Code::InvalidOption, format!("'{name}' does not apply to WGSL")))
         }
-        other => {
-            let other = other.as_str();
-            let message = format!("WGSL is lowered for webgpu, vulkan or generic, not {other}");
-            Err(Diagnostic::new(Code::InvalidOption, message))
-        }
+        None => Ok(Options { target: Some(target), ..options.clone() }),
     }
 }
 

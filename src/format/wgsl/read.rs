@@ -186,7 +186,9 @@ impl<'m> Scope<'m, '_> {
         };
         let constants = constants.map(|it| it.map(|number| float::to_bits(number, ty)));
         let may_be_scalar = operands.map(|it| {
-            matches!(self.expressions[it], Expression::Splat { .. } | Expression::Compose { .. })
+            use Expression::{Compose, Splat, ZeroValue};
+            ty.is_vector()
+                && matches!(self.expressions[it], Splat { .. } | Compose { .. } | ZeroValue(_))
         });
         let (operation, function) = (Operation { op, ty, constants }, self.function);
         let site = Site { operation, function, tokens: range, pivot, may_be_scalar };

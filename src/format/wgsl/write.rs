@@ -34,6 +34,7 @@ const SPELLINGS: &[(&str, &[Op])] = &[
     ("T(A)", &[Op::ZExt, Op::UIToFP, Op::FPToUI, Op::ToHalf, Op::FromHalf]),
     ("T(X)", &[Op::SExt, Op::SIToFP]), ("T(S(A))", &[Op::FPToSI]),
     ("bitcast<T>(A)", &[Op::Bitcast]), ("A[B]", &[Op::ExtractElement]),
+    ("fract(A)", &[Op::Frac]),
     ("min(A, B)", &[Op::UMin]), ("max(A, B)", &[Op::UMax]),
     ("T(min(X, Y))", &[Op::SMin]), ("T(max(X, Y))", &[Op::SMax]), ("T(abs(X))", &[Op::Abs]),
     ("countOneBits(A)", &[Op::CtPop]), ("countLeadingZeros(A)", &[Op::Ctlz]),
@@ -61,6 +62,7 @@ pub fn restrict(legality: &mut Legality) {
     for &op in Op::ALL.iter().filter(|op| op.is_intrinsic() && !is_spelt(op)) {
         legality.set(op, Kinds::ANY, Support::Missing);
     }
+    legality.set(Op::Frac, Kinds::F16_F32, Support::Native);
     // It need not be fused.
     legality.set(Op::Fma, Kinds::ANY, Support::Carried);
 }
@@ -79,44 +81,73 @@ fn shaped(ty: Type, element: &str) -> String {
     if ty.is_vector() { format!("vec{}<{element}>", ty.lanes()) } else { element.into() }
 }
 
-/// Prints `function`, whose only branches are those of [`Builder::repeat`](crate::ir::Builder).
+/// Prints `function`, whose only branches are the builder's.
 pub fn helper(function: &Function, name: &str) -> Result<String, Fault> {
     let names = vec![String::new(); function.value_count()];
-    let mut printer = Printer { function, names, count: 0, out: String::new(), loops: Vec::new() };
+    let mut printer = Printer { function, names, count: 0, out: String::new(), blocks: Vec::new() };
     let mut parameters = Vec::new();
     for (&parameter, name) in function.params.iter().zip(["a", "b", "c"]) {
         printer.names[parameter.index()] = name.into();
         parameters.push(format!("{name}: {}", type_name(function[parameter].ty)));
     }
-    for value in outliving_their_loop(function) {
+    let branches = branches(function);
+    for value in outliving_their_loop(function, &branches) {
         let name = printer.fresh();
         printer.line(&format!("var {name}: {};", type_name(function[value].ty)));
         printer.names[value.index()] = name;
     }
-    for position in 1..function.order.len() {
-        printer.statement(position)?;
+    for (position, branch) in branches.into_iter().enumerate() {
+        match branch {
+            Some(branch) => printer.branch(position, branch),
+            None => printer.statement(function.order[position])?,
+        }
     }
     let result = type_name(function[function.params[0]].ty);
     Ok(format!("fn {name}({}) -> {result} {{\n{}}}\n", parameters.join(", "), printer.out))
 }
 
-fn outliving_their_loop(function: &Function) -> Vec<Value> {
+/// What a branch does. The builder nests them properly.
+#[derive(Clone, Copy, PartialEq)]
+enum Branch {
+    OpensLoop,
+    ClosesLoop,
+    OpensIf,
+    ClosesIf,
+}
+
+/// The branch at each position, if there is one.
+fn branches(function: &Function) -> Vec<Option<Branch>> {
+    let mut joins = Vec::new();
+    let classify = |pair: &[Value]| match (function[pair[0]].op, function.operands(pair[0])) {
+        (Op::Br, &[label]) if joins.pop_if(|join| *join == label).is_some() => {
+            Some(Branch::ClosesIf)
+        }
+        (Op::Br, &[_, taken, join]) if taken == pair[1] => {
+            joins.push(join);
+            Some(Branch::OpensIf)
+        }
+        (Op::Br, [_]) => Some(Branch::OpensLoop),
+        (op, _) => (op == Op::Br).then_some(Branch::ClosesLoop),
+    };
+    function.order.windows(2).map(classify).chain([None]).collect()
+}
+
+fn outliving_their_loop(function: &Function, branches: &[Option<Branch>]) -> Vec<Value> {
     let (mut found, mut open, mut starts) = (Vec::new(), Vec::new(), Vec::new());
     let mut is_out_of_scope = vec![false; function.value_count()];
-    for &value in &function.order {
-        let operands = function.operands(value);
-        for &operand in operands {
+    for (&value, branch) in function.order.iter().zip(branches) {
+        for &operand in function.operands(value) {
             if core::mem::take(&mut is_out_of_scope[operand.index()]) {
                 found.push(operand);
             }
         }
-        match (function[value].op, operands.len()) {
-            (Op::Br, 1) => starts.push(open.len()),
-            (Op::Br, _) => {
+        match branch {
+            Some(Branch::OpensLoop) => starts.push(open.len()),
+            Some(Branch::ClosesLoop) => {
                 let closed = open.drain(starts.pop().unwrap_or(0)..);
                 closed.for_each(|value: Value| is_out_of_scope[value.index()] = true);
             }
-            (Op::Label, _) => {}
+            _ if function[value].op == Op::Label => {}
             _ => open.push(value),
         }
     }
@@ -128,13 +159,13 @@ struct Printer<'f> {
     names: Vec<String>,
     count: usize,
     out: String,
-    /// For each open loop, its variables and the values that they take next.
-    loops: Vec<Vec<(String, Value)>>,
+    /// For each open loop or `if`, its phis and their variables.
+    blocks: Vec<Vec<(Value, String)>>,
 }
 
 impl Printer<'_> {
     fn line(&mut self, text: &str) {
-        (0..=self.loops.len()).for_each(|_| self.out += "  ");
+        (0..=self.blocks.len()).for_each(|_| self.out += "  ");
         self.out += text;
         self.out += "\n";
     }
@@ -157,13 +188,10 @@ impl Printer<'_> {
         }
     }
 
-    fn statement(&mut self, position: usize) -> Result<(), Fault> {
+    fn statement(&mut self, value: Value) -> Result<(), Fault> {
         let function = self.function;
-        let value = function.order[position];
         match (function[value].op, function.operands(value)) {
             (Op::Label | Op::Phi, _) => {}
-            (Op::Br, [_]) => self.open_loop(&function.order[position + 2..]),
-            (Op::Br, &[again, ..]) if !self.loops.is_empty() => self.close_loop(again),
             (Op::Ret, &[result]) => {
                 let result = self.operand(result);
                 self.line(&format!("return {result};"));
@@ -187,28 +215,43 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn open_loop(&mut self, block: &[Value]) {
+    /// A phi is a variable that starts as its first operand, and takes its second as the block ends.
+    fn branch(&mut self, position: usize, branch: Branch) {
         let function = self.function;
-        let phis = block.iter().take_while(|&&value| function[value].op == Op::Phi);
-        let mut state = Vec::new();
-        for &phi in phis.clone() {
-            let initial = self.operand(function.operands(phi)[0]);
-            state.push((self.declare("var", &initial), function.operands(phi)[2]));
+        let operands = function.operands(function.order[position]);
+        if matches!(branch, Branch::OpensLoop | Branch::OpensIf) {
+            let after = function.order[position..].iter();
+            let block = after.skip_while(|&value| Some(value) != operands.last()).skip(1);
+            let mut phis = Vec::new();
+            for &phi in block.take_while(|&&value| function[value].op == Op::Phi) {
+                let initial = self.operand(function.operands(phi)[0]);
+                phis.push((phi, self.declare("var", &initial)));
+            }
+            let opener = match branch {
+                Branch::OpensIf => format!("if {} {{", self.operand(operands[0])),
+                _ => "loop {".into(),
+            };
+            self.line(&opener);
+            self.blocks.push(phis.clone());
+            if branch == Branch::OpensLoop {
+                phis.iter().for_each(|(phi, variable)| self.define(*phi, variable));
+            }
+            return;
         }
-        self.line("loop {");
-        self.loops.push(state.clone());
-        phis.zip(&state).for_each(|(&phi, (variable, _))| self.define(phi, variable));
-    }
-
-    fn close_loop(&mut self, again: Value) {
-        for (variable, next) in self.loops.last().cloned().unwrap_or_default() {
-            let next = self.operand(next);
+        let phis = self.blocks.last().cloned().unwrap_or_default();
+        for (phi, variable) in &phis {
+            let next = self.operand(function.operands(*phi)[2]);
             self.line(&format!("{variable} = {next};"));
         }
-        let again = self.operand(again);
-        self.line(&format!("if !{again} {{ break; }}"));
-        self.loops.pop();
+        if branch == Branch::ClosesLoop {
+            let again = self.operand(operands[0]);
+            self.line(&format!("if !{again} {{ break; }}"));
+        }
+        self.blocks.pop();
         self.line("}");
+        if branch == Branch::ClosesIf {
+            phis.iter().for_each(|(phi, variable)| self.define(*phi, variable));
+        }
     }
 
     fn expression(&mut self, value: Value) -> Option<String> {

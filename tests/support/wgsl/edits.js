@@ -36,6 +36,11 @@ export const EDITS = {
     body: 'let v = vec2(x, 5) % three + x % vec2(three, 7); out = v.x * 10 + v.y;',
     out: 26,
   },
+  'a scalar that is a zero value, a constant or an override': {
+    globals: 'const K: f32 = 7; override d = 3.0;',
+    body: 'let v = vec2(x); out = (f32() % v).x + (v % K).y + (v % d).x + (K % (v % 7)).x;',
+    out: 8,
+  },
   'named constants': {
     globals: 'const D = vec2f(3); const N = 3;',
     body: 'const m = -2.0; out = (vec2(x) % D).y + pow(-three, N) + pow(m, three);',

@@ -21,7 +21,10 @@ export const GUARDED = {
 
 /** Lowered only under `expand`. */
 export const EXPANDED = Object.fromEntries(
-  ['tanh', 'atan', 'exp', 'log', 'log2'].map((name) => [`${name}(a)`, Math[name]]),
+  ['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'exp', 'log', 'log2', 'sqrt'].map((name) => [
+    `${name}(a)`,
+    Math[name],
+  ]),
 );
 
 /** Each takes a sequence of its own. The constants are exact as halves. */
