@@ -13,6 +13,7 @@ export type Accuracy = 'precise' | 'fast' | 'upstream';
 
 export type Pass =
   | 'legalize'
+  | 'outline'
   | 'min3'
   | 'scalarizer'
   | 'scalarizer<load-store>'
@@ -37,7 +38,7 @@ export interface Options {
   accuracy?: Accuracy | undefined;
   /** Operations to treat as missing, such as `'atan2'`, `'frem.f32'` or `'f64-to-f16'`. */
   expand?: readonly string[] | undefined;
-  /** Operations, or `'min3'`, to leave alone. */
+  /** Operations to leave alone; `'min3'` and `'outline'` turn those passes off. */
   keep?: readonly string[] | undefined;
   /** Runs just these passes, in place of the target's pipeline. `[]` runs none. */
   passes?: readonly Pass[] | undefined;

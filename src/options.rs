@@ -67,6 +67,8 @@ named! {
         Verify "verify",
         /// Applies rules until everything is legal.
         Legalize "legalize",
+        /// Makes one function of a long libm sequence that is used often.
+        Outline "outline",
         Min3 "min3",
         Scalarizer "scalarizer",
         /// Also splits loads and stores of local and group-shared memory.

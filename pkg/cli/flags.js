@@ -26,7 +26,7 @@ export const ENGINE_HELP = `\
   --features LIST      optional abilities of the device
   --accuracy MODE      precise (default), fast or upstream
   --expand LIST        operations to treat as missing, such as atan2,frem.f32
-  --keep LIST          operations, or min3, to leave alone
+  --keep LIST          operations, min3 or outline, to leave alone
   --passes LIST        run just these passes, such as scalarizer`;
 
 /**

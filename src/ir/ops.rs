@@ -398,6 +398,10 @@ impl Op {
         self.is_min3() || matches!(self, Op::SMid3 | Op::UMid3 | Op::FMid3)
     }
 
+    pub fn is_transcendental(self) -> bool {
+        (Op::Sin as u8..=Op::Powi as u8).contains(&(self as u8)) && self != Op::FMod
+    }
+
     pub fn is_cast(self) -> bool {
         self == Op::Bitcast || (Op::Trunc as u8..=Op::FromHalf as u8).contains(&(self as u8))
     }

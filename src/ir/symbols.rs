@@ -73,6 +73,12 @@ impl Symbols {
         symbol
     }
 
+    /// `None` if the name is known already.
+    pub fn intern_new(&mut self, name: &str) -> Option<Symbol> {
+        let count = self.entries.len();
+        Some(self.intern(name)).filter(|symbol| symbol.index() == count)
+    }
+
     pub fn name(&self, symbol: Symbol) -> &str {
         &self.text[self.entries[symbol.index()].0.clone()]
     }

@@ -3,6 +3,7 @@
 mod dxil;
 mod legalize;
 pub mod min3;
+mod outline;
 mod scalarize;
 mod tuples;
 mod uniformity;
@@ -15,6 +16,7 @@ use crate::options::{Accuracy, Pass};
 use crate::request::Observer;
 use crate::target::Profile;
 use alloc::{format, vec::Vec};
+use outline::Outliner;
 use scalarize::Scalarizer;
 
 /// Keeps a function's arenas well within wasm's address space.
@@ -66,6 +68,7 @@ pub struct Pipeline<'a> {
     order: Vec<Value>,
     legalizer: Legalizer<'a>,
     scalarizer: Scalarizer,
+    outliner: Option<Outliner>,
 }
 
 impl<'a> Pipeline<'a> {
@@ -78,11 +81,22 @@ impl<'a> Pipeline<'a> {
             order: Vec::new(),
             legalizer: Legalizer::new(profile),
             scalarizer: Scalarizer::default(),
+            outliner: None,
         }
     }
 
     pub fn observed_by(self, observer: Option<&'a dyn Observer>) -> Self {
         Pipeline { observer, ..self }
+    }
+
+    /// For a format that can add functions. It must then drain [`Pipeline::take_outlined`].
+    pub fn outlining(self) -> Self {
+        Pipeline { outliner: self.profile.outlines.then(Outliner::default), ..self }
+    }
+
+    /// Puts in `function` one that `outline` has called, and that is yet to be run and written.
+    pub fn take_outlined(&mut self, function: &mut Function) -> bool {
+        self.outliner.as_mut().is_some_and(|outliner| outliner.take(function))
     }
 
     pub fn run(&mut self, function: &mut Function) -> Result<(), Fault> {
@@ -103,11 +117,16 @@ impl<'a> Pipeline<'a> {
     }
 
     fn run_passes(&mut self, function: &mut Function, checks_each: bool) -> Result<(), Fault> {
-        let Pipeline { profile, report, cfg, order, legalizer, scalarizer, .. } = self;
+        let Pipeline { profile, report, cfg, order, legalizer, scalarizer, outliner, .. } = self;
         let as_llvm = profile.accuracy == Accuracy::Upstream;
         for &pass in profile.passes {
             match pass {
                 Pass::Verify => validate(function, cfg)?,
+                Pass::Outline => {
+                    if let Some(outliner) = outliner {
+                        outliner.run(function, profile, legalizer, report)?;
+                    }
+                }
                 Pass::Legalize => legalizer.run(function, Scope::Everything, report)?,
                 // WGSL refuses the rest, so its wasm file does without their code.
                 _ if cfg!(feature = "wasm-wgsl") => {}

@@ -19,7 +19,7 @@
 //! | atanh | 0.50 | 1.82 at -0.198807642 | 1.89 at -0.17300188844237133 |
 
 use super::numeric::{
-    GRADE_BELOW, fast_rule, flip_sign, mad, narrow, precise_rule, root, top_word, widen,
+    GRADE_BELOW, fast_rule, flip_sign, mad, narrow, precise_rule, quotient, root, top_word, widen,
 };
 use super::{Rule, log};
 use crate::ir::{Builder, Flags, Op, Term, float::power_of_two};
@@ -41,7 +41,7 @@ fn asinh<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let x = widen(b, operands[0]);
     let size = x.abs();
     let square = x * x;
-    let area = unless_huge(b, size, size + square / (1.0 + root(b, square + 1.0)));
+    let area = unless_huge(b, size, size + quotient(b, square, 1.0 + root(b, square + 1.0)));
     narrow(b, flip_sign(b, area, top_word(x)))
 }
 
@@ -62,7 +62,7 @@ fn unless_huge<'b>(b: &'b Builder, x: Term<'b>, t: Term<'b>) -> Term<'b> {
 fn atanh<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let x = widen(b, operands[0]);
     let size = x.abs();
-    let mut area = log::of_one_plus(b, (size + size) / (1.0 - size)) * 0.5;
+    let mut area = log::of_one_plus(b, quotient(b, size + size, 1.0 - size)) * 0.5;
     if !b.assumes(Flags::NNAN | Flags::NINF) {
         let limit = size.eq(1.0).select(x.constant(f64::INFINITY), f64::NAN);
         area = size.lt(1.0).select(area, limit);

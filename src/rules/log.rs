@@ -19,7 +19,7 @@ use super::coefficients::{
 };
 use super::numeric::{
     GRADE_BELOW, by_type, exponent_shift, fast_rule, graded, is_half, is_rough, mad, narrow,
-    polynomial, precise_rule, top_word, widen, with_top_word,
+    polynomial, precise_rule, quotient, top_word, widen, with_top_word,
 };
 use super::wide::{Wide, excess};
 use super::{Bound, Build, Modes, Rule};
@@ -142,7 +142,7 @@ fn split_normal<'b>(b: &'b Builder, x: Term<'b>) -> (Term<'b>, Term<'b>) {
 
 /// ln(1 + f). Since 2s = f - s·f, the leading term is f itself, and the divide's error hardly shows.
 pub fn ln_near_one<'b>(b: &'b Builder, f: Term<'b>) -> Term<'b> {
-    let s = f / (f + 2.0);
+    let s = quotient(b, f, f + 2.0);
     let square = s * s;
     let tail = square * graded(b, square, &[&ATANH_COARSE, &ATANH_F32, &ATANH_F64]);
     mad(b, s, tail + tail - f, f)
@@ -162,10 +162,10 @@ pub fn wide_log2<'b>(b: &'b Builder, x: Term<'b>) -> Wide<'b> {
     // The remainder puts s right, however sloppy the divide.
     let divisor = Wide::exact(f.constant(2.0)).plus(Wide::exact(f));
     let reciprocal = 1.0 / divisor.high;
-    let quotient = f * reciprocal;
-    let over = excess(b, quotient, divisor.high, f);
-    let over = divisor.low.map_or(over, |low| mad(b, quotient, low, over));
-    let s = Wide { high: quotient, low: Some(over * -reciprocal) };
+    let ratio = f * reciprocal;
+    let over = excess(b, ratio, divisor.high, f);
+    let over = divisor.low.map_or(over, |low| mad(b, ratio, low, over));
+    let s = Wide { high: ratio, low: Some(over * -reciprocal) };
 
     let square = s.times(b, s);
     let tail = polynomial(b, square.high, by_type(x, &LOG2_TAIL_F32, &LOG2_TAIL_F64));

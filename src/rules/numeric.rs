@@ -82,12 +82,22 @@ pub fn flip_sign<'b>(b: &'b Builder, x: Term<'b>, word: Term<'b>) -> Term<'b> {
     with_top_word(b, x, &|top| top ^ (word & i64::from(i32::MIN)))
 }
 
+/// Marked `afn` where that is enough, so that llc leaves out its correction steps.
+fn loosely<'b>(b: &'b Builder, op: Op, operands: &[Term<'b>]) -> Term<'b> {
+    let flags = if is_rough(b) { Flags::AFN } else { Flags::empty() };
+    b.emit(Node::new(op, operands[0].ty()).with_flags(flags), operands)
+}
+
+/// x / y, as accurately as the instruction being replaced needs.
+pub fn quotient<'b>(b: &'b Builder, x: impl Operand<'b>, y: Term<'b>) -> Term<'b> {
+    loosely(b, Op::FDiv, &[x.beside(y), y])
+}
+
 /// The square root of zero, or of a number within a float's range. A target with none for
 /// doubles refines the float's, by two steps of Newton's method.
 pub fn root<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     if x.ty().element() != Type::F64 || b.has(Op::Sqrt, x.ty()) {
-        // Under afn, llc leaves out its own correction.
-        return b.emit(Node::new(Op::Sqrt, x.ty()).with_flags(b.assumed() & Flags::AFN), &[x]);
+        return loosely(b, Op::Sqrt, &[x]);
     }
     let seed = x.convert(Type::F32).apply(Op::Sqrt);
     let slope = (0.5 / seed.max(f64::from(f32::MIN_POSITIVE))).convert(Type::F64);

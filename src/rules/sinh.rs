@@ -13,7 +13,7 @@
 use super::coefficients::{SINH_COARSE, SINH_F32, SINH_F64};
 use super::numeric::{
     GRADE_BELOW, fast_rule, flip_sign, narrow, narrow_unbounded, odd, overflowed, precise_rule,
-    top_word, widen,
+    quotient, top_word, widen,
 };
 use super::{Rule, exp};
 use crate::ir::{Builder, Op, Term};
@@ -30,12 +30,12 @@ fn sinh<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let size = x.abs();
     let near = odd(b, size, x * x, &[&SINH_COARSE, &SINH_F32, &SINH_F64]);
     let half = exp::halved(b, size);
-    let magnitude = size.ge(1.0).select(half - 0.25 / half, near);
+    let magnitude = size.ge(1.0).select(half - quotient(b, 0.25, half), near);
     let magnitude = overflowed(b, magnitude, b.assumed());
     narrow(b, flip_sign(b, magnitude, top_word(x)))
 }
 
 fn cosh<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let half = exp::halved(b, widen(b, operands[0]).abs());
-    narrow_unbounded(b, half + 0.25 / half, b.assumed())
+    narrow_unbounded(b, half + quotient(b, 0.25, half), b.assumed())
 }

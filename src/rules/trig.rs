@@ -17,7 +17,7 @@ use super::coefficients::{
 };
 use super::numeric::{
     GRADE_BELOW, HALF_OVERFLOW, fast_rule, flip_sign, graded, mad, narrow, narrowing_saturates,
-    odd, precise_rule, top_word, widen,
+    odd, precise_rule, quotient, top_word, widen,
 };
 use super::{Modes, Rule, quadrant::reduce};
 use crate::ir::{Builder, Op, Term};
@@ -48,7 +48,7 @@ fn tan<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let x = widen(b, operands[0]);
     let [k, r] = reduce(b, x.abs());
     let tangent = odd(b, r, r * r, &[&TAN_COARSE, &TAN_F32, &TAN_F64]);
-    let mut tangent = (k & 1).eq(0).select(tangent, -1.0 / tangent);
+    let mut tangent = (k & 1).eq(0).select(tangent, quotient(b, -1.0, tangent));
     if narrowing_saturates(b, b.assumed()) {
         // tan(177.5) is the one half that overflows.
         tangent = tangent.unless(tangent.le(-HALF_OVERFLOW), f64::NEG_INFINITY);

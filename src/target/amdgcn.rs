@@ -26,5 +26,5 @@ pub static TABLE: Table = Table {
     reassociates: false,
     favored: &[Br, Fma, Ldexp],
     approximate_log2: None,
-    passes: &[Pass::Legalize, Pass::Min3],
+    passes: &[Pass::Outline, Pass::Legalize, Pass::Min3],
 };

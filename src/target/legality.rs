@@ -55,7 +55,7 @@ impl Legality {
     }
 
     pub(super) fn expand(&mut self, name: &str) -> Result<(), Diagnostic> {
-        for (op, kinds) in select(name, None)? {
+        for (op, kinds) in select(name, &[])? {
             if self.kept[op as usize].intersects(kinds) {
                 let message = format!("'{name}' is in `expand`, and `keep` names it too");
                 return Err(Diagnostic::new(Code::InvalidOption, message));
@@ -66,16 +66,16 @@ impl Legality {
     }
 
     pub(super) fn keep(&mut self, name: &str) -> Result<(), Diagnostic> {
-        for (op, kinds) in select(name, Some("min3"))? {
+        for (op, kinds) in select(name, &["min3", "outline"])? {
             self.kept[op as usize] |= kinds;
         }
         Ok(())
     }
 }
 
-/// What `atan2`, `sin.f64` or `f64-to-f16` names. `also` is one more name to suggest.
-fn select(selector: &str, also: Option<&str>) -> Result<Vec<(Op, Kinds)>, Diagnostic> {
-    let (mut selected, mut names) = (Vec::new(), Vec::from_iter(also));
+/// What `atan2`, `sin.f64` or `f64-to-f16` names. `also` has more names to suggest.
+fn select(selector: &str, also: &[&str]) -> Result<Vec<(Op, Kinds)>, Diagnostic> {
+    let (mut selected, mut names) = (Vec::new(), also.to_vec());
     for &op in Op::ALL {
         // `trunc` names the rounding, not the cast.
         let Some(signature) = op.signature().filter(|_| op != Op::Trunc) else { continue };

@@ -52,7 +52,7 @@ static GENERIC: Table = Table {
     reassociates: false,
     favored: &[Op::Br],
     approximate_log2: None,
-    passes: &[Pass::Legalize],
+    passes: &[Pass::Outline, Pass::Legalize],
 };
 
 impl Target {

@@ -22,5 +22,5 @@ pub static TABLE: Table = Table {
     reassociates: false,
     favored: &[Br, Fma],
     approximate_log2: Some("llvm.nvvm.lg2.approx.f"),
-    passes: &[Pass::Legalize],
+    passes: &[Pass::Outline, Pass::Legalize],
 };

@@ -33,6 +33,7 @@ pub struct Profile<'a> {
     /// Overrides each function's own.
     pub cpu: Option<&'a str>,
     pub folds_min3: bool,
+    pub outlines: bool,
 }
 
 const SHADER_MODELS: &[&str] =
@@ -76,6 +77,7 @@ impl<'a> Profile<'a> {
             omits_stage: stage.is_some_and(|last| last.starts_with("shadermodel")),
             cpu: options.cpu.as_deref(),
             folds_min3: !options.keep.iter().any(|name| name == "min3"),
+            outlines: !options.keep.iter().any(|name| name == "outline"),
         })
     }
 }
@@ -129,7 +131,7 @@ fn legality(
         ops.iter().for_each(|&op| legality.set(op, kinds, support));
     }
     restrict.inspect(|restrict| restrict(&mut legality));
-    for name in options.keep.iter().filter(|&name| name != "min3") {
+    for name in options.keep.iter().filter(|&name| name != "min3" && name != "outline") {
         legality.keep(name)?;
     }
     options.expand.iter().try_for_each(|name| legality.expand(name))?;

@@ -4,7 +4,7 @@ import { lower } from 'lowerkit';
 import { llvm } from '../support/judges.js';
 import { subjectModule } from './native/subject.js';
 
-const BACK_ENDS = {
+export const BACK_ENDS = {
   amdgcn: ['-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx1030', '-filetype=obj'],
   nvptx: ['-mtriple=nvptx64', '-mcpu=sm_80'],
 };

@@ -68,7 +68,7 @@ fn lower_functions<'a>(
 ) -> Result<Option<Lowered<'a>>, Fault<Span>> {
     let text = reader.text;
     let is_opt = options.accuracy == Accuracy::Upstream && options.passes.is_some();
-    let mut pipeline = Pipeline::new(profile).observed_by(options.observer);
+    let mut pipeline = Pipeline::new(profile).observed_by(options.observer).outlining();
     let mut writer = Writer::new(text);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     let count = reader.module.definitions.len();
@@ -99,6 +99,10 @@ fn lower_functions<'a>(
         writer.write_function(&reader.function, &reader.source, &mut reader.module, dialect)?;
     }
     reader.check_references()?;
+    while pipeline.take_outlined(&mut reader.function) {
+        pipeline.run(&mut reader.function).map_err(|fault| locate(reader, fault))?;
+        writer.define(&reader.function, &mut reader.module);
+    }
     if !writer.agrees_with(reader.dialect()) {
         return Ok(None);
     }

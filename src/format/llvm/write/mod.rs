@@ -3,6 +3,7 @@
 mod attachments;
 mod body;
 mod call;
+mod definition;
 mod instruction;
 mod lines;
 mod min3;
@@ -32,6 +33,8 @@ pub struct Writer<'a> {
     dialect: Option<Dialect>,
     names: Names,
     needs: Needs,
+    /// The functions to add.
+    definitions: Text,
 }
 
 /// Spells values and instructions of one function.
@@ -53,6 +56,7 @@ impl<'a> Writer<'a> {
             dialect: None,
             names: Names::default(),
             needs: Needs::default(),
+            definitions: Text::default(),
         }
     }
 

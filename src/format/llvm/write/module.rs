@@ -50,6 +50,10 @@ impl Writer<'_> {
             let at = at.unwrap_or(end as usize);
             edits.push(Edit { span: Span::new(at, at), text });
         };
+        if self.definitions.len() > 0 {
+            let definitions = String::from_utf8_lossy(self.definitions.as_bytes());
+            add_after(module.end_of_functions, definitions.into());
+        }
         for callee in &self.needs.callees {
             let global = module.global(symbols.intern(&callee.name));
             global.uses += 1;
