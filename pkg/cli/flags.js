@@ -23,7 +23,7 @@ export const ENGINE_HELP = `\
   --triple TRIPLE      replace the module's triple
   --shader-model N.N   such as 6.3
   --cpu NAME           such as gfx1030 or sm_80
-  --features LIST      optional abilities of the device
+  --features LIST      optional abilities of the device: trinary-minmax, for SPIR-V
   --accuracy MODE      precise (default), fast or upstream
   --expand LIST        operations to treat as missing, such as atan2,frem.f32
   --keep LIST          operations, min3 or outline, to leave alone
