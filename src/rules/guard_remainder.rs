@@ -50,7 +50,8 @@ fn floored<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let wrap = |rest: Term<'b>, y: Term<'b>| rest.unless(wraps & rest.ne(0.0), y - rest);
     let size = match b.result_type().element() {
         Type::F32 => {
-            let rest = rest(a, d);
+            // Not the rest's abs, which a driver may flush on its way to the bits.
+            let rest = truncated(b, &[a.abs(), d]);
             rest.unless(wraps & rest.to_bits().ne(0), difference(y, rest))
         }
         // Beside a tiny y the rest could flush. That by y * 2^64 cannot, and both are then lifted.
