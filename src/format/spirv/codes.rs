@@ -119,6 +119,7 @@ const RUNS: &[(Opcode, &[Op])] = {
         (GLSL + 53, &[Ldexp]),
         (PACK_HALF, &[PackHalf]),
         (UNPACK_HALF, &[UnpackHalf]),
+        (GLSL + 66, &[Length]),
         (GLSL + 68, &[Cross, Normalize]),
         (GLSL + 73, &[FirstBitLow]),
         (GLSL + 79, &[MinNum, MaxNum, NClamp]),

@@ -176,7 +176,10 @@ describe('a SPIR-V module', needsTools, () => {
     let reached = 0;
     for (const [type, [irType, calls]] of Object.entries(CALLS)) {
       for (const lanes of [1, 3]) {
-        const [ofVectors, own] = [{ 'T(dot(a, b))': 'fdot', 'cross(a, b)': 'cross' }, calls];
+        const [ofVectors, own] = [
+          { 'T(length(a))': 'length', 'T(dot(a, b))': 'fdot', 'cross(a, b)': 'cross' },
+          calls,
+        ];
         const all = lanes === 3 && 'sqrt(a)' in own ? { ...own, ...ofVectors } : own;
         const binary = kernel({ type, lanes, expression: Object.keys(all).join(' + ') });
         for (const name of Object.values(all)) {
@@ -184,6 +187,11 @@ describe('a SPIR-V module', needsTools, () => {
             const options = { expand: [name], accuracy };
             const isListed = (it) => it.operation === name && it.type === irType;
             if (!rules({ ...options, target: 'vulkan' }).some(isListed)) continue;
+            if (name === 'sqrt' && type === 'double') {
+              // Its rule needs a fused multiply-add, which SPIR-V does not promise.
+              assert.throws(() => lower(binary, options), /needs fma on /);
+              continue;
+            }
             const { rewrites } = lower(binary, options);
             assert.ok(
               rewrites.some((it) => it.operation === name),

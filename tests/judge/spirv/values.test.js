@@ -18,8 +18,13 @@ const FUNCTIONS = {
   frem: ['mod(a, b)', (a, b) => a % b],
 };
 
+const SOFTWARE_ONLY = Object.fromEntries(
+  ['sin', 'cos', 'tan', 'asin', 'exp', 'log2', 'sqrt'].map((it) => [it, [`${it}(a)`, Math[it]]]),
+);
+const ALL = { ...FUNCTIONS, ...SOFTWARE_ONLY };
+
 function compiled(name, shape) {
-  const binary = kernel({ ...shape, expression: FUNCTIONS[name][0] });
+  const binary = kernel({ ...shape, expression: ALL[name][0] });
   return name === 'frem' ? withOpcode(binary, OP_FMOD, OP_FREM) : binary;
 }
 
@@ -42,9 +47,10 @@ function misses(name, type, inputs, results) {
   const all = inputs.map((input, i) => ({
     input,
     got: results[i],
-    want: FUNCTIONS[name][1](...input),
+    want: ALL[name][1](...input),
   }));
-  const underflows = ({ input, want }) => name === 'pow' && want === 0 && input[0] !== 0;
+  const underflows = ({ input, want }) =>
+    ['pow', 'exp'].includes(name) && want === 0 && input[0] !== 0;
   const promised = all.filter((it) => [...it.input, it.want].every(isPlain) && !underflows(it));
   assert.ok(promised.length > 300, `only ${promised.length} inputs are in range`);
   const error = ({ got, want }) => Math.abs(got - (tolerance ? want : roundTo(type, want)));
@@ -90,7 +96,7 @@ for (const driver of ['lavapipe', 'swiftshader']) {
       }
     }
 
-    for (const name of ['tanh', 'atan2', 'frem']) {
+    for (const name of ['tanh', 'sinh', 'atan2', 'frem', ...Object.keys(SOFTWARE_ONLY)]) {
       test(`${name} in software`, () => {
         assertRight(driver, name, { type: 'float', lanes: 2 }, { expand: [name, 'atan'] });
       });
