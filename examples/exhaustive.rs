@@ -1,5 +1,5 @@
 //! Tries all 2^32 inputs of f32 tanh and of f32 to f16 on dxil, on every core. It takes about
-//! 20 minutes of one core: `cargo run --release --example exhaustive`
+//! an hour of one core: `cargo run --release --example exhaustive`
 
 use lowerkit::{Options, RuleReport, Sampling, Target, verify_with};
 use std::{process::ExitCode, thread};

@@ -25,7 +25,8 @@ async function generateBindings(wasm, folder) {
 }
 
 /** In a process of its own, since binaryen is slow to load and most builds have nothing to do. */
-const optimize = (wasm) => run(process.execPath, [join(root, 'scripts/optimize.js'), wasm], toStderr);
+const optimize = (wasm) =>
+  run(process.execPath, [join(root, 'scripts/optimize.js'), wasm], toStderr);
 
 /** For the browser-development.js entries. */
 function embed(wasm, module) {
