@@ -185,9 +185,9 @@ impl<'a> Editor<'a> {
                 self.replace(index, format!("{}{}", self.prefix, self.tokens[index].text));
             }
         }
-        self.edits.sort_by_key(|(span, _)| (span.start, span.end));
+        let order = tokens::sorted(&mut self.edits.iter().map(|(span, _)| [span.start, span.end]));
         let (mut code, mut copied) = (String::new(), 0);
-        for (span, text) in &self.edits {
+        for (span, text) in order.map(|index| &self.edits[index]) {
             // A token that was moved is renamed where it went.
             if let Some(kept) = self.source.get(copied..span.start as usize) {
                 code += kept;

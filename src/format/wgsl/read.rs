@@ -22,6 +22,7 @@ pub struct Operation {
     pub constants: [Option<u64>; 2],
 }
 
+#[derive(Clone)]
 pub struct Site<'m> {
     pub operation: Operation,
     /// None at module scope, where only an override expression leaves a call unevaluated.
@@ -125,7 +126,9 @@ pub fn sites<'m>(
             sites.extend(scope.site(handle, tokens, is_wanted)?);
         }
     }
-    sites.sort_unstable_by_key(|site| (site.tokens.start, !site.tokens.end));
+    let key = |site: &Site| [site.tokens.start as u32, !site.tokens.end as u32];
+    let order = tokens::sorted(&mut sites.iter().map(key));
+    let mut sites: Vec<_> = order.map(|index| sites[index].clone()).collect();
     sites.dedup_by_key(|site| site.pivot);
     Ok(sites)
 }

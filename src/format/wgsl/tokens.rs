@@ -48,27 +48,47 @@ fn block_comment_length(text: &[u8]) -> usize {
     at
 }
 
+/// The length of the word that `text` begins with. Plain loops over bytes stay quick in a build
+/// that is optimized for size.
+fn word_length(text: &str) -> usize {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while at < bytes.len() {
+        match bytes[at] {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => at += 1,
+            0x80.. => return text.find(|c| !is_word_character(c)).unwrap_or(text.len()),
+            _ => break,
+        }
+    }
+    at
+}
+
 pub fn tokenize(source: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
-    let (mut depth, mut is_kept) = (0u32, false);
-    let mut rest = source.trim_start_matches(is_blank);
-    while let Some(first) = rest.chars().next() {
-        let (length, is_comment) = match rest.as_bytes() {
-            [b'/', b'/', ..] => (rest.find(is_line_break).unwrap_or(rest.len()), true),
-            [b'/', b'*', ..] => (block_comment_length(rest.as_bytes()), true),
-            _ if !is_word_character(first) => (1, false),
-            _ => (rest.find(|c| !is_word_character(c)).unwrap_or(rest.len()), false),
-        };
-        let (text, start) = (&rest[..length], source.len() - rest.len());
-        if is_comment {
-            is_kept |= text[2..].trim_start().starts_with(KEEP);
-        } else {
-            depth = depth.saturating_sub(matches!(first, ')' | ']' | '}').into());
-            tokens.push(Token { text, span: Span::new(start, start + length), depth, is_kept });
-            depth += u32::from(matches!(first, '(' | '[' | '{'));
-            is_kept = false;
+    let (mut start, mut depth, mut is_kept) = (0, 0u32, false);
+    while start < source.len() {
+        let first = source.as_bytes()[start];
+        if matches!(first, b' ' | b'\t'..=b'\r') {
+            start += 1;
+            continue;
         }
-        rest = rest[length..].trim_start_matches(is_blank);
+        let rest = source.split_at(start).1;
+        let (length, is_token) = match (rest.as_bytes(), word_length(rest)) {
+            ([b'/', b'/', ..], _) => (rest.find(is_line_break).unwrap_or(rest.len()), false),
+            ([b'/', b'*', ..], _) => (block_comment_length(rest.as_bytes()), false),
+            // Outside ASCII, what is no part of a word is a blank.
+            ([0x80..=0xFF, ..], 0) => (rest.ceil_char_boundary(1), false),
+            (_, length) => (length.max(1), true),
+        };
+        let text = rest.split_at(length).0;
+        if is_token {
+            depth = depth.saturating_sub(matches!(first, b')' | b']' | b'}').into());
+            tokens.push(Token { text, span: Span::new(start, start + length), depth, is_kept });
+            depth += u32::from(matches!(first, b'(' | b'[' | b'{'));
+            is_kept = false;
+        } else if first == b'/' {
+            is_kept |= text[2..].trim_start().starts_with(KEEP);
+        }
+        start += length;
     }
     let mut is_in_kept_function = false;
     for token in &mut tokens {
@@ -115,4 +135,11 @@ pub fn declared<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t Tok
             _ => None,
         }
     })
+}
+
+/// The indices of `keys`, in their order and then in their own. One sort serves every caller.
+pub fn sorted(keys: &mut dyn Iterator<Item = [u32; 2]>) -> impl Iterator<Item = usize> + use<> {
+    let mut order: Vec<_> = keys.zip(0u32..).collect();
+    order.sort_unstable();
+    order.into_iter().map(|(_, index)| index as usize)
 }
