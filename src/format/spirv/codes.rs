@@ -166,6 +166,8 @@ pub static SPELLING: Spelling = {
 
 /// Fits a target's table to the format: rules may use just what SPIR-V can say.
 pub fn restrict(legality: &mut Legality, has_trinary: bool) {
+    // The only control flow that the writer adds is a loop.
+    legality.favored = &[];
     for &op in Op::ALL.iter().filter(|op| op.signature().is_some()) {
         let code = SPELLING.code[op as usize];
         let support = match op {

@@ -102,6 +102,20 @@ for (const driver of ['lavapipe', 'swiftshader']) {
       });
     }
 
+    for (const target of ['vulkan', 'generic']) {
+      test(`tan in software, for ${target}`, () => {
+        const [shape, inputs] = [{ type: 'float', lanes: 2 }, operandPairs('float')];
+        const code = lowered(kernel({ ...shape, expression: 'tan(a)' }), {
+          target,
+          expand: ['tan'],
+        });
+        const results = run(driver, code, shape, inputs);
+        const isClose = ([x], i) =>
+          Math.abs(results[i] - Math.tan(x)) <= 1e-3 * Math.abs(Math.tan(x));
+        assert.deepEqual(inputs.filter((input, i) => !isClose(input, i)).slice(0, 3), []);
+      });
+    }
+
     test('remainders in loops, conditions and switches', () => {
       const body = `r = 0.0;
         for (float x = a; mod(x, b) != 0.0 && r < 9.0; x += 1.0) r += 1.0;

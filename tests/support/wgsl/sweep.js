@@ -21,10 +21,9 @@ export const GUARDED = {
 
 /** Lowered only under `expand`. */
 export const EXPANDED = Object.fromEntries(
-  ['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'exp', 'log', 'log2', 'sqrt'].map((name) => [
-    `${name}(a)`,
-    Math[name],
-  ]),
+  'sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 log log2 sqrt'
+    .split(' ')
+    .map((name) => [`${name}(a)`, Math[name] ?? ((x) => 2 ** x)]),
 );
 
 /** Each takes a sequence of its own. The constants are exact as halves. */
