@@ -37,7 +37,12 @@ export function withEmbeddedWasm(init, base64) {
   };
 }
 
-/** @param {Omit<typeof Engine, 'evaluate' | 'rules'>} engine The generated bindings of one wasm file. */
+/**
+ * @param {Pick<typeof Engine, 'lower' | 'verify' | '__wbg_reset_state'> & {
+ *   initSync(options: { module: BufferSource }): unknown,
+ *   default(options: { module_or_path: Engine.InitInput }): Promise<unknown>,
+ * }} engine The generated bindings of one wasm file.
+ */
 export function createApi(engine) {
   let ready = false;
 

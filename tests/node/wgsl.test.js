@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import * as core from 'lowerkit';
-import { LowerError, lower, lowerDevice } from 'lowerkit/wgsl';
+import { LowerError, lower, lowerDevice, verify } from 'lowerkit/wgsl';
 import { lowerkit } from '../support/command.js';
 import { scratch } from '../support/scratch.js';
 import { EDITS, shaderOf } from '../support/wgsl/edits.js';
@@ -123,6 +123,16 @@ test('every prefix of a shader lowers or gives a syntax error', () => {
       assert.equal(error.code, 'syntax', error.message);
     }
   }
+});
+
+test('verify measures the rules that a shader needs', () => {
+  const { ok, rules } = verify(SHADER, { samples: 500 });
+  assert.ok(ok);
+  assert.deepEqual(
+    rules.map((it) => it.rule),
+    ['tanh.guard', 'frem.guard'],
+  );
+  assert.equal(verify(SHADER, { samples: 500, accuracy: 'upstream' }).ok, false);
 });
 
 class Device {
