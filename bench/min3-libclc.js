@@ -1,4 +1,4 @@
-// Counts machine instructions with and without the min3 fold: node bench/min3-libclc.js [CPU...]
+// Counts machine instructions with and without the min3 pass: node bench/min3-libclc.js [CPU...]
 import { execFileSync } from 'node:child_process';
 import { lower } from 'lowerkit';
 import { compile, countFolds, definitions, SELECTORS, size } from '../tests/support/amdgcn.js';
@@ -16,10 +16,10 @@ function measure(ir, cpu) {
   const flags = ['-S', ...changed.map(([name]) => `-func=${name}`)];
   const modules = changed.length > 0 ? [ir, code].map((it) => run('llvm-extract', flags, it)) : [];
   for (const selector of Object.keys(SELECTORS)) {
-    const [before = 0, after = 0] = modules.map((module) =>
-      size([...compile(module, cpu, selector).values()].flat()),
-    );
-    row[selector] = `${before} -> ${after}`;
+    const [before = new Map(), after = before] = modules.map((it) => compile(it, cpu, selector));
+    const total = (functions) => size([...functions.values()].flat());
+    const grown = [...after].filter(([name, code]) => size(code) > size(before.get(name)));
+    row[selector] = `${total(before)} -> ${total(after)}, ${grown.length} grew`;
   }
   return row;
 }
@@ -29,7 +29,7 @@ const corpora = {
   libclc: run('llvm-dis', [judge('libclc'), '-o', '-']),
   'seeded programs': run('opt', ['-S', '-O2'], generatePrograms(2000, 1)),
 };
-const cpus = process.argv.length > 2 ? process.argv.slice(2) : ['gfx900', 'gfx1030', 'gfx1200'];
+const cpus = process.argv.length > 2 ? process.argv.slice(2) : ['gfx900', 'gfx1030', 'gfx1100'];
 for (const [name, ir] of Object.entries(corpora)) {
   console.log(name);
   console.table(Object.fromEntries(cpus.map((cpu) => [cpu, measure(ir, cpu)])));

@@ -63,14 +63,16 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
             }));
         }
     }
-    listed.extend(min3::foldable(&profile).map(|(op, ty)| RuleInfo {
-        operation: op.name(ty),
-        ty: ty.builtin_name().unwrap_or_default(),
-        rule: min3::rule_name(op),
-        accuracy: options.accuracy,
-        bound: Bound::Exact,
-        cost: 1,
-    }));
+    min3::foldable(&profile, &mut |op, ty, rule| {
+        listed.push(RuleInfo {
+            operation: op.name(ty),
+            ty: ty.builtin_name().unwrap_or_default(),
+            rule,
+            accuracy: options.accuracy,
+            bound: Bound::Exact,
+            cost: 1,
+        });
+    });
     Ok(listed)
 }
 
@@ -101,7 +103,7 @@ fn sample(op: Op, element: Type) -> Option<Sample> {
         flags: Flags::empty(),
         result,
         operands: operands.collect(),
-        is_chained: false,
-        opposite: None,
+        inner: None,
+        is_median: false,
     })
 }

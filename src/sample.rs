@@ -1,6 +1,7 @@
 //! A function of one instruction, for costing and measuring a rule by itself.
 
 use crate::ir::{Flags, Function, Node, Op, Type, Value};
+use crate::pass::min3::are_mixed;
 use alloc::vec::Vec;
 
 #[derive(Clone, PartialEq)]
@@ -11,19 +12,18 @@ pub struct Sample {
     pub result: Type,
     /// Each is a constant with these bits, or else a parameter.
     pub operands: Vec<(Type, Option<u64>)>,
-    /// Applies the operation again, to its result and one more parameter, as a fold needs.
-    pub is_chained: bool,
-    /// With this min for a max, or max for a min, the chain is the median of three.
-    pub opposite: Option<Op>,
+    /// For a fold: done first, to two of three operands. `op` takes its result and the third.
+    pub inner: Option<Op>,
+    /// `op` takes the links of a median of three instead, of which `inner` is the opposite.
+    pub is_median: bool,
 }
 
 impl Sample {
     /// Stands for an instruction of the input. Where lanes do not interact, one serves for all.
-    pub fn of(function: &Function, instruction: Value, is_chained: bool) -> Sample {
+    pub fn of(function: &Function, instruction: Value) -> Sample {
         let Node { op, imm, flags, ty, .. } = function[instruction];
         let shape = |ty: Type| if op.is_lanewise() { ty.element() } else { ty };
-        let operand =
-            |&it: &Value| (shape(function[it].ty), function.bits(it).filter(|_| !is_chained));
+        let operand = |&it: &Value| (shape(function[it].ty), function.bits(it));
         let operands = function.operands(instruction).iter().map(operand).collect();
         Sample {
             op,
@@ -31,9 +31,27 @@ impl Sample {
             flags: flags & Flags::FAST,
             result: shape(ty),
             operands,
-            is_chained,
-            opposite: None,
+            inner: None,
+            is_median: false,
         }
+    }
+
+    /// Stands for the pair that the named fold made one instruction of.
+    pub fn of_fold(function: &Function, outer: Value, rule: &str) -> Sample {
+        let mut sample = Sample::of(function, outer);
+        let mut operands = function.operands(outer).iter().copied();
+        let opposite = operands.find(|&it| are_mixed(sample.op, function[it].op));
+        let inner = opposite.filter(|_| !matches!(rule, "min3" | "max3")).unwrap_or(outer);
+        // Only a median depends on its constants and flags.
+        let bound = |link: Value| {
+            let mut constants = function.operands(link).iter().filter_map(|&it| function.bits(it));
+            constants.next().filter(|_| rule == "med3")
+        };
+        if rule == "med3" {
+            sample.flags |= function[inner].flags & Flags::FAST;
+        }
+        sample.operands = [None, bound(inner), bound(outer)].map(|it| (sample.result, it)).into();
+        Sample { inner: Some(function[inner].op), is_median: rule == "mid3", ..sample }
     }
 
     /// Replaces all of `function` but its symbols. Gives the instruction.
@@ -59,17 +77,15 @@ impl Sample {
             });
         }
         append(function, Node::new(Op::Label, Type::LABEL), &[]);
-        let node = Node::new(self.op, self.result).with_imm(self.imm).with_flags(self.flags);
-        let mut value = append(function, node, &operands);
-        if self.is_chained {
-            let third = parameter(function, self.result);
-            let mut last = [value, third];
-            if let Some(opposite) = self.opposite {
-                let inner = Node::new(opposite, self.result).with_flags(self.flags);
-                last = [append(function, inner, &operands), append(function, inner, &last)];
+        let node = |op| Node::new(op, self.result).with_imm(self.imm).with_flags(self.flags);
+        if let (Some(inner), &[a, b, mut c]) = (self.inner, &operands[..]) {
+            if self.is_median {
+                let twin = append(function, node(self.op), &[a, b]);
+                c = append(function, node(inner), &[twin, c]);
             }
-            value = append(function, node, &last);
+            operands = Vec::from([append(function, node(inner), &[a, b]), c]);
         }
+        let mut value = append(function, node(self.op), &operands);
         let instruction = value;
         if let Some(ty) = self.result.field(0).filter(|_| self.op != Op::SplitDouble) {
             // A pair is measured as a vector of its first type, which can hold the second.

@@ -1,7 +1,7 @@
 //! Reads back the calls that stand for an operation: `dx.op`, our min3, and the f16 library.
 
 use crate::ir::{Function, Op, Type, Value, float};
-use crate::target::dxil::OPERATIONS;
+use crate::target::{amdgcn_cpu::MNEMONICS, dxil::OPERATIONS};
 use alloc::vec::Vec;
 
 pub enum Argument {
@@ -33,15 +33,7 @@ pub fn read(function: &Function, call: Value) -> Option<(Op, Vec<Argument>)> {
 /// From `v_min3_f32 $0, -|$1|, $2, 0x40e00000`.
 fn min3(template: &str, ty: Type, arguments: &[Value]) -> Option<(Op, Vec<Argument>)> {
     let (mnemonic, operands) = template.split_once(' ')?;
-    let op = match mnemonic.get(..8)? {
-        "v_min3_i" => Op::SMin3,
-        "v_max3_i" => Op::SMax3,
-        "v_min3_u" => Op::UMin3,
-        "v_max3_u" => Op::UMax3,
-        "v_min3_f" => Op::FMin3,
-        "v_max3_f" => Op::FMax3,
-        _ => return None,
-    };
+    let &(op, _) = MNEMONICS.iter().find(|row| mnemonic.starts_with(row.1))?;
     let operand = |text: &str| {
         let Some((modifiers, index)) = text.split_once('$') else {
             return Some(Argument::Constant(

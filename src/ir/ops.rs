@@ -298,6 +298,15 @@ operations! {
     UMax3 "(umax3)" INT(T, T, T) -> T;
     FMin3 "(fmin3)" FLOAT(T, T, T) -> T;
     FMax3 "(fmax3)" FLOAT(T, T, T) -> T;
+    // max(min(a, b), c) and min(max(a, b), c), named in the order done. `imm` as above.
+    SMinMax "(sminmax)" INT(T, T, T) -> T;
+    SMaxMin "(smaxmin)" INT(T, T, T) -> T;
+    UMinMax "(uminmax)" INT(T, T, T) -> T;
+    UMaxMin "(umaxmin)" INT(T, T, T) -> T;
+    FMinMax "(fminmax)" FLOAT(T, T, T) -> T;
+    FMaxMin "(fmaxmin)" FLOAT(T, T, T) -> T;
+    /// AMD's median, which unlike `FMid3` is the least of the others if one is a NaN.
+    FMed3 "(fmed3)" FLOAT(T, T, T) -> T;
 
     Frac "llvm.dx.frac" FLOAT(T) -> T;
     Rsqrt "llvm.dx.rsqrt" FLOAT(T) -> T;
@@ -395,7 +404,8 @@ impl Op {
     }
 
     pub fn is_trinary(self) -> bool {
-        self.is_min3() || matches!(self, Op::SMid3 | Op::UMid3 | Op::FMid3)
+        (Op::SMin3 as u8..=Op::FMed3 as u8).contains(&(self as u8))
+            || matches!(self, Op::SMid3 | Op::UMid3 | Op::FMid3)
     }
 
     pub fn is_transcendental(self) -> bool {
@@ -404,10 +414,6 @@ impl Op {
 
     pub fn is_cast(self) -> bool {
         self == Op::Bitcast || (Op::Trunc as u8..=Op::FromHalf as u8).contains(&(self as u8))
-    }
-
-    pub fn is_min3(self) -> bool {
-        (Op::SMin3 as u8..=Op::FMax3 as u8).contains(&(self as u8))
     }
 
     /// What two of this operation fold into. `minimum` and `maximum` keep NaNs, so have none.

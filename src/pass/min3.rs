@@ -1,9 +1,11 @@
-//! Folds min(min(a, b), c) into one instruction, and max likewise. See `docs/min3.md`.
+//! Folds min(min(a, b), c) into one instruction, and likewise with max for either. See `docs/min3.md`.
 //!
 //! Chains are folded from their result backwards, so each choice knows what became of its users.
 
 mod assembly;
+mod bounds;
 mod facts;
+mod mixed;
 mod operand;
 mod patterns;
 mod rewrite;
@@ -13,13 +15,14 @@ use super::Report;
 use super::uniformity::{Graph, Loops, Users};
 use crate::error::Fault;
 use crate::ir::{Cfg, Function, Kinds, Op, Type, Value, validate};
-use crate::options::Pass;
+use crate::options::{Accuracy, Pass};
 use crate::target::{Profile, Support, amdgcn_cpu::Cpu};
 use alloc::{vec, vec::Vec};
 use assembly::Assembly;
 use operand::Operand;
+pub use patterns::are_mixed;
 
-/// An `outer` min that is the one user of an `inner` min.
+/// An `outer` min or max that is the one user of an `inner` one.
 #[derive(Clone, Copy)]
 struct Pair {
     outer: Value,
@@ -41,14 +44,14 @@ pub fn fold(
     cfg: &mut Cfg,
     report: &mut Report,
 ) -> Result<(), Fault> {
-    // A target with a median of three has all of these as instructions, and needs no assembly.
-    if profile.legality.support(Op::SMid3, Type::I32) == Support::Native {
+    // A target with every median of three has all of these as instructions, and needs no assembly.
+    if profile.legality.support(Op::UMid3, Type::I32) == Support::Native {
         trinary::fold(function, profile, report);
         return Ok(());
     }
     let is_candidate = |&outer: &Value| {
-        pairs(function, outer).next().is_some()
-            && three_operand_form(profile, function[outer].op, function[outer].ty).is_some()
+        three_operand_form(profile, function[outer].op, function[outer].ty).is_some()
+            && (0..2).any(|side| pair_at(function, outer, side).is_some())
     };
     // The analyses rely on definitions that come before their uses.
     if !function.order.iter().any(is_candidate) || validate(function, cfg).is_err() {
@@ -63,44 +66,87 @@ pub fn fold(
     rewrite::apply(function, &folds, &removed, report)
 }
 
-/// Each operation and scalar type whose chains may be folded.
-pub fn foldable<'a>(profile: &'a Profile) -> impl Iterator<Item = (Op, Type)> + 'a {
+/// Each operation and scalar type that may end a fold, with the fold's name.
+pub fn foldable(profile: &Profile, found: &mut dyn FnMut(Op, Type, &'static str)) {
     let cpu = profile.cpu.and_then(Cpu::named).unwrap_or(Cpu::PORTABLE);
-    let runs = profile.passes.contains(&Pass::Min3);
-    let all = Op::ALL.iter().flat_map(|&op| Kinds::ANY.types().map(move |ty| (op, ty)));
-    all.filter(move |&(op, ty)| {
-        runs && cpu.has_min3(ty) && three_operand_form(profile, op, ty).is_some()
-    })
-}
-
-pub fn rule_name(op: Op) -> &'static str {
-    if matches!(op, Op::SMin | Op::UMin | Op::MinNum | Op::MinimumNum) { "min3" } else { "max3" }
-}
-
-/// What the operation folds into, if the target has that and the options allow it.
-fn three_operand_form(profile: &Profile, op: Op, ty: Type) -> Option<Op> {
-    let legality = &profile.legality;
-    op.three_operand_form().filter(|&folded| {
-        profile.folds_min3
-            && legality.support(folded, ty) == Support::Native
-            && !legality.is_kept(op, ty)
-            && !legality.is_kept(folded, ty)
-    })
-}
-
-fn pairs(function: &Function, outer: Value) -> impl Iterator<Item = Pair> {
-    let op = function[outer].op;
-    let sides = if op.three_operand_form().is_some() { 0..2 } else { 0..0 };
-    sides.filter_map(move |side| {
-        let &[left, right] = function.operands(outer) else { return None };
-        let (inner, other) = if side == 0 { (left, right) } else { (right, left) };
-        match *function.operands(inner) {
-            [a, b] if function[inner].op == op => {
-                Some(Pair { outer, inner, operands: [a, b, other] })
+    for &op in Op::ALL.iter().filter(|_| profile.passes.contains(&Pass::Min3)) {
+        for ty in Kinds::ANY.types() {
+            for &folded in forms(op) {
+                if allows(profile, op, folded, ty) && cpu.has(folded, ty) {
+                    found(op, ty, rule_name(folded));
+                }
             }
-            _ => None,
         }
-    })
+    }
+}
+
+fn rule_name(folded: Op) -> &'static str {
+    match folded {
+        Op::SMin3 | Op::UMin3 | Op::FMin3 => "min3",
+        Op::SMax3 | Op::UMax3 | Op::FMax3 => "max3",
+        Op::SMinMax | Op::UMinMax | Op::FMinMax => "minmax",
+        Op::SMaxMin | Op::UMaxMin | Op::FMaxMin => "maxmin",
+        _ => "med3",
+    }
+}
+
+/// What a min or max folds into: first with the same inside it, then with its opposite, best
+/// first. Of the integer medians, llc misses only that which ends in `umin`.
+#[inline(never)]
+fn forms(outer: Op) -> &'static [Op] {
+    match outer {
+        Op::SMin => &[Op::SMin3, Op::SMaxMin],
+        Op::SMax => &[Op::SMax3, Op::SMinMax],
+        Op::UMin => &[Op::UMin3, Op::SMid3, Op::UMaxMin],
+        Op::UMax => &[Op::UMax3, Op::UMinMax],
+        Op::MinNum | Op::MinimumNum => &[Op::FMin3, Op::FMed3, Op::FMaxMin],
+        Op::MaxNum | Op::MaximumNum => &[Op::FMax3, Op::FMed3, Op::FMinMax],
+        _ => &[],
+    }
+}
+
+/// Whether the target has what the operation folds into, and the options allow it.
+#[inline(never)]
+fn allows(profile: &Profile, op: Op, folded: Op, ty: Type) -> bool {
+    let legality = &profile.legality;
+    profile.folds_min3
+        && (profile.accuracy != Accuracy::Upstream || op.three_operand_form() == Some(folded))
+        && legality.support(folded, ty) == Support::Native
+        && !legality.is_kept(op, ty)
+        && !legality.is_kept(folded, ty)
+}
+
+/// What two of the operation fold into.
+fn three_operand_form(profile: &Profile, op: Op, ty: Type) -> Option<Op> {
+    op.three_operand_form().filter(|&folded| allows(profile, op, folded, ty))
+}
+
+/// Whether `folded`, one of the outer operation's [`forms`], is for this pair, and is allowed.
+#[inline(never)]
+fn fits(function: &Function, profile: &Profile, pair: &Pair, folded: Op) -> bool {
+    let (outer, inner) = (&function[pair.outer], function[pair.inner].op);
+    (inner == outer.op) == (outer.op.three_operand_form() == Some(folded))
+        && (folded == Op::SMid3) == (outer.op == Op::UMin && inner == Op::SMax)
+        && allows(profile, outer.op, folded, outer.ty)
+        && !profile.legality.is_kept(inner, outer.ty)
+}
+
+/// The pair on one side of `outer`, if that operand is the same min or max, or its opposite.
+#[inline(never)]
+fn pair_at(function: &Function, outer: Value, side: usize) -> Option<Pair> {
+    let op = function[outer].op;
+    op.three_operand_form()?;
+    let &[left, right] = function.operands(outer) else { return None };
+    let (inner, other) = if side == 0 { (left, right) } else { (right, left) };
+    let &[a, b] = function.operands(inner) else { return None };
+    let is_nested = function[inner].op == op || are_mixed(op, function[inner].op);
+    is_nested.then_some(Pair { outer, inner, operands: [a, b, other] })
+}
+
+/// The pairs whose two halves are the same operation.
+fn pairs(function: &Function, outer: Value) -> impl Iterator<Item = Pair> {
+    let is_chain = move |pair: &Pair| function[pair.inner].op == function[outer].op;
+    (0..2).filter_map(move |side| pair_at(function, outer, side).filter(is_chain))
 }
 
 fn choose(graph: Graph, profile: &Profile, uses: &mut Uses) -> Vec<Fold> {
@@ -109,31 +155,37 @@ fn choose(graph: Graph, profile: &Profile, uses: &mut Uses) -> Vec<Fold> {
     let loop_of = |value| cfg.block_of(value).map(|block| loops.innermost(block));
     let mut folds = Vec::new();
     let mut is_spoken_for = vec![false; function.value_count()];
-    for value in graph.instructions().rev() {
+    'values: for value in graph.instructions().rev() {
         if uses.removed[value.index()] {
             continue;
         }
-        let candidates = || {
-            pairs(function, value).filter(|pair| {
-                !is_spoken_for[value.index()]
-                    && uses.counts[pair.inner.index()] == 1
-                    && loop_of(pair.inner) == loop_of(value)
-            })
-        };
-        let fold = candidates().find_map(|pair| {
-            let op = three_operand_form(profile, function[value].op, function[value].ty)?;
-            Some(Fold { pair, op, lanes: assembly.plan(pair)? })
-        });
-        if let Some(fold) = fold {
-            uses.apply(&fold);
-            folds.push(fold);
-            continue;
+        let mut refused = None;
+        for side in 0..2 {
+            let Some(pair) = pair_at(function, value, side) else { continue };
+            if is_spoken_for[value.index()]
+                || uses.counts[pair.inner.index()] != 1
+                || loop_of(pair.inner) != loop_of(value)
+            {
+                continue;
+            }
+            for &op in forms(function[value].op) {
+                if fits(function, profile, &pair, op)
+                    && let Some(lanes) = assembly.plan(pair, op)
+                {
+                    let fold = Fold { pair, op, lanes };
+                    uses.apply(&fold);
+                    folds.push(fold);
+                    continue 'values;
+                }
+            }
+            if function[pair.inner].op == function[value].op {
+                refused.get_or_insert(pair.inner);
+            }
         }
         assembly.keep(value);
         // llc may yet fold a pair that we refuse, but not if its inner half has become assembly.
-        let refused = candidates().next();
-        if let Some(pair) = refused {
-            is_spoken_for[pair.inner.index()] = true;
+        if let Some(inner) = refused {
+            is_spoken_for[inner.index()] = true;
         }
     }
     folds

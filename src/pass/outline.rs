@@ -90,7 +90,7 @@ impl Outliner {
     }
 
     fn count(&mut self, function: &Function, value: Value, legalizer: &mut Legalizer) {
-        let sample = Sample::of(function, value, false);
+        let sample = Sample::of(function, value);
         // A constant picks a sequence of its own, or is folded.
         if sample.operands.iter().any(|(ty, bits)| bits.is_some() || ty.width() == 0) {
             return;

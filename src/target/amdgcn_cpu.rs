@@ -1,7 +1,7 @@
 //! AMD's processors by name, and what each generation has.
 
 use crate::error::Diagnostic;
-use crate::ir::{Type, float};
+use crate::ir::{Op, Type, float};
 use alloc::vec::Vec;
 
 bitflags::bitflags! {
@@ -64,6 +64,25 @@ const GENERATIONS: &[(Cpu, &str)] = &[
     (GFX12_5, "gfx1250 gfx1251"),
 ];
 
+/// Each folded operation's instruction, less its width. gfx12 has renamed those on floats, and
+/// still takes the old names.
+pub const MNEMONICS: &[(Op, &str)] = &[
+    (Op::SMin3, "v_min3_i"),
+    (Op::SMax3, "v_max3_i"),
+    (Op::UMin3, "v_min3_u"),
+    (Op::UMax3, "v_max3_u"),
+    (Op::FMin3, "v_min3_f"),
+    (Op::FMax3, "v_max3_f"),
+    (Op::SMinMax, "v_minmax_i"),
+    (Op::SMaxMin, "v_maxmin_i"),
+    (Op::UMinMax, "v_minmax_u"),
+    (Op::UMaxMin, "v_maxmin_u"),
+    (Op::FMinMax, "v_minmax_f"),
+    (Op::FMaxMin, "v_maxmin_f"),
+    (Op::SMid3, "v_med3_i"),
+    (Op::FMed3, "v_med3_f"),
+];
+
 impl Cpu {
     /// Right on every processor: it has no extras, and every hazard.
     pub const PORTABLE: Cpu =
@@ -81,10 +100,17 @@ impl Cpu {
         })
     }
 
+    /// Whether the processor that llc compiles for may have it: with none named, any may.
+    pub fn may_have(self, feature: Cpu) -> bool {
+        self.contains(feature) || self == Cpu::PORTABLE
+    }
+
     /// Vectors of 32 bits go lane by lane. Those of 16 already have a packed two-operand min.
-    pub fn has_min3(self, ty: Type) -> bool {
-        (matches!(ty.element(), Type::I32 | Type::F32) && ty.lanes() <= WIDEST_REGISTER)
-            || (matches!(ty, Type::I16 | Type::F16) && self.contains(Cpu::MIN3_16_BIT))
+    pub fn has(self, folded: Op, ty: Type) -> bool {
+        let has_type = (matches!(ty.element(), Type::I32 | Type::F32)
+            && ty.lanes() <= WIDEST_REGISTER)
+            || (matches!(ty, Type::I16 | Type::F16) && self.contains(Cpu::MIN3_16_BIT));
+        has_type && (self.contains(Cpu::MINMAX) || !is_minmax(folded))
     }
 
     /// Whether instructions encode this constant for free, with no literal or register.
@@ -99,6 +125,10 @@ impl Cpu {
             || small_float(bits, as_float).is_some()
             || (self.contains(Cpu::INVERSE_TWO_PI) && bits == inverse_two_pi)
     }
+}
+
+pub fn is_minmax(op: Op) -> bool {
+    (Op::SMinMax as u8..=Op::FMaxMin as u8).contains(&(op as u8))
 }
 
 /// The bits as one of the integers that are inline constants everywhere.

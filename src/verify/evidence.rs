@@ -38,16 +38,15 @@ impl Observer for RefCell<Evidence> {
         let mut is_exact = true;
         for applied in applied {
             let is_fold = applied.op.three_operand_form().is_some()
-                && matches!(applied.rule, "min3" | "max3" | "mid3");
+                && matches!(applied.rule, "min3" | "max3" | "mid3" | "med3" | "minmax" | "maxmin");
             // The other passes change no arithmetic, and are checked with their functions.
             let bound = rules::named(applied.rule, applied.op, applied.ty).map(|rule| rule.bound);
             let Some(bound) = bound.or(is_fold.then_some(Bound::Exact)) else { continue };
-            let mut sample = Sample::of(function, applied.instruction, is_fold);
-            if applied.rule == "mid3" {
-                let mut links = function.operands(applied.instruction).iter();
-                sample.opposite =
-                    links.find_map(|&it| Some(function[it].op).filter(|op| !op.is_leaf()));
-            }
+            let sample = if is_fold {
+                Sample::of_fold(function, applied.instruction, applied.rule)
+            } else {
+                Sample::of(function, applied.instruction)
+            };
             let promise = Promise::new(&sample, bound, profile);
             is_exact &= promise.is_exact();
             if !evidence.seen.contains(&sample) {

@@ -11,11 +11,12 @@ import { times } from './native/inputs.js';
 const min = (result, a, b) => `  %${result} = call i32 @llvm.smin.i32(i32 ${a}, i32 ${b})\n`;
 const define = (body, attributes = '') =>
   `${TRIPLE}define i32 @f(i32 %a, i32 %b, i32 %c) ${attributes} {\nentry:\n${body}}\n`;
-const PAIR = `${min('x', '%a', '%b')}${min('y', '%x', 1000)}  ret i32 %y\n`;
+const pair = (third) => `${min('x', '%a', '%b')}${min('y', '%x', third)}  ret i32 %y\n`;
+const PAIR = pair('%c');
 
 test('the cpu is the option, else the attribute, else the most portable', () => {
   const holdsLiteral = (attributes, cpu) =>
-    lower(define(PAIR, attributes), { cpu }).code.includes('0x3e8');
+    lower(define(pair(1000), attributes), { cpu }).code.includes('0x3e8');
   assert.equal(holdsLiteral(''), false);
   assert.equal(holdsLiteral('"target-cpu"="gfx1030"'), true);
   assert.equal(holdsLiteral('"target-cpu"="gfx9999"'), false);

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { lower } from 'lowerkit';
-import { compile, countFolds, foldAndCompile, TRIPLE } from '../support/amdgcn.js';
+import { compile, countFolds, foldAndCompile, SELECTORS, size, TRIPLE } from '../support/amdgcn.js';
 import { needs } from '../support/judges.js';
 import { generatePrograms } from '../support/min3-programs.js';
 
@@ -126,6 +126,41 @@ test('with no cpu named, the output assembles for the oldest and the newest', ju
   const { code } = lower(ir);
   assert.ok(countFolds(code) > 50);
   for (const cpu of ['gfx801', 'gfx1250']) compile(code, cpu, 'SelectionDAG');
+  for (const result of foldAndCompile(ir, 'gfx1030', { cpu: undefined })) {
+    assert.ok(result.SelectionDAG.saved >= 0 && result.GlobalISel.saved > 0, result.name);
+  }
+});
+
+test('GlobalISel survives a literal that a fold shares with a clamp', judges, () => {
+  const before = `%low = call T @llvm.smax(T %d, T 0)
+%clamped = call T @llvm.smin(T %low, T 700)
+store T %clamped, ptr addrspace(3) null`;
+  const folded = (literal) => {
+    const ir = shape('smin', 'i32', { before, links: ['%a %b', `%0 ${literal}`] });
+    const { code } = lower(TRIPLE + ir, { cpu: 'gfx900' });
+    compile(code, 'gfx900', 'GlobalISel');
+    return countFolds(code);
+  };
+  assert.deepEqual([folded(700), folded(701)], [0, 1]);
+});
+
+test('a kernel folds a thread id with its arguments', judges, () => {
+  const ir = `target triple = "amdgcn-amd-amdhsa"
+define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %a) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %x = call i32 @llvm.smin.i32(i32 %id, i32 %a)
+  %y = call i32 @llvm.smin.i32(i32 %x, i32 5)
+  store i32 %y, ptr addrspace(1) %out
+  ret void
+}
+`;
+  for (const cpu of ['gfx803', 'gfx1200']) {
+    const { code } = lower(ir, { cpu });
+    const saved = Object.keys(SELECTORS).map(
+      (it) => size(compile(ir, cpu, it).get('k')) - size(compile(code, cpu, it).get('k')),
+    );
+    assert.deepEqual(saved, [0, 1]);
+  }
 });
 
 test('no wait that a transcendental result needs is lost', judges, () => {

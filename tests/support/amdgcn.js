@@ -30,6 +30,8 @@ export function compile(ir, cpu, selector) {
         .split(' :: '),
     );
     while (/^(s_nop|s_code_end|\.\.\.|$)/.test(code.at(-1))) code.pop();
+    // objdump shows no code for a kernel under the mesa3d triple.
+    if (code.length === 0) throw new Error(`no instructions were found for ${name}`);
     functions.set(name, code);
   }
   return functions;
@@ -46,7 +48,8 @@ export function definitions(ir) {
   return new Map(Array.from(found, ([text, name]) => [name, text]));
 }
 
-export const countFolds = (text) => text.match(/asm "v_m(in|ax)3_/g)?.length ?? 0;
+export const countFolds = (text) =>
+  text.match(/asm "v_(min3|max3|med3|minmax|maxmin)_/g)?.length ?? 0;
 
 /**
  * Folds a module of functions that need no declarations. For each one that changed, gives its

@@ -1,4 +1,4 @@
-// Seeded functions that hold chains of min and max among other arithmetic.
+// Seeded functions that hold chains of min and max, and clamps, among other arithmetic.
 import { random, times } from '../judge/native/inputs.js';
 import { TRIPLE } from './amdgcn.js';
 
@@ -12,6 +12,8 @@ const binary = (name) => (t, a, b) => `${name} ${t} ${a}, ${b}`;
 const FLOATS = {
   chains: ['minnum', 'maxnum'],
   constants: ['0.0', '1.0', '-2.0', '7.0', '0.25'],
+  bounds: ['-2.0', '0.0', '1.0', '7.0'],
+  clamps: [['maxnum', 'minnum']],
   compare: 'fcmp olt',
   others: [
     ...['fadd', 'fsub', 'fmul'].map(binary),
@@ -22,6 +24,12 @@ const FLOATS = {
 const INTEGERS = {
   chains: ['smin', 'smax', 'umin', 'umax'],
   constants: ['1', '-3', '31', '255', '1000'],
+  bounds: ['0', '1', '31', '255'],
+  clamps: [
+    ['smax', 'smin'],
+    ['smax', 'umin'],
+    ['umax', 'umin'],
+  ],
   compare: 'icmp slt',
   others: [
     ...['add', 'add', 'sub', 'mul', 'and', 'or', 'xor'].map(binary),
@@ -33,7 +41,9 @@ const INTEGERS = {
 function generateFunction(name, rng) {
   const pick = (list) => list[rng.whole(0, list.length - 1)];
   const t = pick(['float', 'float', 'half', 'i32', 'i32', 'i16']);
-  const { chains, constants, compare, others } = t.startsWith('i') ? INTEGERS : FLOATS;
+  const { chains, constants, bounds, clamps, compare, others } = t.startsWith('i')
+    ? INTEGERS
+    : FLOATS;
   const [params, lines, values] = [[], [], []];
   function emit(text) {
     lines.push(`  %v${lines.length} = ${text}`);
@@ -51,9 +61,19 @@ function generateFunction(name, rng) {
       value(depth),
     );
   }
+  function clamp(depth) {
+    const [max, min] = pick(clamps).map(call);
+    const at = rng.whole(1, bounds.length - 1);
+    const [low, high] =
+      rng.whole(0, 2) === 0
+        ? [value(0), value(0)]
+        : [pick(bounds.slice(0, at)), pick(bounds.slice(at))];
+    return emit(min(t, emit(max(t, value(depth), low)), high));
+  }
   function fresh(depth) {
-    const kind = rng.whole(0, 9);
+    const kind = rng.whole(-2, 9);
     if (depth === 0 || (depth < 2 && kind > 6)) return parameter();
+    if (kind < 0) return clamp(depth - 1);
     if (kind < 4) return chain(depth - 1);
     if (kind > 4) return emit(pick(others)(t, value(depth - 1), operand(0)));
     const condition = emit(`${compare} ${t} ${value(depth - 1)}, ${operand(0)}`);

@@ -4,7 +4,9 @@
 //! saves one instruction, so it may cost at most one.
 
 use super::Pair;
+use super::bounds::Bounds;
 use super::facts::{FactTable, Facts, rules_out_assembly};
+use super::mixed::median_operands;
 use super::operand::{Operand, is_transparent};
 use super::patterns::are_opposite;
 use crate::ir::{Flags, Function, Op, Type, Value, float};
@@ -15,7 +17,7 @@ use alloc::vec::Vec;
 
 /// Where llc holds an operand.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+pub enum Place {
     Inline,
     Literal,
     Scalar,
@@ -25,11 +27,12 @@ enum Place {
 }
 
 pub struct Assembly<'a> {
-    graph: Graph<'a>,
-    cpu: Cpu,
+    pub graph: Graph<'a>,
+    pub cpu: Cpu,
     accuracy: Accuracy,
-    uniformity: Uniformity,
-    facts: FactTable<'a>,
+    pub uniformity: Uniformity,
+    pub facts: FactTable<'a>,
+    bounds: Bounds,
 }
 
 impl<'a> Assembly<'a> {
@@ -42,7 +45,8 @@ impl<'a> Assembly<'a> {
         let cpu = name.and_then(Cpu::named).unwrap_or(Cpu::PORTABLE);
         let uniformity = Uniformity::compute(graph);
         let facts = FactTable::new(graph, cpu, &uniformity);
-        Some(Assembly { graph, cpu, accuracy: profile.accuracy, uniformity, facts })
+        let bounds = Bounds::new(function);
+        Some(Assembly { graph, cpu, accuracy: profile.accuracy, uniformity, facts, bounds })
     }
 
     /// Notes that an instruction stays as it is.
@@ -50,15 +54,15 @@ impl<'a> Assembly<'a> {
         self.facts.note_uses_by(instruction);
     }
 
-    /// The operands of each lane, if the pair is to be folded.
-    pub fn plan(&mut self, pair: Pair) -> Option<Vec<[Operand; 3]>> {
+    /// The operands of each lane, if the pair is to be folded into `op`.
+    pub fn plan(&mut self, pair: Pair, op: Op) -> Option<Vec<[Operand; 3]>> {
         let ty = self.graph.function[pair.outer].ty;
         // The assembly's result is divergent, so a uniform one would leave the scalar unit.
         let vector_work = if self.accuracy == Accuracy::Upstream { pair.inner } else { pair.outer };
-        if !self.cpu.has_min3(ty) || self.uniformity.of(vector_work) != Verdict::Divergent {
+        if !self.cpu.has(op, ty) || self.uniformity.of(vector_work) != Verdict::Divergent {
             return None;
         }
-        let lanes = (0..ty.lanes().max(1)).map(|lane| self.plan_lane(pair, lane));
+        let lanes = (0..ty.lanes().max(1)).map(|lane| self.plan_lane(pair, op, lane));
         let lanes: Vec<_> = lanes.collect::<Option<_>>()?;
         for operand in lanes.iter().flatten() {
             self.facts.add(operand.source, Facts::COMPUTED_WITH);
@@ -66,17 +70,30 @@ impl<'a> Assembly<'a> {
         Some(lanes)
     }
 
-    fn plan_lane(&self, pair: Pair, lane: usize) -> Option<[Operand; 3]> {
-        let mut operands = pair.operands.map(|it| Operand::trace(self.graph.function, it, lane));
+    fn plan_lane(&self, pair: Pair, op: Op, lane: usize) -> Option<[Operand; 3]> {
+        let function = self.graph.function;
+        let mut operands = pair.operands.map(|it| Operand::trace(function, it, lane));
+        if matches!(op, Op::FMed3 | Op::SMid3) {
+            operands = median_operands(function, pair, operands)?;
+        }
         let places = operands.map(|operand| self.place(&operand, pair.outer));
         let moves = self.read_in_place(&mut operands, places);
         let pays = || {
-            !places.contains(&Place::Either)
-                && moves + self.fusions_lost(pair, &operands) <= 1
+            let gains = if function[pair.inner].op == function[pair.outer].op {
+                // On a processor that needs no move, SelectionDAG would have made none.
+                (moves == 0 || self.cpu != Cpu::PORTABLE)
+                    && moves + self.fusions_lost(pair, &operands) <= 1
+                    && !self.has_better_form(pair, &operands)
+            } else {
+                self.mixed_gains(pair, op, &operands, places, moves)
+            };
+            gains
+                && !places.contains(&Place::Either)
                 && !self.hides_too_much(pair, &operands)
+                && (op == Op::SMid3 || !has_extreme(function, pair, &operands))
         };
         let wanted = self.accuracy == Accuracy::Upstream || pays();
-        (wanted && self.is_right(pair, &operands)).then_some(operands)
+        (wanted && self.is_right(pair, op, &operands)).then_some(operands)
     }
 
     fn place(&self, operand: &Operand, user: Value) -> Place {
@@ -92,7 +109,7 @@ impl<'a> Assembly<'a> {
                 cfg.block_of(user).is_some_and(|block| !loops.contains(header, block))
             });
         let needs_vector_unit =
-            is_arithmetic(function, source) && !self.cpu.contains(Cpu::SCALAR_FLOAT);
+            is_arithmetic(function, source) && !self.cpu.may_have(Cpu::SCALAR_FLOAT);
         match self.uniformity.of(source) {
             Verdict::Divergent => Place::Vector,
             _ if needs_vector_unit => Place::Vector,
@@ -120,23 +137,29 @@ impl<'a> Assembly<'a> {
         moves
     }
 
-    fn is_right(&self, pair: Pair, operands: &[Operand; 3]) -> bool {
+    fn is_right(&self, pair: Pair, op: Op, operands: &[Operand; 3]) -> bool {
         let function = self.graph.function;
         // In IEEE mode the instruction turns a signalling NaN into a NaN result. `minnum`
-        // allows that, and `minimumnum` does not.
-        let may_signal = matches!(function[pair.outer].op, Op::MinimumNum | Op::MaximumNum)
+        // allows that, and `minimumnum` does not. A median's operands are in an order that hides it.
+        let skips_any_nan = |it: Value| matches!(function[it].op, Op::MinimumNum | Op::MaximumNum);
+        let may_signal = (skips_any_nan(pair.outer) || skips_any_nan(pair.inner))
+            && op != Op::FMed3
             && !self.cpu.contains(Cpu::MINIMUM_NUMBER)
             && self.accuracy != Accuracy::Fast;
         let users = [pair.inner, pair.inner, pair.outer];
         operands.iter().zip(users).all(|(operand, user)| {
             let is_quiet =
                 function[user].flags.contains(Flags::NNAN) || is_quiet(function, operand.source);
-            !self.facts.has(operand.source, Facts::HAZARD) && (is_quiet || !may_signal)
+            let moved = operand.bits(function).filter(|_| !operand.direct);
+            !self.facts.has(operand.source, Facts::HAZARD)
+                && (is_quiet || !may_signal)
+                && !moved.is_some_and(|bits| self.bounds.is_shared(bits))
         })
     }
 
     /// Instructions that llc would have merged into the pair's two, and now cannot.
-    fn fusions_lost(&self, pair: Pair, operands: &[Operand; 3]) -> usize {
+    #[inline(never)]
+    pub fn fusions_lost(&self, pair: Pair, operands: &[Operand; 3]) -> usize {
         let Graph { function, users, .. } = self.graph;
         let (op, ty) = (function[pair.outer].op, function[pair.outer].ty);
         let is_opposite = |it: Value| are_opposite(function[it].op, op);
@@ -145,7 +168,7 @@ impl<'a> Assembly<'a> {
                 && users.of(it.source).len() == 1
         };
         let mut lost = 0;
-        if self.cpu.contains(Cpu::MINMAX) && ty != Type::I16 {
+        if self.cpu.may_have(Cpu::MINMAX) && ty != Type::I16 {
             lost += usize::from(operands[..2].iter().any(is_merged));
             let feeds_opposite = self.facts.has(pair.outer, Facts::FEEDS_OPPOSITE);
             lost += usize::from(is_merged(&operands[2]) || feeds_opposite);
@@ -168,31 +191,40 @@ impl<'a> Assembly<'a> {
             |&user: &Value| matches!(function[user].op, Op::Bitcast | Op::ZExt | Op::InsertElement);
         let inspected = self.facts.has(pair.outer, Facts::INSPECTED)
             && (ty.is_float() || any_source(&|it| self.facts.has(it, Facts::KNOWN_BITS)));
+        // llc drops a link if the ranges of its integers do not overlap.
+        let known = operands.iter().filter(|it| self.facts.has(it.source, Facts::KNOWN_BITS));
+        let compares_ranges = ty.is_int()
+            && known.count() > 1
+            && any_source(&|it| function[it].op.three_operand_form().is_some());
         inspected
+            || compares_ranges
             || any_source(&|it| merges_into_user(function, it))
             || (ty.width() == 16 && users.of(pair.outer).iter().any(is_packed))
             || (self.cpu.contains(Cpu::NOP_AFTER_ASSEMBLY)
                 && self.facts.has(pair.outer, Facts::COMPUTED_WITH))
-            || simplifies(function, pair, operands)
+    }
+
+    /// Whether llc may need fewer than two instructions anyway.
+    #[inline(never)]
+    pub fn has_better_form(&self, pair: Pair, operands: &[Operand; 3]) -> bool {
+        let [a, b, c] = operands;
+        a.reads_same_as(b)
+            || a.reads_same_as(c)
+            || b.reads_same_as(c)
+            || operands.iter().filter_map(|it| it.bits(self.graph.function)).count() > 1
             || [pair.inner, pair.outer].iter().any(|&it| self.facts.has(it, Facts::IN_PATTERN))
     }
 }
 
-/// Whether llc may need fewer than two instructions anyway.
-fn simplifies(function: &Function, pair: Pair, operands: &[Operand; 3]) -> bool {
+/// Whether a constant always wins or always loses, so that llc may drop its min or max.
+fn has_extreme(function: &Function, pair: Pair, operands: &[Operand; 3]) -> bool {
     let ty = function[pair.outer].ty.element();
     let is_extreme = |bits: u64| match function[pair.outer].op {
         Op::SMin | Op::SMax => [ty.mask() >> 1, ty.mask() / 2 + 1].contains(&bits),
         Op::UMin | Op::UMax => [0, ty.mask()].contains(&bits),
         _ => bits & !float::sign_bit(ty) >= float::infinity(ty) - 1,
     };
-    let constants = || operands.iter().filter_map(|it| it.bits(function));
-    let [a, b, c] = operands;
-    a.reads_same_as(b)
-        || a.reads_same_as(c)
-        || b.reads_same_as(c)
-        || constants().count() > 1
-        || constants().any(is_extreme)
+    operands.iter().filter_map(|it| it.bits(function)).any(is_extreme)
 }
 
 /// Whether llc may merge the instruction, or part of it, into a plain min that uses it.
@@ -205,6 +237,7 @@ fn merges_into_user(function: &Function, value: Value) -> bool {
 }
 
 /// Float instructions whose result is never a signalling NaN.
+#[inline(never)]
 fn is_arithmetic(function: &Function, value: Value) -> bool {
     // llc may drop x * 1 or x + 0, and pass x on as it is.
     let is_identity =

@@ -44,7 +44,7 @@ const OVERLAPPING: &[&str] =
 const PRIVATE_MEMORY: u32 = 5;
 const CONSTANT_MEMORY: u32 = 4;
 
-fn calls_one_of(function: &Function, call: Value, starts: &[&str]) -> bool {
+pub fn calls_one_of(function: &Function, call: Value, starts: &[&str]) -> bool {
     amdgcn_intrinsic(function, call)
         .is_some_and(|name| starts.iter().any(|it| name.starts_with(it)))
 }
@@ -77,6 +77,7 @@ impl<'a> FactTable<'a> {
         table
     }
 
+    #[inline(never)]
     pub fn has(&self, value: Value, fact: Facts) -> bool {
         let constant = Facts::SCALAR | Facts::KNOWN_BITS;
         let is_constant = self.graph.function[value].op.is_constant();
@@ -205,8 +206,11 @@ impl<'a> FactTable<'a> {
     pub fn note_uses_by(&mut self, user: Value) {
         let function = self.graph.function;
         let passed_on = self.facts[user.index()] & (Facts::INSPECTED | Facts::COMPUTED_WITH);
+        let is_only_stored =
+            || self.graph.users.of(user).iter().all(|&it| function[it].op == Op::Store);
         let facts = match function[user].op {
             Op::Ret | Op::Store | Op::Atomic | Op::Debug => Facts::empty(),
+            Op::Trunc if !function[user].ty.is_vector() && is_only_stored() => Facts::empty(),
             Op::InsertElement | Op::ExtractElement | Op::Shuffle | Op::Freeze | Op::Bitcast => {
                 passed_on
             }

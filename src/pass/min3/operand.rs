@@ -18,6 +18,7 @@ pub struct Operand {
 }
 
 impl Operand {
+    #[inline(never)]
     pub fn trace(function: &Function, value: Value, lane: usize) -> Operand {
         let mut it =
             Operand { source: value, lane, absolute: false, negated: false, direct: false };
@@ -40,6 +41,7 @@ impl Operand {
     }
 
     /// The bits of a constant, with the sign changes made.
+    #[inline(never)]
     pub fn bits(&self, function: &Function) -> Option<u64> {
         let bits = function.bits(self.source)?;
         let sign = |wanted| if wanted { float::sign_bit(function[self.source].ty) } else { 0 };
@@ -58,6 +60,7 @@ pub fn is_transparent(function: &Function, value: Value) -> bool {
 }
 
 /// The x of -x, however that is spelt.
+#[inline(never)]
 pub fn negation_of(function: &Function, value: Value) -> Option<Value> {
     let node = &function[value];
     let is_zero = |it: f64| it == 0.0 && (it.is_sign_negative() || node.flags.contains(Flags::NSZ));

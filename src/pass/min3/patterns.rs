@@ -28,11 +28,21 @@ pub fn find(function: &Function, root: Value, mark: &mut impl FnMut(Value)) {
     }
 }
 
+pub fn is_min(op: Op) -> bool {
+    matches!(op, Op::SMin | Op::UMin | Op::MinNum | Op::MinimumNum)
+}
+
 /// Whether one is a min and the other the matching max.
+#[inline(never)]
 pub fn are_opposite(a: Op, b: Op) -> bool {
     let pairs = [(Op::SMin3, Op::SMax3), (Op::UMin3, Op::UMax3), (Op::FMin3, Op::FMax3)];
     let Some((a, b)) = a.three_operand_form().zip(b.three_operand_form()) else { return false };
     pairs.contains(&(a, b)) || pairs.contains(&(b, a))
+}
+
+/// Whether the two may be a clamp. `opt` turns the min of a signed one into `umin` if it can.
+pub fn are_mixed(outer: Op, inner: Op) -> bool {
+    are_opposite(outer, inner) || (outer, inner) == (Op::UMin, Op::SMax)
 }
 
 fn both_ways(function: &Function, value: Value) -> impl Iterator<Item = (Value, Value)> {

@@ -18,7 +18,7 @@ pub fn apply(
     for position in 0..function.order.len() {
         let value = function.order[position];
         if let Some(fold) = folds.next_if(|fold| fold.pair.outer == value) {
-            report.record(function, value, rule_name(function[value].op));
+            report.record(function, value, rule_name(fold.op));
             let result = Emitter { function, order: &mut order, outer: value }.fold(fold);
             function.replace(value, result);
             check_size(function.value_count(), value)?;

@@ -3,7 +3,11 @@
 //! Their result is undefined for a NaN, so each float link must have ruled NaNs out. Its reader
 //! shows a link only the links of its own block, so no fold moves work into a loop.
 
-use super::{Report, pairs, patterns::are_opposite, rule_name, three_operand_form};
+use super::{
+    Report, pairs,
+    patterns::{are_opposite, is_min},
+    rule_name, three_operand_form,
+};
 use crate::ir::{Flags, Function, Node, Op, Value};
 use crate::target::{Profile, Support};
 use alloc::{vec, vec::Vec};
@@ -31,9 +35,8 @@ pub fn fold(function: &mut Function, profile: &Profile, report: &mut Report) {
         }
         if let Some(Match { op, operands, inner }) = find(function, profile, &uses, value) {
             inner.iter().for_each(|link| absorbed[link.index()] = true);
-            let is_median = !op.is_min3();
-            let rule = if is_median { "mid3" } else { rule_name(function[value].op) };
-            report.record(function, value, rule);
+            let is_median = matches!(op, Op::SMid3 | Op::UMid3 | Op::FMid3);
+            report.record(function, value, if is_median { "mid3" } else { rule_name(op) });
             let folded = function.derive(value, Node::new(op, function[value].ty), &operands);
             function.replace(core::mem::replace(&mut value, folded), folded);
         }
@@ -100,7 +103,7 @@ fn clamp_of(function: &Function, outer: Value, inner: Value, bound: Value) -> Op
         return None;
     }
     both_ways(function, inner).iter().find_map(|&[x, other]| {
-        let [low, high] = if rule_name(op) == "min3" { [other, bound] } else { [bound, other] };
+        let [low, high] = if is_min(op) { [other, bound] } else { [bound, other] };
         let is_in_order = match op {
             Op::SMin | Op::SMax => function.signed(low)? <= function.signed(high)?,
             Op::UMin | Op::UMax => function.bits(low)? <= function.bits(high)?,

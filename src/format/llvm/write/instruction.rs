@@ -22,7 +22,7 @@ impl Printer<'_> {
         }
         match node.op {
             Op::Call => self.library_call(value),
-            op if op.is_min3() => self.min3(value),
+            op if op.is_trinary() => self.min3(value),
             op if op.is_intrinsic() => self.intrinsic(value),
             Op::FNeg if self.subject.dialect.typed_pointers => self.old_negation(value),
             // Before LLVM 10 there is no freeze, and a copy is the nearest thing.

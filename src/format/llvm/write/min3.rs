@@ -1,8 +1,9 @@
-//! Spells min3 and max3 as AMDGPU inline assembly, since LLVM has no intrinsic for them.
+//! Spells min3 and its kin as AMDGPU inline assembly. LLVM has an intrinsic for med3 alone, and
+//! llc moves an `fneg` into that one, which changes its result for a NaN.
 
 use super::Printer;
 use crate::ir::{Flags, Function, Op, Type, Value};
-use crate::target::amdgcn_cpu::{small_float, small_integer};
+use crate::target::amdgcn_cpu::{MNEMONICS, small_float, small_integer};
 use alloc::{format, string::String, vec::Vec};
 
 /// Whether the instruction is written as part of the assembly that uses it, and not by itself.
@@ -18,15 +19,7 @@ impl Printer<'_> {
     pub(super) fn min3(&mut self, fold: Value) {
         let function = self.subject.function;
         let node = function[fold];
-        let mnemonic = match node.op {
-            Op::SMin3 => "v_min3_i",
-            Op::SMax3 => "v_max3_i",
-            Op::UMin3 => "v_min3_u",
-            Op::UMax3 => "v_max3_u",
-            // gfx12 has renamed these two, and still takes the old names.
-            Op::FMin3 => "v_min3_f",
-            _ => "v_max3_f",
-        };
+        let mnemonic = MNEMONICS.iter().find(|row| row.0 == node.op).map_or("", |row| row.1);
         let mut template = format!("{mnemonic}{} $0", node.ty.width());
         let mut constraints = String::from("=v");
         let mut arguments = Vec::new();
