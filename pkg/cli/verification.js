@@ -11,7 +11,7 @@ export function toJson(found) {
   /** @type {(key: string, value: any) => unknown} */
   const replacer = (key, value) => {
     const isOddNumber =
-      typeof value === 'number' && !Object.is(Number(JSON.stringify(value)), value);
+      typeof value === 'number' && (!Number.isFinite(value) || Object.is(value, -0));
     if (key === 'curve') return undefined;
     return isOddNumber || typeof value === 'bigint' ? show(value) : value;
   };

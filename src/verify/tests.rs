@@ -107,6 +107,10 @@ fn every_rule_keeps_its_promise() {
         std::fs::write(path, &page).unwrap();
     }
     assert!(problems.is_empty(), "\n{}", problems.join("\n"));
+    assert!(
+        std::fs::read_to_string(path).unwrap() == page,
+        "{path} is stale; its head says how to renew it"
+    );
 }
 
 const INTRODUCTION: &str = "\

@@ -33,14 +33,14 @@ for (const flags of ['-O0', '-O2', '-O2 -debug-info-kind=limited -discard-value-
   });
 }
 
-for (const [triple, cpu, format] of [
-  ['amdgcn-amd-amdhsa', 'gfx1030', 'obj'],
-  ['nvptx64-nvidia-nvcl', 'sm_80', 'asm'],
+for (const [triple, cpu, format, features] of [
+  ['amdgcn-amd-amdhsa', 'gfx1030', 'obj', ''],
+  ['nvptx64-nvidia-nvcl', 'sm_80', 'asm', ' -Xclang -target-feature -Xclang +ptx70'],
 ]) {
   for (const flags of ['-O0', '-O2 -g']) {
     test(`OpenCL C compiled with ${flags} compiles for ${cpu}`, needs('clang', 'llc'), () => {
       const input = clang(
-        `-x cl -cl-std=CL2.0 -target ${triple} -Xclang -target-cpu -Xclang ${cpu} -Xclang -cl-ext=+cl_khr_fp16 -nogpulib ${flags} -S -emit-llvm -o - tests/judge/real/erode.cl`,
+        `-x cl -cl-std=CL2.0 -target ${triple} -Xclang -target-cpu -Xclang ${cpu} -Xclang -cl-ext=+cl_khr_fp16${features} -nogpulib ${flags} -S -emit-llvm -o - tests/judge/real/erode.cl`,
       );
       const llc = [`-mcpu=${cpu}`, `-filetype=${format}`, '-o', '/dev/null'];
       assert.notEqual(execute(llvm('llc'), llc, { input }).status, 0);

@@ -33,7 +33,7 @@ void main(uint3 id : SV_DispatchThreadID, unsigned slot : SV_GroupIndex) {
   float3 normal = __builtin_hlsl_normalize(place.xyz);
   colours[id.x] = float4(shade(normal, tile[0].zyx, place.w), __builtin_elementwise_log(place.w));
   double2 age = ages[id.x];
-  ages[id.x] = age % (double2)place.xy;
+  ages[id.x] = __builtin_elementwise_max(age, (double2)place.xy) * 0.5;
   places[id.x] = place;
   seeds[id.x] = seed;
 }
