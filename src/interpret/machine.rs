@@ -217,6 +217,7 @@ impl<'a> Machine<'a> {
             Op::FAdd, Type::F32 => known!(FAdd);
             Op::FSub, Type::F32 => known!(FSub);
             Op::FMul, Type::F32 => known!(FMul);
+            Op::FMulAdd, Type::F32 => known!(FMulAdd);
             Op::FCmp, Type::F32 => known!(FCmp);
             _, _ => scalar;
         }

@@ -64,8 +64,14 @@ impl Scalar {
             Op::FAdd => model.write(x() + y(), ty),
             Op::FSub => model.write(x() - y(), ty),
             Op::FMul => model.write(x() * y(), ty),
+            // It may be fused or not, and a rule must not count on the better of the two.
+            Op::FMulAdd => {
+                model.write(decode(model.write(x() * y(), ty), ty) + model.read(c, ty), ty)
+            }
             Op::FDiv => model.divide(x(), y(), ty),
             Op::FAbs => a & !float::sign_bit(ty),
+            Op::FNeg => a ^ float::sign_bit(ty),
+            Op::CopySign => a ^ (a ^ b) & float::sign_bit(ty),
             // A predicate is a set of four outcomes: equal, greater, less, unordered.
             Op::FCmp => {
                 let (x, y) = (x(), y());
@@ -80,12 +86,9 @@ impl Scalar {
     #[inline(never)]
     fn on_floats(self, [a, b, c]: [u64; 3], model: Model) -> Result<u64, Refusal> {
         let Scalar { op, ty, result, .. } = self;
-        let [x, y, z] = [a, b, c].map(|bits| model.read(bits, ty));
+        let [x, y, z] = [model.read(a, ty), model.read(b, ty), model.read(c, ty)];
         let rounded = |value: f64| decode(model.write(value, ty), ty);
-        let sign = float::sign_bit(ty);
         let value = match op {
-            Op::FNeg => return Ok(a ^ sign),
-            Op::CopySign => return Ok(a & !sign | b & sign),
             Op::IsNan => return Ok(x.is_nan().into()),
             Op::IsInf => return Ok(x.is_infinite().into()),
             Op::IsFinite => return Ok(x.is_finite().into()),
@@ -144,8 +147,6 @@ impl Scalar {
             },
             Op::Fma if ty == Type::F64 => libm::fma(x, y, z),
             Op::Fma => sticky_sum(x * y, z),
-            // It may be fused or not, and a rule must not count on the better of the two.
-            Op::FMulAdd => rounded(x * y) + z,
             Op::Ldexp => libm::scalbn(x, (b as i64).clamp(-5000, 5000) as i32),
             Op::Lerp => x + rounded(z * rounded(y - x)),
             Op::Step => f64::from(1 - u8::from(y < x)),
@@ -163,7 +164,7 @@ impl Scalar {
     #[inline(never)]
     fn on_integers(self, [a, b, c]: [u64; 3], model: Model) -> Result<u64, Refusal> {
         let Scalar { op, ty, result, .. } = self;
-        let ([s, t, u], width) = ([a, b, c].map(|bits| signed(bits, ty)), ty.width());
+        let ([s, t, u], width) = ([signed(a, ty), signed(b, ty), signed(c, ty)], ty.width());
         let (most, spare) = ((ty.mask() >> 1) as i64, 64 - width);
         let or_none = |bits: u64, count: u32| if bits == 0 { u64::MAX } else { count.into() };
         // `imm` picks the field of a pair: the result, or whether it is outside the type's range.

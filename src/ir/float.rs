@@ -3,6 +3,7 @@
 use super::Type;
 
 /// Stored significand bits of a float type.
+#[inline]
 pub fn fraction_bits(ty: Type) -> u32 {
     match ty.element() {
         Type::F16 => 10,
@@ -11,10 +12,12 @@ pub fn fraction_bits(ty: Type) -> u32 {
     }
 }
 
+#[inline]
 pub fn exponent_bias(ty: Type) -> i32 {
     (1 << (ty.width() - fraction_bits(ty) - 2)) - 1
 }
 
+#[inline]
 pub fn sign_bit(ty: Type) -> u64 {
     1 << (ty.width() - 1)
 }

@@ -60,6 +60,7 @@ impl Node {
     }
 
     /// Where the operands lie in the function's pool.
+    #[inline]
     pub fn operand_range(&self) -> Range<usize> {
         let [start, count] = self.data.map(|n| n as usize);
         if self.op.is_leaf() { 0..0 } else { start..start + count }
@@ -176,6 +177,7 @@ impl Function {
         self.add(Node::new(Op::Poison, ty))
     }
 
+    #[inline]
     pub fn operands(&self, value: Value) -> &[Value] {
         &self.pool[self[value].operand_range()]
     }
@@ -232,6 +234,7 @@ impl Function {
     }
 
     /// The `T` of the operation's signature: the type that tables and rules know it by.
+    #[inline]
     pub fn operating_type(&self, value: Value) -> Type {
         let node = &self[value];
         match node.op.signature() {

@@ -129,7 +129,8 @@ impl Type {
 
     /// Bits in an integer or float element; zero for any other.
     pub fn width(self) -> u32 {
-        [1, 8, 16, 32, 64, 16, 32, 64, 0][self.kind_index()]
+        static WIDTHS: [u8; Kinds::COUNT] = [1, 8, 16, 32, 64, 16, 32, 64, 0];
+        WIDTHS[self.kind_index()].into()
     }
 
     /// Every bit of an integer or float element.

@@ -183,8 +183,10 @@ impl Compiler<'_> {
     }
 
     fn compute(&mut self, scalar: Scalar, given: &[Register]) -> Register {
-        let (to, operands) =
-            (self.fresh(), [0, 1, 2].map(|at| given.get(at).copied().unwrap_or(0)));
+        let (to, operands) = (
+            self.fresh(),
+            [0, 1, 2].map(|at| given.get(at).or(given.first()).copied().unwrap_or(0)),
+        );
         self.program.steps.push(Step::Compute { scalar, operands, to });
         to
     }
