@@ -43,6 +43,7 @@ const STEPS = {
     await clippy(...NO_STD);
     await run('biome', ['check', '--error-on-warnings']);
     await run('tsc', []);
+    await run('tsc', ['--project', 'www']);
   },
   rust: () => cargo('test', '--quiet', '--locked', '--features', 'wgsl'),
   'rust-node': () => cargo('test', '--locked', '--tests', ...WASM),
@@ -52,6 +53,7 @@ const STEPS = {
   node: () => nodeTests('tests/node'),
   judge: () => nodeTests('tests/judge'),
   browser: () => nodeTests('tests/browser'),
+  playground: () => nodeTests('tests/playground'),
   install: () => nodeTests('tests/install'),
 };
 

@@ -7,7 +7,13 @@ import { chromium } from 'playwright-core';
 import { root } from '../../scripts/setup/process.js';
 import { judge } from './judges.js';
 
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
+const TYPES = {
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.wasm': 'application/wasm',
+};
 
 /** Serves `folder` until the test ends, and returns its address. */
 export async function serve(t, folder) {

@@ -1,0 +1,138 @@
+// The playground's parts that need no browser.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { deflateSync, inflateSync } from 'node:zlib';
+import { lower } from 'lowerkit';
+import * as wgsl from 'lowerkit/wgsl';
+import { diffLines } from '../../www/src/engine/diff.js';
+import { lowerForDisplay } from '../../www/src/engine/lowering.js';
+import { compare, evaluateAll } from '../../www/src/engine/measuring.js';
+import { listSpirv } from '../../www/src/engine/spirv-listing.js';
+import { fromFragment, toFragment } from '../../www/src/link.js';
+import { parseNumbers, roundTo, show } from '../../www/src/numbers.js';
+import { BLANK } from '../../www/src/state.js';
+import { compile, disassemble, needsTools } from '../judge/spirv/tools.js';
+import { example, LINKS } from './page.js';
+
+const fragmentOf = (fields) => `#v1=${deflateSync(JSON.stringify(fields)).toString('base64url')}`;
+
+const GLSL = `#version 450
+  layout(binding = 0) buffer Data { vec4 v; };
+  void main() { v = vec4(mod(v.x, v.y), mod(v.z, 3.0), asinh(v.w), pow(v.x, v.y)); }`;
+
+test('links from every release open whole', async () => {
+  for (const { fragment, state } of LINKS) {
+    assert.deepEqual(await fromFragment(fragment), { ...BLANK, ...state });
+  }
+});
+
+test('a link is what its description says', async () => {
+  const [version, payload] = (await toFragment(LINKS[0].state)).split('=');
+  assert.equal(version, '#v1');
+  assert.deepEqual(JSON.parse(inflateSync(Buffer.from(payload, 'base64url'))), LINKS[0].state);
+  assert.deepEqual(await fromFragment(fragmentOf({ source: 'x', later: 1 })), {
+    ...BLANK,
+    source: 'x',
+  });
+});
+
+test('a wrong link is refused in words', async () => {
+  const wrong = [
+    null,
+    {},
+    { source: 1 },
+    { source: '', format: 'hlsl' },
+    { source: '', keep: [1] },
+  ];
+  const tooLarge = { source: ' '.repeat(2 ** 25) };
+  const fragments = ['#top', '#v1=', '#v1=*', LINKS[0].fragment.slice(0, -9)];
+  for (const fragment of [...fragments, ...[...wrong, tooLarge].map(fragmentOf)]) {
+    await assert.rejects(fromFragment(fragment), /link is damaged/);
+  }
+  await assert.rejects(fromFragment('#v2=abc'), /format 2, and needs a newer/);
+});
+
+test('hunks turn the input into the output', () => {
+  let seed = 1;
+  const random = (below) => {
+    seed = (seed * 48271) % 0x7fffffff;
+    return seed % below;
+  };
+  const lines = () => Array.from({ length: random(30) }, () => String(random(20)));
+  for (let round = 0; round < 500; round++) {
+    const [before, after] = [lines(), lines()];
+    const patched = [...before];
+    for (const [from, to, newFrom, newTo] of diffLines(before, after).reverse()) {
+      patched.splice(from, to - from, ...after.slice(newFrom, newTo));
+    }
+    assert.deepEqual(patched, after);
+  }
+  assert.deepEqual(diffLines([...'abcde'], [...'axycez']), [
+    [1, 2, 1, 3],
+    [3, 4, 4, 4],
+    [5, 5, 5, 6],
+  ]);
+});
+
+test('numbers are read, rounded and shown in their type', () => {
+  assert.deepEqual(parseNumbers('-inf, NaN −0 1e-8'), [-Infinity, Number.NaN, -0, 1e-8]);
+  assert.equal(parseNumbers('1, two'), undefined);
+  const halves = [1 + 2 ** -11, 1 + 2 ** -11 + 2 ** -30, 65519, -65520, -1e-9];
+  assert.deepEqual(
+    halves.map((x) => roundTo(x, 'half')),
+    [1, 1 + 2 ** -10, 65504, -Infinity, -0],
+  );
+  assert.deepEqual(
+    [0.1, -0, 1e10].map((x) => show(Math.fround(x), 'float')),
+    ['0.1', '-0', '1e10'],
+  );
+});
+
+test('the SPIR-V listing has the names and ids that spirv-dis has', needsTools, () => {
+  const essence = (line) => line.match(/%\d+|\bOp\w+|(?<=OpExtInst %\d+ %\d+ )\w+/g).join(' ');
+  for (const input of [example('tonemap.spv'), compile(GLSL)]) {
+    const { code } = lower(input);
+    const expected = disassemble(code, '--raw-id').trim().split('\n').map(essence);
+    assert.deepEqual(listSpirv(code).lines.slice(1).map(essence), expected);
+    const swapped = Buffer.from(code).swap32();
+    assert.deepEqual(listSpirv(swapped).lines, listSpirv(code).lines);
+  }
+});
+
+test("a rewrite's result is its own lines, and no neighbour's", async () => {
+  const { output } = await lowerForDisplay({ ...BLANK, source: example('vortex.ll') });
+  const lines = output.text.split('\n');
+  const names = { atan2: /^ {2}%(6|v6\.t\d+) /, frem: /^ {2}%rem\.i/, exp: /^ {2}%(7|v7\.t\d+) / };
+  for (const [operation, name] of Object.entries(names)) {
+    const [[from, to]] = output.rewrites.find((it) => it.operation === operation).lines;
+    assert.deepEqual(
+      lines.slice(from, to),
+      lines.filter((line) => name.test(line)),
+    );
+  }
+});
+
+/** The "correct" and "lowerkit" columns, for one input. */
+async function tryRule(state, report, input) {
+  const { probe, sides } = await compare({ state, report });
+  assert.ok(probe, `${report.rule} has a probe`);
+  return (await evaluateAll({ modules: [probe.source, sides[0].code], inputs: [input] }))[0];
+}
+
+test("WGSL's rules can be run on their own, at both widths", async () => {
+  const cases = [
+    ...['sinh', 'cosh', 'tanh'].map((it) => [`${it}(a)`, [0.5], Math[it](0.5)]),
+    ['atan2(a, b)', [1, -2], Math.atan2(1, -2)],
+    ['pow(a, 3.0)', [-2], -8],
+    ['a % b', [7, 3], 1],
+  ];
+  for (const type of ['f32', 'f16']) {
+    for (const [expression, input, truth] of cases) {
+      const source = `enable f16; fn f(a: ${type}, b: ${type}) -> ${type} { return ${expression}; }`;
+      const [report] = wgsl.verify(source, { samples: 1 }).rules;
+      for (const result of await tryRule({ ...BLANK, format: 'wgsl', source }, report, input)) {
+        assert.ok(Math.abs(result / truth - 1) < 2e-3, `${expression} on ${type} is ${result}`);
+      }
+    }
+  }
+});

@@ -1,0 +1,25 @@
+// Runs jobs off the page's thread, and answers them in order.
+import { lowerForDisplay } from './lowering.js';
+import { compare, evaluateAll, listOperations, measure } from './measuring.js';
+
+export const JOBS = {
+  lower: lowerForDisplay,
+  /** @param {Parameters<typeof measure>[0]} state */
+  measure: (state) => measure(state, (progress) => postMessage({ progress })),
+  compare,
+  evaluate: evaluateAll,
+  operations: listOperations,
+};
+
+let queue = Promise.resolve();
+
+/** @param {MessageEvent<{ name: keyof typeof JOBS, request: never }>} event */
+self.onmessage = ({ data: { name, request } }) => {
+  queue = queue.then(async () => {
+    try {
+      postMessage({ value: await JOBS[name](request) });
+    } catch (error) {
+      postMessage({ failure: error instanceof Error ? error.message : String(error) });
+    }
+  });
+};

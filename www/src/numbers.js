@@ -1,0 +1,87 @@
+// Reads and shows numbers as their own type has them.
+
+/** @type {Record<string, { digits: number, least: number, most: number }>} */
+const FLOATS = {
+  half: { digits: 11, least: 2 ** -14, most: 65504 },
+  float: { digits: 24, least: 2 ** -126, most: (2 - 2 ** -23) * 2 ** 127 },
+  double: { digits: 53, least: 2 ** -1022, most: Number.MAX_VALUE },
+};
+
+/** @type {Record<string, string>} */
+const WGSL_TYPES = { f16: 'half', f32: 'float', u32: 'i32' };
+
+/** The type of one lane, as LLVM spells it. */
+export function scalarOf(/** @type {string} */ type) {
+  const scalar = /(\w+)>?$/.exec(type)?.[1] ?? type;
+  return WGSL_TYPES[scalar] ?? scalar;
+}
+
+export const isFloat = (/** @type {string} */ type) => Object.hasOwn(FLOATS, type);
+
+/** @type {(x: number, type: string) => number} */
+export function lastPlace(x, type) {
+  const { digits, least } = FLOATS[type];
+  const size = Math.max(Math.abs(x), least);
+  const exponent = Math.floor(Math.log2(size));
+  return 2 ** (exponent - Number(2 ** exponent > size) + 1 - digits);
+}
+
+/** @type {(x: number, type: string) => boolean} */
+export const isZeroOrNormal = (x, type) =>
+  x === 0 || (Math.abs(x) >= FLOATS[type].least && Math.abs(x) <= FLOATS[type].most);
+
+/** @type {(x: number, type: string) => number} */
+export function roundTo(x, type) {
+  if (type === 'float') return Math.fround(x);
+  if (type !== 'half' || !Number.isFinite(x)) return x;
+  // Adding this pushes the surplus digits out of a double, which rounds them to even.
+  const push = lastPlace(x, type) * 2 ** 52;
+  const size = Math.abs(x) >= 65520 ? Infinity : Math.abs(x) + push - push;
+  return size * Math.sign(x);
+}
+
+/**
+ * The fewest digits that name `x` in its type.
+ * @param {number} x
+ */
+export function show(x, type = 'double') {
+  if (Number.isNaN(x)) return 'NaN';
+  if (x < 0 || Object.is(x, -0)) return /** @type {string} */ (`-${showSize(-x, type)}`);
+  return showSize(x, type);
+}
+
+/** @type {(x: number, type: string) => string} */
+function showSize(x, type) {
+  if (x === Infinity) return 'inf';
+  if (!isFloat(type)) return String(x);
+  let short = x;
+  for (let digits = 17; digits > 0; digits--) {
+    const candidate = Number(x.toPrecision(digits));
+    if (roundTo(candidate, type) === x) short = candidate;
+  }
+  if (Number.isInteger(x) && x < 1e5) return String(x);
+  const isPlain = short >= 1e-3 && short < 1e6;
+  return (isPlain ? String(short) : short.toExponential()).replace('e+', 'e');
+}
+
+/** A number to a few digits, where its size is all that matters. */
+export const roughly = (/** @type {number} */ x, digits = 3) => show(Number(x.toPrecision(digits)));
+
+/**
+ * Reads numbers such as `1e-8, -inf`. Undefined if any is not one.
+ * @param {string} text
+ */
+export function parseNumbers(text) {
+  const words = text
+    .replaceAll('−', '-')
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  const numbers = words.map((word) => Number(word.replace(/(inf(inity)?|∞)$/, 'Infinity')));
+  const isRead = numbers.every((x, at) => !Number.isNaN(x) || /^[-+]?nan$/.test(words[at]));
+  return isRead ? numbers : undefined;
+}
+
+/** @type {(amount: number, noun: string) => string} */
+export const count = (amount, noun) =>
+  `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
