@@ -149,3 +149,32 @@ fn evaluate_says_why_it_cannot() {
         assert_eq!((error.code, &*error.message), (code, message));
     }
 }
+
+#[test]
+fn a_lowering_may_give_anything_for_poison() {
+    let module = "
+    define i32 @leading(i32 %x) { %r = call i32 @llvm.ctlz.i32(i32 %x, i1 true) ret i32 %r }
+    define i16 @trailing(i16 %x) { %r = call i16 @llvm.cttz.i16(i16 %x, i1 true) ret i16 %r }
+    define i16 @defined(i16 %x) { %r = call i16 @llvm.cttz.i16(i16 %x, i1 false) ret i16 %r }
+    define i32 @byte(half %x) { %b = fptoui half %x to i8 %r = zext i8 %b to i32 ret i32 %r }
+    define i32 @shifted(i32 %x) {
+      %b = trunc i32 %x to i8  %s = ashr i8 -1, %b  %r = sext i8 %s to i32
+      ret i32 %r
+    }
+    define <4 x float> @widened(<3 x float> %v) {
+      %s = fadd <3 x float> %v, %v
+      %r = shufflevector <3 x float> %s, <3 x float> poison, <4 x i32> <i32 0, i32 1, i32 2, i32 poison>
+      ret <4 x float> %r
+    }
+    define float @beyond(<2 x float> %v) {
+      %s = fadd <2 x float> %v, %v
+      %r = extractelement <2 x float> %s, i32 2
+      ret float %r
+    }";
+    let found = on_dxil(module, Accuracy::Precise);
+    assert!(found.ok && found.functions.iter().all(|it| it.status == "same"));
+    assert_eq!([1, 2].map(|index| found.rules[index].samples), [65535.0, 65536.0]);
+    // The halves from 0 up to 256, and from -0 down to -1.
+    let tried = [1, 2, 3].map(|index| found.functions[index].samples);
+    assert_eq!(tried, [65535.0, 65536.0, f64::from(0x5C00 + 0x3C00)]);
+}

@@ -78,6 +78,12 @@ impl Promise {
             || facts.has_subnormal && self.needs_normal)
     }
 
+    /// A count of zeros says by its second operand whether it is defined for 0.
+    #[inline]
+    pub fn is_poison(&self, [value, flag]: [f64; 2]) -> bool {
+        matches!(self.op, Op::Ctlz | Op::Cttz) && value == 0.0 && flag != 0.0
+    }
+
     #[inline]
     pub fn minds_zero_signs(&self) -> bool {
         !self.assumed.contains(Flags::NSZ)

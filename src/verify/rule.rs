@@ -154,7 +154,7 @@ impl Run<'_> {
         for (at, row) in (0..rounded.0.len()).zip((0..rows).cycle()) {
             let mut case = self.case(inputs, row, computed.as_ref().map(|it| it[at]));
             let facts = self.facts(inputs, row, case);
-            if !check.promise.covers(facts) {
+            if !check.promise.covers(facts) || check.promise.is_poison(case.operands) {
                 continue;
             }
             self.report.samples += f64::from(u8::from(at < rows));

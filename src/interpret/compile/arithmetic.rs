@@ -34,10 +34,14 @@ impl Compiler<'_> {
                 for &operand in f.operands(value) {
                     operands.push((f[operand].ty, self.of(operand)?));
                 }
+                if let (Op::Shuffle, &[_, _, mask]) = (node.op, f.operands(value)) {
+                    return self.shuffle(value, mask, &operands);
+                }
             }
         }
         let results = self.operation(node, &operands)?.ok_or_else(|| self.cannot_run(value))?;
         if self.obeys_flags {
+            self.forbid_poison(node, &operands, &results);
             operands.push((node.ty, results.clone()));
             self.forbid(node, &operands);
         }
@@ -67,6 +71,55 @@ impl Compiler<'_> {
                 self.program.steps.push(Step::Forbid { register, ty: ty.element(), nan, infinity });
             }
         }
+    }
+
+    /// Where these give poison, a lowering may give anything.
+    fn forbid_poison(&mut self, node: Node, operands: &[Operand], results: &[Register]) {
+        let (ty, integer) = (operands[0].0.element(), node.ty.element());
+        for (lane, (&operand, &result)) in operands[0].1.iter().zip(results).enumerate() {
+            let (op, predicate, sides) = match node.op {
+                Op::Ctlz | Op::Cttz if self.known(operands[1].1[0]) == Some(1) => {
+                    (Op::ICmp, Predicate::Eq, [operand, self.constant(ty, 0)])
+                }
+                // Wider shifts are never rewritten, and most random counts would rule them out.
+                Op::Shl | Op::LShr | Op::AShr if ty == Type::I8 => {
+                    (Op::ICmp, Predicate::AboveEq, [operands[1].1[lane], self.constant(ty, 8)])
+                }
+                Op::FPToSI | Op::FPToUI => {
+                    let op = if node.op == Op::FPToSI { Op::SIToFP } else { Op::UIToFP };
+                    let back =
+                        self.compute(Scalar { op, imm: 0, ty: integer, result: ty }, &[result]);
+                    (Op::FCmp, Predicate::Une, [back, self.emit(Op::FTrunc, ty, &[operand])])
+                }
+                _ => return,
+            };
+            let is_poison =
+                self.compute(Scalar { op, imm: predicate as u8, ty, result: Type::I1 }, &sides);
+            // True becomes all ones, which is a NaN.
+            let widen = Scalar { op: Op::SExt, imm: 0, ty: Type::I1, result: Type::I32 };
+            let register = self.compute(widen, &[is_poison]);
+            let step = Step::Forbid { register, ty: Type::F32, nan: true, infinity: false };
+            self.program.steps.push(step);
+        }
+    }
+
+    fn shuffle(
+        &mut self,
+        value: Value,
+        mask: Value,
+        operands: &[Operand],
+    ) -> Compiled<Vec<Register>> {
+        let (f, lanes) = (self.function, [&operands[0].1[..], &operands[1].1].concat());
+        let zero = self.constant(Type::I64, 0);
+        let pick = |(lane, &index): (usize, &Register)| match f
+            [f.operands(mask).get(lane).copied().unwrap_or(mask)]
+        .op
+        {
+            Op::Poison | Op::Undef => Some(zero),
+            _ => lanes.get(self.known(index)? as usize).copied(),
+        };
+        let picked: Option<_> = operands[2].1.iter().enumerate().map(pick).collect();
+        picked.ok_or_else(|| self.cannot_run(value))
     }
 
     fn call(&mut self, call: Value) -> Compiled<Vec<Register>> {
@@ -121,17 +174,14 @@ impl Compiler<'_> {
             }
             Op::Bitcast => self.regroup(first, t, self.lane_type(node.ty)?),
             Op::ExtractElement => {
+                let is_poison = self.known(last[0]).is_some_and(|it| it >= first.len() as u64);
+                let start = if is_poison { self.constant(t, 0) } else { first[0] };
                 let choose = |rest, lane| self.choose(last[0], lane, first[lane], rest);
-                vec![(1..first.len()).fold(first[0], choose)]
+                vec![(1..first.len()).fold(start, choose)]
             }
             Op::InsertElement => {
                 let choose = |lane| self.choose(last[0], lane, operands[1].1[0], first[lane]);
                 (0..first.len()).map(choose).collect()
-            }
-            Op::Shuffle => {
-                let lanes = [&first[..], &operands[1].1].concat();
-                let pick = |&index: &Register| lanes.get(self.known(index)? as usize).copied();
-                return Ok(last.iter().map(pick).collect());
             }
             Op::PackHalf => {
                 let narrow = |&lane: &Register| self.compute(from(Op::ToHalf, Type::F16), &[lane]);
