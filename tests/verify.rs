@@ -143,6 +143,12 @@ fn evaluate_says_why_it_cannot() {
             Code::Trap,
             "divides divides by zero, or overflows a division",
         ),
+        (
+            "divides",
+            vec![Number(2f64.powi(63)), Long(1)],
+            Code::InvalidArgument,
+            "divides takes (i64, i64), which the arguments do not fit",
+        ),
         ("writes", vec![], Code::Unsupported, "writes takes a pointer"),
     ] {
         let error = evaluate(MODULE, name, &arguments).unwrap_err();

@@ -16,6 +16,8 @@ use core::cell::RefCell;
 /// About a second's worth.
 const FUEL: u64 = 1 << 25;
 
+const TWO_TO_63: f64 = (1u64 << 63) as f64;
+
 impl Observer for RefCell<Library> {
     fn before(&self, function: &Function) {
         self.borrow_mut().add(function, false);
@@ -71,7 +73,9 @@ fn flatten(datum: &Datum, ty: Type, lanes: &mut Vec<u64>) -> Option<()> {
         }
         _ if ty.is_vector() => return None,
         Datum::Number(number) if ty.is_float() => encode(number, ty) as i64,
-        Datum::Number(number) if number as i64 as f64 == number => number as i64,
+        Datum::Number(number) if libm::trunc(number) != number => return None,
+        // The cast saturates, so these are the numbers that it keeps.
+        Datum::Number(number) if (-TWO_TO_63..TWO_TO_63).contains(&number) => number as i64,
         Datum::Long(long) if ty.is_int() => long,
         _ => return None,
     };
