@@ -120,3 +120,13 @@ fn old_ir_gets_no_intrinsic_that_old_llvm_lacks() {
     let code = lower(&input, &targeting(Target::Nvptx)).unwrap().code.into_owned();
     assert!(code.contains("urem") && !code.contains("@llvm.smin") && !code.contains("@llvm.umax"));
 }
+
+#[test]
+fn new_text_does_not_run_into_its_neighbours() {
+    let code = for_dxil(&function("%y=call float@llvm.tanh.f32(float%x)ret float%y"));
+    assert!(code.contains(" ret float"), "{code}");
+    let code = for_dxil(&function(
+        "%w=insertelement<2 x float>%v,float 1.0,i32 0%y=extractelement<2 x float>%w,i32 0 ret float%y",
+    ));
+    assert!(code.contains("ret float 1.000000e+00"), "{code}");
+}

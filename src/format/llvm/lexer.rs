@@ -54,9 +54,14 @@ static IS_NAME_BYTE: [bool; 256] = {
     table
 };
 
+#[inline]
+pub fn is_name_byte(byte: u8) -> bool {
+    IS_NAME_BYTE[byte as usize]
+}
+
 /// Whether a name needs no quotes.
 pub fn is_plain_name(name: &str) -> bool {
-    name.bytes().all(|byte| IS_NAME_BYTE[byte as usize])
+    name.bytes().all(is_name_byte)
         && name.bytes().next().is_some_and(|first| !first.is_ascii_digit())
 }
 

@@ -3,6 +3,7 @@
 use super::{Printer, lines, min3::is_absorbed};
 use crate::error::{Code, Fault, Span};
 use crate::format::MAX_OUTPUT_BYTES;
+use crate::format::llvm::lexer::is_name_byte;
 use crate::format::llvm::source::{Module, Statement};
 use crate::ir::{Op, Value};
 use alloc::format;
@@ -68,7 +69,11 @@ impl<'a> Splicer<'a, '_> {
     #[inline]
     fn copy_to(&mut self, position: usize) {
         if position > self.cursor {
-            self.printer.out.push(&self.printer.subject.input.as_bytes()[self.cursor..position]);
+            let piece = &self.input().as_bytes()[self.cursor..position];
+            if is_name_byte(piece[0]) {
+                self.end_token();
+            }
+            self.printer.out.push(piece);
             self.cursor = position;
         }
     }
@@ -76,7 +81,18 @@ impl<'a> Splicer<'a, '_> {
     #[inline]
     fn cut(&mut self, span: Span) {
         self.copy_to(span.start as usize);
+        if self.input().as_bytes()[span.range()].first().is_some_and(|&first| first > b' ') {
+            self.end_token();
+        }
         self.cursor = self.cursor.max(span.end as usize);
+    }
+
+    /// `float%x` and `)ret` need no space, but what takes the place of `%x` or `)` may.
+    #[inline]
+    fn end_token(&mut self) {
+        if self.printer.out.as_bytes().last().is_some_and(|&last| is_name_byte(last)) {
+            self.printer.out.lit(b" ");
+        }
     }
 
     /// Leaves a trailing comment with the statement that it is about.
