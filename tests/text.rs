@@ -130,3 +130,16 @@ fn new_text_does_not_run_into_its_neighbours() {
     ));
     assert!(code.contains("ret float 1.000000e+00"), "{code}");
 }
+
+#[test]
+fn a_name_is_the_same_however_it_is_escaped() {
+    let input = r#"define float @"gr\C3\B6\C3\9Fe"(<2 x float> %"\76", float %"é\5c") {
+        %v.i0 = fneg float %"\C3\A9\\"
+        %w = fadd <2 x float> %v, %v
+        %y = call float @"größe"(<2 x float> %w, float %v.i0)
+        ret float %y
+    }"#;
+    let lowered = lower(input, &targeting(Target::Dxil)).unwrap();
+    assert!(lowered.code.contains(r#"%"\76.i0_" = extractelement"#), "{}", lowered.code);
+    assert_eq!(lowered.rewrites().next().unwrap().function, "größe");
+}

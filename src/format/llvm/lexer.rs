@@ -1,6 +1,7 @@
 //! Splits LLVM IR text into tokens.
 
 use crate::error::Span;
+use alloc::{string::String, vec::Vec};
 use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -63,6 +64,34 @@ pub fn is_name_byte(byte: u8) -> bool {
 pub fn is_plain_name(name: &str) -> bool {
     name.bytes().all(is_name_byte)
         && name.bytes().next().is_some_and(|first| !first.is_ascii_digit())
+}
+
+/// One spelling for a quoted name, however it is escaped: `"\C3\A9"` is `"é"`, and `"\72"` is `r`.
+#[cold]
+pub fn unescape(quoted: &[u8]) -> String {
+    let (mut bytes, mut rest) = (Vec::new(), &quoted[1..quoted.len() - 1]);
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    while let [first, after @ ..] = rest {
+        let mut digits = after.iter().map(digit);
+        let (byte, length) = match (first, digits.next().flatten(), digits.next().flatten()) {
+            (b'\\', Some(high), Some(low)) => ((high << 4 | low) as u8, 3),
+            (b'\\', ..) if after.first() == Some(first) => (*first, 2),
+            _ => (*first, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+    let (mut spelled, is_text) = (Vec::new(), core::str::from_utf8(&bytes).is_ok());
+    for byte in bytes {
+        if matches!(byte, ..b' ' | b'"' | b'\\' | 127) || byte > 127 && !is_text {
+            let hex = |digit: u8| b"0123456789ABCDEF"[usize::from(digit)];
+            spelled.extend_from_slice(&[b'\\', hex(byte >> 4), hex(byte & 15)]);
+        } else {
+            spelled.push(byte);
+        }
+    }
+    let name = String::from_utf8_lossy(&spelled);
+    if is_plain_name(&name) { name.into() } else { ["\"", &name, "\""].concat() }
 }
 
 impl<'a> Lexer<'a> {

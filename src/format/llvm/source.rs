@@ -3,7 +3,7 @@
 use crate::error::Span;
 use crate::ir::{Map, Op, Symbol, Value};
 use crate::target::ModuleTarget;
-use alloc::vec::Vec;
+use alloc::{borrow::Cow, vec::Vec};
 
 /// A label, instruction or debug record.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ pub struct Source<'a> {
     pub locals: Vec<Local>,
     /// Parallel to the function's operand pool.
     pub uses: Vec<Use>,
-    pub named: Map<&'a [u8], Value>,
+    pub named: Map<Cow<'a, [u8]>, Value>,
     pub use_list_orders: Vec<Span>,
 }
 

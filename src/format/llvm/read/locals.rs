@@ -2,7 +2,7 @@
 
 use super::{Read, Reader, digits};
 use crate::error::{Fault, Span};
-use crate::format::llvm::source::Local;
+use crate::format::llvm::{lexer::unescape, source::Local};
 use crate::ir::{Map, Node, Op, Type, Value};
 use alloc::{format, vec::Vec};
 
@@ -44,7 +44,11 @@ impl Reader<'_> {
         let slot = match number {
             Some(number) => self.numbering.slot(number),
             None => {
-                self.source.named.entry(&self.text.as_bytes()[name.range()]).or_insert(Value::NONE)
+                let key = match &self.text.as_bytes()[name.range()] {
+                    quoted @ [b'"', ..] => unescape(quoted).into_bytes().into(),
+                    plain => plain.into(),
+                };
+                self.source.named.entry(key).or_insert(Value::NONE)
             }
         };
         let is_first = *slot == Value::NONE;

@@ -13,7 +13,7 @@ mod module;
 mod types;
 
 use super::Dialect;
-use super::lexer::{Kind, Lexer, Token, is_plain_name};
+use super::lexer::{Kind, Lexer, Token, is_plain_name, unescape};
 use super::literal;
 use super::source::{Module, Source, Use};
 use crate::error::{Code, Fault, Span, excerpt};
@@ -210,7 +210,10 @@ impl<'a> Reader<'a> {
 
     fn global_symbol(&mut self, token: Span) -> Symbol {
         let name = self.slice(self.name_in(token.start + 1, token.end));
-        self.function.symbols.intern(name)
+        match name.as_bytes() {
+            quoted @ [b'"', ..] => self.function.symbols.intern(&unescape(quoted)),
+            _ => self.function.symbols.intern(name),
+        }
     }
 
     fn use_global(&mut self, token: Span) -> Symbol {

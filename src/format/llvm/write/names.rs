@@ -6,7 +6,7 @@
 
 use super::{Dialect, Text, gep_keywords, push_type};
 use crate::error::Span;
-use crate::format::llvm::{literal, source::Source};
+use crate::format::llvm::{lexer::unescape, literal, source::Source};
 use crate::ir::{Function, Map, Op, Type, Value};
 use alloc::{string::String, vec::Vec};
 
@@ -140,7 +140,7 @@ impl Names {
     /// Adds underscores while the input has the name that is being written from `start`.
     fn make_unique(&mut self, subject: &Subject, start: usize, is_quoted: bool) {
         let is_taken = |name: &[u8]| match is_quoted {
-            true => subject.source.named.contains_key(&[name, b"\""].concat()[..]),
+            true => subject.source.named.contains_key(unescape(&[name, b"\""].concat()).as_bytes()),
             false => subject.source.named.contains_key(name),
         };
         while is_taken(&self.text.as_bytes()[start..]) {
