@@ -143,3 +143,11 @@ fn a_name_is_the_same_however_it_is_escaped() {
     assert!(lowered.code.contains(r#"%"\76.i0_" = extractelement"#), "{}", lowered.code);
     assert_eq!(lowered.rewrites().next().unwrap().function, "größe");
 }
+
+#[test]
+fn an_intrinsic_with_an_operand_bundle_is_carried() {
+    let input =
+        function("%y = call float @llvm.fabs.f32(float %x) [ \"note\"(float %x) ] ret float %y");
+    assert_eq!(lower(&input, &targeting(Target::Nvptx)).unwrap().code, input);
+    assert_eq!(common::failure(&input).code, lowerkit::Code::Unsupported);
+}

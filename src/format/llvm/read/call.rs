@@ -65,7 +65,7 @@ impl Reader<'_> {
             first_argument_attributes.get_or_insert(reader.argument()?);
             Ok(())
         })?;
-        let end_of_arguments = self.end;
+        let (end_of_arguments, count) = (self.end, self.operands.len());
         let function_attributes = self.attributes(|it| {
             it.starts_line() || it.word() == "to" || it.opcodes.contains_key(it.word())
         })?;
@@ -80,7 +80,10 @@ impl Reader<'_> {
         } else if callee.op == Op::Global {
             node.op = self.classify(callee.symbol());
         }
-        if node.op.is_intrinsic() {
+        if node.op.is_intrinsic() && self.operands.len() > count {
+            // A bundle's operands are not arguments, and no rule knows what they ask for.
+            node.op = if node.op.is_directx() { Op::Call } else { Op::Intrinsic };
+        } else if node.op.is_intrinsic() {
             self.adopt(&mut node, end_of_arguments);
         }
         let is_carried = node.op == Op::Call
