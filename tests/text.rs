@@ -151,3 +151,13 @@ fn an_intrinsic_with_an_operand_bundle_is_carried() {
     assert_eq!(lower(&input, &targeting(Target::Nvptx)).unwrap().code, input);
     assert_eq!(common::failure(&input).code, lowerkit::Code::Unsupported);
 }
+
+#[test]
+fn an_entity_may_go_on_at_the_start_of_a_line() {
+    let head =
+        "@a = global i32 0,\nalign 4\n@b = alias i32,\nptr @a\ndeclare void @g()\nnounwind\n";
+    let input = format!("{head}{}", function("%y = fneg float %x ret float %y"));
+    assert!(for_dxil(&input).starts_with(head));
+    let misspelt = common::failure(&input.replace("define", "defin"));
+    assert!(misspelt.message.ends_with("found 'defin'"), "{misspelt}");
+}

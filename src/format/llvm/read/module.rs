@@ -61,14 +61,21 @@ impl<'a> Reader<'a> {
     fn at_end_of_entity(&self) -> bool {
         match self.token.kind {
             Kind::End => true,
-            // What is left of an entity is indented, if it is on another line at all.
             Kind::Word => {
-                self.text[..self.token.span.start as usize].ends_with('\n')
+                self.at_misspelt_entity()
                     || ENTITY_WORDS.contains(&self.word())
                         && self.peek().kind != Kind::Punctuation(b'(')
             }
             _ => self.at_definition(),
         }
+    }
+
+    /// Attributes are an open set, but none begins a line that goes on to a name or a body.
+    fn at_misspelt_entity(&self) -> bool {
+        let (before, after) = self.text.split_at(self.token.span.start as usize);
+        before.ends_with('\n')
+            && !self.text[..self.end as usize].ends_with(',')
+            && after.bytes().take_while(|&it| it != b'\n').any(|it| b"@%{".contains(&it))
     }
 
     fn skip_rest_of_entity(&mut self) -> Read {
