@@ -161,3 +161,22 @@ fn an_entity_may_go_on_at_the_start_of_a_line() {
     let misspelt = common::failure(&input.replace("define", "defin"));
     assert!(misspelt.message.ends_with("found 'defin'"), "{misspelt}");
 }
+
+#[test]
+fn nothing_is_put_before_a_catchswitch() {
+    let input = "declare void @g()
+    define <2 x float> @f(<2 x float> %v) personality ptr @g {
+      invoke void @g() to label %done unwind label %dispatch
+    dispatch:
+      %p = phi <2 x float> [ %v, %0 ]
+      %s = catchswitch within none [label %handler] unwind to caller
+    handler:
+      %c = catchpad within %s []
+      catchret from %c to label %caught
+    caught:
+      ret <2 x float> %p
+    done:
+      ret <2 x float> %v
+    }";
+    assert_eq!(for_dxil(input), input);
+}

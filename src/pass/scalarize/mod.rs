@@ -33,6 +33,11 @@ impl Scalarizer {
         if !f.order.iter().any(|value| is_vector(value) || takes_vector(value)) {
             return Ok(());
         }
+        // Only phis may share a block with a `catchswitch`, so no lane could be moved there.
+        let is_catch_switch = |value: Value| (f[value].op, f[value].imm) == (Op::Jump, 1);
+        if f.order.windows(2).any(|it| is_catch_switch(it[1]) && f[it[0]].op == Op::Phi) {
+            return Ok(());
+        }
         let is_pair_of_vectors = |node: &Node| node.ty.is_tuple() && node.ty.is_vector();
         if f.order.iter().any(|&it| !f.is_new(it) && is_pair_of_vectors(&f[it])) {
             let is_split = |node: &Node| node.op.is_intrinsic() && is_pair_of_vectors(node);

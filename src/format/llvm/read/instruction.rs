@@ -293,7 +293,7 @@ impl Reader<'_> {
             let value = self.function.poison(stated);
             self.operands.push(Use { value, span: self.since(self.end) });
         }
-        node.imm = u8::from(is_marked || opcode.ends_with("pad"));
+        node.imm = u8::from(is_marked || opcode.ends_with("pad") || opcode == "catchswitch");
         if op == Op::Alloca {
             let alignment = self.slice(self.since(rest)).rsplit(' ').next().and_then(digits);
             node.imm = alignment.and_then(u64::checked_ilog2).map_or(0, |log| log as u8 + 1);
