@@ -105,3 +105,17 @@ fn a_misspelt_option_gets_a_hint() {
     );
     assert!(message(Options::default()).ends_with("dxil, amdgcn, nvptx, generic, vulkan, webgpu"));
 }
+
+#[test]
+fn a_misspelt_nvidia_processor_is_an_error() {
+    let with = |cpu: &str| {
+        let options = lowerkit::Options {
+            cpu: Some(cpu.into()),
+            ..common::targeting(lowerkit::Target::Nvptx)
+        };
+        lowerkit::lower("", &options).map(drop).map_err(|error| error.message)
+    };
+    assert_eq!([with("sm_52"), with("sm_90a")], [Ok(()), Ok(())]);
+    assert_eq!(with("sm80"), Err("unknown cpu 'sm80'; did you mean 'sm_80'?".into()));
+    assert!(with("gfx1030").is_err());
+}

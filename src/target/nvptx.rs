@@ -1,6 +1,7 @@
 //! NVIDIA GPUs, as llc 22 compiles for them without libdevice.
 
 use super::{Support::*, Table};
+use crate::error::Diagnostic;
 use crate::ir::{Kinds, Op::*};
 use crate::options::Pass;
 
@@ -24,3 +25,14 @@ pub static TABLE: Table = Table {
     approximate_log2: Some("llvm.nvvm.lg2.approx.f"),
     passes: &[Pass::Outline, Pass::Legalize],
 };
+
+/// The table is the same for every processor, so any name of the right form will do.
+pub fn check_cpu(name: &str) -> Result<(), Diagnostic> {
+    let number = name.strip_prefix("sm_").map(|it| it.strip_suffix(['a', 'f']).unwrap_or(it));
+    match number.map(str::parse::<u32>) {
+        Some(Ok(20..1000)) => Ok(()),
+        _ => {
+            Err(Diagnostic::unknown("cpu", name, &["sm_75", "sm_80", "sm_90", "sm_100", "sm_120"]))
+        }
+    }
+}

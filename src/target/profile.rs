@@ -63,8 +63,10 @@ impl<'a> Profile<'a> {
         let legality =
             legality(options, target.unwrap_or(Target::Generic), shader_model, module.restrict)?;
         let target = target.ok_or_else(|| no_target(triple))?;
-        if let (Target::Amdgcn, Some(name)) = (target, &options.cpu) {
-            Cpu::check_name(name)?;
+        match (target, &options.cpu) {
+            (Target::Amdgcn, Some(name)) => Cpu::check_name(name)?,
+            (Target::Nvptx, Some(name)) => super::nvptx::check_cpu(name)?,
+            _ => {}
         }
         Ok(Profile {
             target,
