@@ -184,3 +184,18 @@ fn a_lowering_may_give_anything_for_poison() {
     let tried = [1, 2, 3].map(|index| found.functions[index].samples);
     assert_eq!(tried, [65535.0, 65536.0, f64::from(0x5C00 + 0x3C00)]);
 }
+
+#[test]
+fn a_nan_s_bits_are_not_compared_through_memory_either() {
+    let through = |ty: &str| {
+        let module = format!(
+            "define {ty} @f(half %x) {{
+              %p = alloca half  %n = fneg half %x  store half %n, ptr %p  %r = load {ty}, ptr %p
+              ret {ty} %r
+            }}"
+        );
+        let found = on_dxil(&module, Accuracy::Precise);
+        (found.ok, found.functions[0].samples)
+    };
+    assert_eq!([through("i16"), through("half")], [(true, 65536.0 - 2046.0), (true, 65536.0)]);
+}

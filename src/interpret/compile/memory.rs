@@ -1,10 +1,34 @@
 //! Compiles the instructions on local memory.
 
 use super::{Compiled, Compiler, Register, Scalar, Step};
-use crate::ir::{Op, Type, Value};
+use crate::ir::{Function, Op, Type, Value};
 use alloc::{vec, vec::Vec};
 
+/// The allocation or parameter that a pointer comes from.
+fn root(f: &Function, pointer: Value) -> usize {
+    const LONGEST_CHAIN: usize = 32;
+    let base = |&it: &Value| matches!(f[it].op, Op::Gep | Op::Bitcast).then(|| f.operands(it)[0]);
+    core::iter::successors(Some(pointer), base)
+        .take(LONGEST_CHAIN)
+        .last()
+        .unwrap_or(pointer)
+        .index()
+}
+
+/// By value: whether an integer is loaded from it.
+pub fn roots_of_integers(f: &Function) -> Vec<bool> {
+    let mut roots = vec![false; f.value_count()];
+    for &load in f.order.iter().filter(|&&it| f[it].op == Op::Load && f[it].ty.is_int()) {
+        roots[root(f, f.operands(load)[0])] = true;
+    }
+    roots
+}
+
 impl Compiler<'_> {
+    fn is_read_as_bits(&self, pointer: Value) -> bool {
+        self.obeys_flags && self.holds_integers[root(self.function, pointer)]
+    }
+
     pub(super) fn memory(&mut self, value: Value) -> Compiled<Vec<Register>> {
         let f = self.function;
         let results = match (f[value].op, f.operands(value)) {
@@ -35,6 +59,11 @@ impl Compiler<'_> {
         let Some(size) = self.layout.lane_size(ty) else { return Ok(None) };
         for (lane, &register) in (0..).zip(&registers) {
             let (address, bytes) = (self.offset(base, None, lane * size)?, size as u8);
+            // As with a bitcast, a NaN's bits would be seen.
+            if stored.is_some() && ty.is_float() && self.is_read_as_bits(pointer) {
+                let step = Step::Forbid { register, ty: ty.element(), nan: true, infinity: false };
+                self.program.steps.push(step);
+            }
             self.program.steps.push(match stored {
                 Some(_) => Step::Store { address, bytes, value: register },
                 None => Step::Load { address, bytes, to: register },

@@ -20,6 +20,7 @@ struct Compiler<'a> {
     names: &'a mut Symbols,
     layout: Layout<'a>,
     obeys_flags: bool,
+    holds_integers: Vec<bool>,
     /// By value. Moving lanes about shares registers, and takes no step.
     registers: Vec<Vec<Register>>,
     program: Program,
@@ -42,8 +43,17 @@ pub fn compile(function: &Function, names: &mut Symbols, obeys_flags: bool) -> C
     };
     let registers = vec![Vec::new(); function.value_count()];
     let layout = Layout::new(&function.symbols);
-    let mut compiler =
-        Compiler { function, names, layout, obeys_flags, registers, program, block_start: 0 };
+    let holds_integers = memory::roots_of_integers(function);
+    let mut compiler = Compiler {
+        function,
+        names,
+        layout,
+        obeys_flags,
+        holds_integers,
+        registers,
+        program,
+        block_start: 0,
+    };
     for &param in &function.params {
         compiler.registers[param.index()] = compiler.fresh_for(function[param].ty)?;
     }
