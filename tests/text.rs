@@ -180,3 +180,12 @@ fn nothing_is_put_before_a_catchswitch() {
     }";
     assert_eq!(for_dxil(input), input);
 }
+
+#[test]
+fn a_call_s_attributes_may_be_on_the_next_line() {
+    let input =
+        function("%y = call float @f(float %x, <2 x float> %v)\n  nounwind\n  ret float %y");
+    assert_eq!(for_dxil(&input), input);
+    let misspelt = common::failure(&input.replace("ret ", "rte "));
+    assert!(misspelt.message.ends_with("found 'rte'"), "{misspelt}");
+}

@@ -35,6 +35,13 @@ impl Reader<'_> {
         }
     }
 
+    /// Attributes are an open set, so only a name or a body on its line tells that an unknown
+    /// word begins something else.
+    pub(super) fn line_has_more_than_attributes(&self) -> bool {
+        let rest = self.text.as_bytes()[self.token.span.start as usize..].iter();
+        rest.take_while(|it| !b"\n\r;".contains(it)).any(|it| b"@%{".contains(it))
+    }
+
     /// Takes attributes until `is_end`, which is asked at each keyword. Gives their text.
     pub(super) fn attributes(&mut self, is_end: fn(&Self) -> bool) -> Read<Span> {
         let start = self.token.span.start;

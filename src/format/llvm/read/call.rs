@@ -67,7 +67,9 @@ impl Reader<'_> {
         })?;
         let (end_of_arguments, count) = (self.end, self.operands.len());
         let function_attributes = self.attributes(|it| {
-            it.starts_line() || it.word() == "to" || it.opcodes.contains_key(it.word())
+            it.word() == "to"
+                || it.opcodes.contains_key(it.word())
+                || it.starts_line() && it.line_has_more_than_attributes()
         })?;
         if self.eat(b'[') {
             self.list(b']', &mut Self::operand_bundle)?;

@@ -70,12 +70,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Attributes are an open set, but none begins a line that goes on to a name or a body.
     fn at_misspelt_entity(&self) -> bool {
-        let (before, after) = self.text.split_at(self.token.span.start as usize);
-        before.ends_with('\n')
+        self.text[..self.token.span.start as usize].ends_with('\n')
             && !self.text[..self.end as usize].ends_with(',')
-            && after.bytes().take_while(|&it| it != b'\n').any(|it| b"@%{".contains(&it))
+            && self.line_has_more_than_attributes()
     }
 
     fn skip_rest_of_entity(&mut self) -> Read {
