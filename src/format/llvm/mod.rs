@@ -39,16 +39,20 @@ pub fn lower<'a>(text: &'a str, options: &Request) -> Result<Lowered<'a>, Diagno
         let mut reader = Reader::new(text, dialect);
         reader.scan_module().map_err(render)?;
         let mut module = reader.module.target;
-        if reader.dialect().typed_pointers {
+        let is_restricted = reader.dialect().typed_pointers;
+        if is_restricted {
             module.restrict = Some(&without_new_intrinsics);
         }
         let profile = Profile::new(options, module)?;
         // A late function can reveal a dialect that an early one was not written in. The
         // second round starts out knowing it, so there is no third.
-        if let Some(lowered) = lower_functions(&mut reader, &profile, options).map_err(render)? {
+        let lowered = lower_functions(&mut reader, &profile, options).map_err(render)?;
+        dialect = reader.dialect();
+        if let Some(lowered) = lowered
+            && (is_restricted == dialect.typed_pointers || lowered.records.is_empty())
+        {
             return Ok(lowered);
         }
-        dialect = reader.dialect();
     }
 }
 
