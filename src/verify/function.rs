@@ -69,7 +69,7 @@ fn run(
     report: &mut FunctionReport,
 ) -> Result<(), String> {
     let (before, after) = (runnable(libraries[0], names[0])?, runnable(libraries[1], names[1])?);
-    if before.result == Type::VOID {
+    if before.result == Type::VOID && before.can_return() {
         return Err("returns nothing".into());
     }
     let samples = sampling.samples.unwrap_or(DEFAULT_SAMPLES).clamp(1, 1 << 20);
