@@ -92,6 +92,14 @@ async function followsTyping(page) {
   for (const _ of 'oops') await page.keyboard.press('Delete');
   assert.equal(await text(page, '#problems'), '');
   assert.equal(await page.locator('.cm-lintRange').count(), 0);
+
+  await page.selectOption('#format', 'wgsl');
+  await page.focus('#input .cm-content');
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.insertText('override a: f32;\noverride b = pow(a, a);\n');
+  assert.match(await text(page, '#problems'), /^Warning tanh\.wgsl:2:14: /);
+  assert.equal((await texts(page, '#input .cm-lintRange-warning')).join(''), 'pow');
+  assert.ok(await page.isEnabled('#download'));
 }
 
 async function highlightsARewrite(page) {
@@ -381,7 +389,7 @@ test('the playground', needs('chromium'), async (t) => {
   const it = await playground(t);
   await it('opens on an example, with its plot', opensOnAPlot);
   await it("shows each example, and loads WGSL's engine only for WGSL", showsEachExample);
-  await it('follows typing with a diff, and underlines errors', followsTyping);
+  await it('follows typing with a diff, and underlines errors and warnings', followsTyping);
   await it('highlights the chosen rewrite, with its bound and cost', highlightsARewrite);
   await it('obeys its controls', obeysItsControls);
   await it('opens picked and dropped files', opensFiles);

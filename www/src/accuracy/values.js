@@ -82,7 +82,7 @@ function resultCell(actual, expected, { report, probe: { result } }, isJudged) {
   const ulp = isFloat(result) ? error / lastPlace(expected, result) : Number.NaN;
   const mustBeExact = report.bound === 'exact' || report.bound === 'exact on normal numbers';
   const isNear = !mustBeExact && ulp > 0 && (ulp <= 4 || error <= 1e-3 * Math.abs(expected));
-  if (isNear) return html('td', {}, text, html('small', {}, ` ${roughly(ulp, 2)} ULP`));
+  if (isNear) return html('td', {}, text, html('small', {}, ` ${roughly(ulp, 2)}\u00a0ULP`));
   return html(
     'td',
     { class: 'wrong' },
