@@ -199,3 +199,17 @@ fn a_nan_s_bits_are_not_compared_through_memory_either() {
     };
     assert_eq!([through("i16"), through("half")], [(true, 65536.0 - 2046.0), (true, 65536.0)]);
 }
+
+#[test]
+fn a_huge_switch_counts_as_slow_though_each_run_is_short() {
+    let each = |text: &dyn Fn(u32) -> String| (0..10_000).map(text).collect::<String>();
+    let module = format!(
+        "define i32 @f(i16 %x) {{ switch i16 %x, label %end [ {} ] {} end: %r = phi i32 [-1, %0] {} ret i32 %r }}",
+        each(&|it| format!("i16 {it}, label %b{it} ")),
+        each(&|it| format!("b{it}: br label %end ")),
+        each(&|it| format!(", [{}, %b{it}]", 2 * it)),
+    );
+    assert_eq!(evaluate(&module, "f", &[Number(9999.0)]), Ok(Number(19998.0)));
+    let found = on_dxil(&module, Accuracy::Precise);
+    assert!(found.functions[0].status == "same" && found.functions[0].samples < 1000.0);
+}

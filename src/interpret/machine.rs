@@ -98,6 +98,8 @@ impl<'a> Machine<'a> {
         self.fuel.clear();
         self.fuel.resize(rows, fuel);
         self.memory.resize(rows, Vec::new());
+        // Setting up the registers takes time too, however few of them a run reaches.
+        self.spent += (rows * program.registers / 4) as u64;
         self.call(program, columns, &Vec::from_iter(0..rows as u16))
     }
 

@@ -5,7 +5,7 @@ mod memory;
 
 use super::{End, Program, Register, Scalar, Step, width_in_registers};
 use crate::error::excerpt;
-use crate::ir::{Cfg, Foreign, Function, Layout, Op, Symbols, Type, Value, validate};
+use crate::ir::{Cfg, Foreign, Function, Layout, Map, Op, Symbols, Type, Value, validate};
 use alloc::{format, string::String, vec, vec::Vec};
 
 /// A batch of one then takes 32 MiB.
@@ -21,10 +21,16 @@ struct Compiler<'a> {
     layout: Layout<'a>,
     obeys_flags: bool,
     holds_integers: Vec<bool>,
+    /// By [`edge`], since one phi may have thousands.
+    incoming: Map<u64, Value>,
     /// By value. Moving lanes about shares registers, and takes no step.
     registers: Vec<Vec<Register>>,
     program: Program,
     block_start: usize,
+}
+
+fn edge(phi: Value, from: Value) -> u64 {
+    (phi.index() as u64) << 32 | from.index() as u64
 }
 
 pub fn compile(function: &Function, names: &mut Symbols, obeys_flags: bool) -> Compiled<Program> {
@@ -43,6 +49,12 @@ pub fn compile(function: &Function, names: &mut Symbols, obeys_flags: bool) -> C
     };
     let registers = vec![Vec::new(); function.value_count()];
     let layout = Layout::new(&function.symbols);
+    let mut incoming = Map::default();
+    for &phi in function.order.iter().filter(|&&it| function[it].op == Op::Phi) {
+        for &[value, label] in function.operands(phi).as_chunks().0 {
+            incoming.entry(edge(phi, label)).or_insert(value);
+        }
+    }
     let holds_integers = memory::roots_of_integers(function);
     let mut compiler = Compiler {
         function,
@@ -50,6 +62,7 @@ pub fn compile(function: &Function, names: &mut Symbols, obeys_flags: bool) -> C
         layout,
         obeys_flags,
         holds_integers,
+        incoming,
         registers,
         program,
         block_start: 0,
@@ -124,8 +137,7 @@ impl Compiler<'_> {
     fn set_phis(&mut self, from: Value, block: &[Value]) -> Compiled {
         let (f, mut moves) = (self.function, Vec::new());
         for &phi in block.iter().take_while(|&&it| f[it].op == Op::Phi) {
-            let incoming = f.operands(phi).as_chunks().0.iter().find(|[_, label]| *label == from);
-            let sources = self.of(incoming.map_or(phi, |[value, _]| *value))?;
+            let sources = self.of(*self.incoming.get(&edge(phi, from)).unwrap_or(&phi))?;
             for (source, to) in sources.into_iter().zip(self.of(phi)?) {
                 moves.push((self.emit(Op::Freeze, Type::I64, &[source]), to));
             }
