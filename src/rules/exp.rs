@@ -17,7 +17,7 @@ use super::coefficients::{
     EXP2_COARSE, EXP2_F32, EXP2_F64, LN_2_F32, LN_2_F64, LOG10_2_F32, LOG10_2_F64,
 };
 use super::numeric::{
-    GRADE_BELOW, by_type, exponent_shift, fast_rule, graded, is_rough, mad, narrow_unbounded,
+    GRADE_BELOW, LIFT, by_type, exponent_shift, fast_rule, graded, is_rough, mad, narrow_unbounded,
     precise_rule, widen, with_top_word,
 };
 use super::{Bound, Modes, Rule};
@@ -35,7 +35,7 @@ pub const RULES: &[Rule] = &[
         (f64::from(LOG2_E as f32) * x[0]).apply(Op::Exp2).at_call_site()
     }),
     precise_rule("exp2.precise", Op::Exp2, 2, exp),
-    fast_rule("exp2.fast", Op::Exp2, GRADE_BELOW, exp),
+    fast_rule("exp2.fast", Op::Exp2, GRADE_BELOW, exp).if_unreliable(Modes::empty()),
     precise_rule("exp10.precise", Op::Exp10, 3, exp),
     fast_rule("exp10.fast", Op::Exp10, GRADE_BELOW, exp),
 ];
@@ -52,8 +52,16 @@ const TEN: Base = Base { log2: LOG2_10, steps: [&LOG10_2_F32, &LOG10_2_F64] };
 
 fn exp<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let (op, x) = (b.operation(), operands[0]);
-    if op == Op::Exp && b.assumes(Flags::AFN) && b.has(Op::Exp2, x.ty()) {
-        return (LOG2_E * x).apply(Op::Exp2);
+    if b.has_primitive(Op::Exp2, x.ty()) {
+        if op == Op::Exp && b.assumes(Flags::AFN) {
+            return (LOG2_E * x).apply(Op::Exp2);
+        }
+        if op == Op::Exp2 {
+            // The target's own flushes a subnormal result, so that is made by a multiply.
+            let is_subnormal = x.lt(f64::from(1 - exponent_bias(x.ty())));
+            let lifted = is_subnormal.select(x + f64::from(LIFT), x).apply(Op::Exp2).primitive();
+            return is_subnormal.select(lifted * power_of_two(-LIFT), lifted);
+        }
     }
     let base = match op {
         Op::Exp => &E,
@@ -81,7 +89,7 @@ fn power<'b>(
     low: Option<Term<'b>>,
     is_halved: bool,
 ) -> Term<'b> {
-    let has_exp2 = b.has(Op::Exp2, x.ty());
+    let has_exp2 = b.has_primitive(Op::Exp2, x.ty());
     let plus_low = |x: Term<'b>| low.map_or(x, |low| x + low);
     let times_log2 = |x: Term<'b>| if base.log2 == 1.0 { x } else { x * base.log2 };
     let shifted = |x: Term<'b>, by: f64| {
@@ -91,7 +99,8 @@ fn power<'b>(
         // An ULP of 128 more than 1, so that the largest finite result stays finite.
         let halving = -1.0 - power_of_two(-17);
         return if is_halved { shifted(x, halving) } else { times_log2(plus_low(x)) }
-            .apply(Op::Exp2);
+            .apply(Op::Exp2)
+            .primitive();
     }
     let bias = i64::from(exponent_bias(x.ty()));
     // Well past overflow and underflow, and within reach of two factors.
@@ -110,7 +119,7 @@ fn power<'b>(
     let steps = base.steps[by_type(x, 0, 1)];
     let f = times_log2(plus_low(steps.iter().fold(within, |r, &step| mad(b, k, -step, r))));
     if has_exp2 {
-        return f.apply(Op::Exp2) * from_exponent(b, n, x);
+        return f.apply(Op::Exp2).primitive() * from_exponent(b, n, x);
     }
 
     let near_one = mad(b, f, graded(b, f, &[&EXP2_COARSE, &EXP2_F32, &EXP2_F64]), 1.0);

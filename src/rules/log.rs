@@ -18,7 +18,7 @@ use super::coefficients::{
     LOG2_LINEAR_F32, LOG2_LINEAR_F64, LOG2_TAIL_F32, LOG2_TAIL_F64,
 };
 use super::numeric::{
-    GRADE_BELOW, by_type, exponent_shift, fast_rule, graded, is_half, is_rough, mad, narrow,
+    GRADE_BELOW, LIFT, by_type, exponent_shift, fast_rule, graded, is_half, is_rough, mad, narrow,
     polynomial, precise_rule, quotient, top_word, widen, with_top_word,
 };
 use super::wide::{Wide, excess};
@@ -40,13 +40,10 @@ pub const RULES: &[Rule] = &[
     fast_rule("log10.fast", Op::Log10, GRADE_BELOW, log),
     llvms("log10.upstream", Op::Log10, |_, x| upstream(x[0], single::LN_2 / single::LN_10)),
     precise_rule("log2.precise", Op::Log2, 3, log),
-    fast_rule("log2.fast", Op::Log2, GRADE_BELOW, log),
+    fast_rule("log2.fast", Op::Log2, GRADE_BELOW, log).if_unreliable(Modes::empty()),
     // Upstream's sequences need a log2. On a double, LLVM reports an error.
     Rule::new("log2.precise", Op::Log2, Kinds::F16_F32, Modes::UPSTREAM, Bound::Ulp(3), log),
 ];
-
-/// Enough to make any subnormal normal.
-const LIFT: i32 = 64;
 
 fn upstream(x: Term, factor: f32) -> Term {
     f64::from(factor) * x.apply(Op::Log2).at_call_site()
@@ -76,7 +73,7 @@ fn approximation(b: &Builder, ty: Type) -> Option<&'static str> {
 
 /// Whether [`scaled_log2`] rests on an operation of the target's.
 pub fn is_primitive(b: &Builder, ty: Type) -> bool {
-    b.has(Op::Log2, ty) || approximation(b, ty).is_some()
+    b.has_primitive(Op::Log2, ty) || approximation(b, ty).is_some()
 }
 
 /// log2(x)·factor. x is a half only if the target has a log2 for it.
@@ -85,13 +82,13 @@ pub fn scaled_log2<'b>(b: &'b Builder, x: Term<'b>, factor: f64, assumed: Flags)
     if let Some(name) = approximation(b, x.ty()) {
         return scaled(b.call(name, Type::F32, x));
     }
-    if b.has(Op::Log2, x.ty()) {
+    if b.has_primitive(Op::Log2, x.ty()) {
         if is_rough(b) {
-            return scaled(x.apply(Op::Log2));
+            return scaled(x.apply(Op::Log2).primitive());
         }
         let [lifted, is_subnormal] = lift(x);
         let offset = is_subnormal.select(x.constant(-f64::from(LIFT) * factor), 0.0);
-        return mad(b, lifted.apply(Op::Log2), factor, offset);
+        return mad(b, lifted.apply(Op::Log2).primitive(), factor, offset);
     }
     let [k, f] = split(b, x);
     let finite = if x.ty().element() == Type::F64 {

@@ -17,6 +17,9 @@ pub const fn fast_rule(name: &'static str, op: Op, bound: Bound, build: Build) -
     Rule::new(name, op, Kinds::FLOAT, Modes::FAST, bound, build)
 }
 
+/// 2 to this power makes any subnormal normal.
+pub const LIFT: i32 = 64;
+
 /// The least magnitude that rounds to infinity as a half.
 pub const HALF_OVERFLOW: f64 = 65520.0;
 

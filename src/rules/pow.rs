@@ -192,8 +192,8 @@ fn magnitude<'b>(b: &'b Builder, base: Term<'b>, y: Wide<'b>) -> Term<'b> {
         Some(small) if small.abs() <= SMALL_EXPONENT => {
             // k times either half of y is exact.
             let ([k, f], [first, second]) = (log::split(b, base), halves(b, y.high));
-            let (log, factor) = match b.has(Op::Log2, f.ty()) {
-                true => ((f + 1.0).apply(Op::Log2), small),
+            let (log, factor) = match b.has_primitive(Op::Log2, f.ty()) {
+                true => ((f + 1.0).apply(Op::Log2).primitive(), small),
                 false => (log::ln_near_one(b, f), small * LOG2_E),
             };
             let high = log::with_limits(k, base, assumed) * first;

@@ -45,7 +45,7 @@ fn saturation(ty: Type) -> f64 {
 
 fn precise<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let x = operands[0];
-    if !b.has(Op::Exp2, x.ty()) {
+    if !b.has_primitive(Op::Exp2, x.ty()) {
         return narrow(b, without_exp2(b, widen(b, x)));
     }
     let size = x.abs();
@@ -80,7 +80,7 @@ fn near_zero<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
 
 /// tanh(x) - 1.
 fn shortfall(x: Term) -> Term {
-    -2.0 / ((x * (2.0 * LOG2_E)).apply(Op::Exp2) + 1.0)
+    -2.0 / ((x * (2.0 * LOG2_E)).apply(Op::Exp2).primitive() + 1.0)
 }
 
 /// 1 + shortfall, with the sign of a non-zero x.
@@ -107,7 +107,7 @@ fn fast<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
         let limit = saturation(x.ty());
         return x.max(-limit).min(limit).apply(Op::Tanh).primitive();
     }
-    if !b.has(Op::Exp2, Type::F32) {
+    if !b.has_primitive(Op::Exp2, Type::F32) {
         return precise(b, operands);
     }
     let single = x.convert(Type::F32);

@@ -123,6 +123,9 @@ fn legality(
         for operation in dxil::OPERATIONS.iter().filter(|it| it.first_shader_model() <= model) {
             legality.set(operation.op, operation.kinds, Support::Native);
         }
+        if options.accuracy == Accuracy::Precise {
+            dxil::FLUSHING.iter().for_each(|&op| legality.set(op, Kinds::F32, Support::Unreliable));
+        }
         if model < dxil::HALF_CLASSIFICATION {
             for (_, op) in dxil::CLASS_TESTS {
                 legality.set(op, Kinds::F16, Support::Unreliable);

@@ -40,6 +40,13 @@ function fused(subject) {
   return compiled(withFma, subject);
 }
 
+const flushing = (name) => `define float @flushing_${name}(float %x) {
+  %in = call float @flush(float %x)
+  %exact = call float @llvm.${name}.f32(float %in)
+  %out = call float @flush(float %exact)
+  ret float %out
+}`;
+
 describe('precise', needsNative(), () => {
   for (const op of OPS) {
     test(op, () => {
@@ -107,17 +114,29 @@ describe('on a sloppy GPU', needsNative(), () => {
       const { code } = lowered({ ...subject, options: { target: 'generic', expand: [op] } });
       const calls = code.replace(/(call [a-z ]*float) @llvm\.(exp2|log2)\.f32/g, '$1 @flushing_$2');
       assert.notEqual(calls, code);
-      const flushing = (name) => `define float @flushing_${name}(float %x) {
-        %in = call float @flush(float %x)
-        %exact = call float @llvm.${name}.f32(float %in)
-        %out = call float @flush(float %exact)
-        ret float %out
-      }`;
       const module = [calls, 'declare float @flush(float)', flushing('exp2'), flushing('log2')];
       const inputs = some(op, 'float');
       assertWithin(compiled(module.join('\n'), subject).measure(inputs), BOUNDS[op]);
     }
   });
+});
+
+test("subnormals are right around DXIL's own exp2 and log2", needsNative(), () => {
+  const CALLS = {
+    'exp2.f32(float %x)': 'exp2',
+    'log2.f32(float %x)': 'log2',
+    'pow.f32(float 2.0, float %x)': 'exp2',
+  };
+  for (const [call, op] of Object.entries(CALLS)) {
+    const source = `define float @subject(float %x) {\n%r = call float @llvm.${call}\nret float %r\n}`;
+    const { code } = lower(source, { target: 'dxil' });
+    const calls = code.replace(/@dx\.op\.unary\.f32\(i32 2[13], /, `@flushing_${op}(`);
+    assert.notEqual(calls, code);
+    const module = [calls, 'declare float @flush(float)', flushing(op)].join('\n');
+    const inputs = [...some(op, 'float'), ...(op === 'exp2' ? [-126.5, -149] : [2 ** -149])];
+    assertWithin(compiled(module, { op, type: 'float' }).measure(inputs), 1);
+    assert.equal(lower(source.replace('call', 'call afn'), { target: 'dxil' }).warnings.length, 0);
+  }
 });
 
 describe('fast', needsNative(), () => {
@@ -165,6 +184,8 @@ test('exp and log stay short on dxil', () => {
     ['precise', 'fast'].map((accuracy) => cost({ op, type: 'float', options: { accuracy } }));
   assert.deepEqual(costs('exp'), [13, 2]);
   assert.deepEqual(costs('log'), [6, 2]);
+  assert.deepEqual(costs('exp2'), [6, 1]);
+  assert.deepEqual(costs('log2'), [6, 1]);
 });
 
 test('llc compiles all 17 functions in all three widths', needs('llc'), () => {

@@ -36,6 +36,9 @@ pub static TABLE: Table = Table {
 /// Before this shader model, IsNaN and IsInf on a half are not to be relied on.
 pub const HALF_CLASSIFICATION: (u8, u8) = (6, 9);
 
+/// These flush a float's subnormals in any denormal mode, which only `precise` minds.
+pub const FLUSHING: [Op; 2] = [Exp2, Log2];
+
 /// The masks of `is.fpclass` that are operations.
 pub const CLASS_TESTS: [(i64, Op); 4] =
     [(3, IsNan), (516, IsInf), (504, IsFinite), (264, IsNormal)];
