@@ -1,8 +1,9 @@
 //! Lists what a target lowers, by lowering one instruction of each operation and type.
 
 use crate::error::Diagnostic;
+use crate::format::spirv;
 use crate::ir::{Flags, Function, Op, Slot, Type, check_types};
-use crate::options::{Accuracy, Options, Target};
+use crate::options::{Accuracy, Options, Pass, Target};
 use crate::pass::{Pipeline, min3};
 use crate::request::Request;
 use crate::rules::{self, Bound};
@@ -24,30 +25,37 @@ pub struct RuleInfo {
     pub cost: usize,
 }
 
-/// The rules that `lower` would apply with these options.
+/// The rules that `lower` would apply with these options: for `vulkan` and `webgpu`, to SPIR-V.
 pub fn rules(options: &Options) -> Result<Vec<RuleInfo>, Diagnostic> {
     list(&options.into())
 }
 
 pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
-    let profile = Profile::new(options, ModuleTarget::default())?;
+    let is_spirv = matches!(options.target, Some(Target::Vulkan | Target::WebGpu));
+    let profile = if is_spirv {
+        spirv::profile(options)?
+    } else {
+        Profile::new(options, ModuleTarget::default())?
+    };
     let mut pipeline = Pipeline::new(&profile).observed_by(options.observer);
     let mut function = Function::default();
     let mut listed = Vec::new();
-    // Only SPIR-V can hold an instruction of three operands.
-    let holds_trinary = profile.target == Target::Vulkan && options.features.is_empty();
     let is_for_llvm = matches!(profile.target, Target::Dxil | Target::Amdgcn | Target::Nvptx);
-    let can_occur = |op: &&Op| match op {
-        _ if op.is_trinary() => holds_trinary,
-        _ => !is_for_llvm || !op.llvm_name().starts_with('('),
+    let can_occur = |op: Op, ty| match is_spirv {
+        true => spirv::can_occur(op, ty),
+        false => !(op.is_trinary() || is_for_llvm && op.llvm_name().starts_with('(')),
     };
-    for &op in Op::ALL.iter().filter(can_occur) {
+    for &op in Op::ALL {
         for ty in op.signature().into_iter().flat_map(|signature| signature.kinds.types()) {
             pipeline.report.rewrites.clear();
-            let Some(sample) = sample(op, ty) else { continue };
+            let Some(sample) = sample(op, ty).filter(|_| can_occur(op, ty)) else { continue };
             let instruction = sample.build(&mut function);
             if check_types(&function, instruction).is_err() || pipeline.run(&mut function).is_err()
             {
+                continue;
+            }
+            // A shader has no library to call.
+            if is_spirv && function.order.iter().any(|&it| function[it].op == Op::Call) {
                 continue;
             }
             let applied = pipeline.report.rewrites.first();
@@ -63,7 +71,7 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
             }));
         }
     }
-    min3::foldable(&profile, &mut |op, ty, rule| {
+    let mut list_fold = |op: Op, ty: Type, rule| {
         listed.push(RuleInfo {
             operation: op.name(ty),
             ty: ty.builtin_name().unwrap_or_default(),
@@ -72,8 +80,31 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
             bound: Bound::Exact,
             cost: 1,
         });
-    });
+    };
+    if is_spirv {
+        trinary_folds(&profile, &mut list_fold);
+    } else {
+        min3::foldable(&profile, &mut list_fold);
+    }
     Ok(listed)
+}
+
+/// As [`min3::foldable`], for SPIR-V's instructions, which take any width.
+fn trinary_folds(profile: &Profile, found: &mut dyn FnMut(Op, Type, &'static str)) {
+    let folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
+    for &op in Op::ALL.iter().filter(|_| folds) {
+        let Some((folded, signature)) = op.three_operand_form().zip(op.signature()) else {
+            continue;
+        };
+        for ty in signature.kinds.types() {
+            let is_kept = profile.legality.is_kept(op, ty) || profile.legality.is_kept(folded, ty);
+            if spirv::can_occur(op, ty) && !is_kept {
+                // The rule is the instruction, less its letter for the type.
+                found(op, ty, folded.name(ty).trim_start_matches(['s', 'u', 'f']));
+                found(op, ty, "mid3");
+            }
+        }
+    }
 }
 
 /// `op` on parameters, unless it is a cast, whose result's type is the instruction's to state.

@@ -1,6 +1,6 @@
 //! The numbers of SPIR-V that lowerkit knows, and which instruction is which operation.
 
-use crate::ir::{Kinds, Op};
+use crate::ir::{Kinds, Op, Type};
 use crate::target::{Legality, Support};
 
 /// An opcode, or an extended instruction's number plus its set's base.
@@ -163,6 +163,21 @@ pub static SPELLING: Spelling = {
     }
     it
 };
+
+/// Whether a valid shader can have the operation on this element.
+pub fn can_occur(op: Op, ty: Type) -> bool {
+    let code = SPELLING.code[op as usize];
+    let kinds = match op {
+        Op::ToHalf | Op::FromHalf => Kinds::F32_F64,
+        _ if SPELLING.operation[usize::from(code)] != Some(op) => return false,
+        Op::PackHalf | Op::UnpackHalf | Op::QuantizeToHalf => Kinds::F32,
+        Op::FirstBitLow => Kinds::I32,
+        Op::Radians | Op::Degrees => Kinds::F16_F32,
+        _ if op.is_transcendental() => Kinds::F16_F32,
+        _ => Kinds::ANY - Kinds::I1,
+    };
+    kinds.contains(ty.kind())
+}
 
 /// Fits a target's table to the format: rules may use just what SPIR-V can say.
 pub fn restrict(legality: &mut Legality, has_trinary: bool) {

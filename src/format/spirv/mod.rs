@@ -15,6 +15,7 @@ use crate::pass::Pipeline;
 use crate::request::Request;
 use crate::target::{Legality, ModuleTarget, Profile};
 use alloc::{borrow::Cow, format, vec::Vec};
+pub use codes::can_occur;
 use module::Module;
 use read::Reader;
 use write::Writer;
@@ -32,7 +33,7 @@ pub fn lower<'a>(input: &'a [u8], options: &Request) -> Result<Lowered<'a, [u8]>
     lower_words(input, &profile, options).map_err(|it| it.at_word(options.filename.as_deref()))
 }
 
-fn profile(options: &Options) -> Result<Profile<'_>, Diagnostic> {
+pub fn profile(options: &Options) -> Result<Profile<'_>, Diagnostic> {
     let has_trinary = options.features.contains(&Feature::TrinaryMinMax);
     // With `keep`, those that the input has stay, and no more are made.
     let keeps_trinary = has_trinary || options.keep.iter().any(|name| name == "min3");

@@ -186,10 +186,8 @@ describe('a SPIR-V module', needsTools, () => {
           for (const accuracy of lanes === 1 ? ['precise', 'fast'] : ['precise']) {
             const options = { expand: [name], accuracy };
             const isListed = (it) => it.operation === name && it.type === irType;
-            if (!rules({ ...options, target: 'vulkan' }).some(isListed)) continue;
-            if (name === 'sqrt' && type === 'double') {
-              // Its rule needs a fused multiply-add, which SPIR-V does not promise.
-              assert.throws(() => lower(binary, options), /needs fma on /);
+            if (!rules({ ...options, target: 'vulkan' }).some(isListed)) {
+              assert.throws(() => lower(binary, options), /cannot lower/, `${name} on ${type}`);
               continue;
             }
             const { rewrites } = lower(binary, options);
@@ -205,6 +203,29 @@ describe('a SPIR-V module', needsTools, () => {
     }
     assert.ok(reached > 150, `${reached} rules were reached`);
   });
+});
+
+test('the rules listed for vulkan are those of SPIR-V', () => {
+  const listed = (options) =>
+    rules({ target: 'vulkan', ...options }).map((it) => `${it.operation} ${it.type}`);
+  const each = (names, types) =>
+    names.split(' ').flatMap((name) => types.split(' ').map((type) => `${name} ${type}`));
+  const always = [
+    ...each('tanh sinh cosh asinh acosh atanh atan2 pow', 'half float'),
+    ...each('frem fmod', 'half float double'),
+    'f64-to-f16 double',
+  ];
+  const ofEach = (floats, integers) => [
+    ...each(floats, 'half float double'),
+    ...each(integers, 'i8 i16 i32 i64'),
+  ];
+  const expanded = ofEach('fmin3 fmax3 fmid3', 'smin3 smax3 smid3 umin3 umax3 umid3');
+  const folded = ofEach('minnum maxnum', 'smin smax umin umax');
+  assert.deepEqual(new Set(listed()), new Set([...always, ...expanded]));
+  assert.deepEqual(new Set(listed(TRINARY)), new Set([...always, ...folded]));
+  assert.deepEqual(new Set(listed({ keep: ['min3'] })), new Set(always));
+  const calls = listed({ accuracy: 'upstream', expand: ['f32-to-f16'] });
+  assert.ok(!calls.includes('f32-to-f16 float'));
 });
 
 describe('the fold', needsTools, () => {
