@@ -4,6 +4,7 @@
 //!   subnormals flush. Each width takes the digits that its arithmetic holds exactly: a half needs
 //!   three steps in f32; a float takes 8 bits a trip in i32, and a double 47 bits a trip with fma.
 //!   One trip serves while |a / d| is under 2^8 or 2^47; the widest ratios take 32 and 45.
+//!   Without a fused fma, as in SPIR-V, a double takes a bit or more a trip.
 //! - fast is one step and a clamp. It is exact on whole numbers up to 2^20, and for any other
 //!   finite a and non-zero d lies from zero to |d| on a's side. It wraps to zero early, up to
 //!   7 ULP below a multiple of d: in f32, 1.4999999 % 1.5 is 0, and so is 1e10 % 3.
@@ -27,7 +28,7 @@ fn precise<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let method: Method = match operands[0].ty().element() {
         Type::F16 => three_steps,
         Type::F32 => divide_significands,
-        _ => fused_steps,
+        _ => double_steps,
     };
     remainder(b, operands, method)
 }
@@ -224,7 +225,8 @@ fn shifted_remainder<'b>(
 /// For doubles. Each trip divides by y * 2^k, with k >= 0 large enough to keep the quotient under
 /// 2^48. There 2.5 ULP are under 0.2, so the rounded quotient leaves less than one divisor, of
 /// either sign, and fma gives that exactly. A zero y or an infinite a makes the quotient NaN.
-fn fused_steps<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
+/// Without fma it subtracts the largest y * 2^k that fits, which is exact too.
+fn double_steps<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
     const EXPONENT: i64 = 0x7FF << 20;
     const UP: f64 = power_of_two(256);
     let (a, d) = (frozen(b, a), frozen(b, d));
@@ -233,18 +235,26 @@ fn fused_steps<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
         |is_small: Term<'b>, factor: f64| is_small.select(a.constant(factor), 1.0 / factor);
     let y = d.abs();
     let [low, high] = (y * toward_one(y.lt(1.0), UP)).split_double();
-    let digit = b.join_double(low, high & !EXPONENT | (1023 - 47) << 20);
+    let is_fused = b.has(Op::Fma, a.ty());
+    let digit_bits = if is_fused { 47 } else { 0 };
+    let digit = b.join_double(low, high & !EXPONENT | (1023 - digit_bits) << 20);
 
     let [rest] = b.repeat([a.abs()], |[rest]| {
         let is_small = rest.lt(1.0);
         let scale = toward_one(is_small, UP);
-        let (x, least) = (rest * scale, y * scale);
+        let x = rest * scale;
+        let least = is_fused.then(|| y * scale);
         let leading = digit * b.join_double(low.constant(0), x.high_word() & EXPONENT);
-        // Unlike a maximum, this keeps a NaN y.
-        let divisor = least.unless(leading.gt(least), leading);
-        let minus_quotient = ROUNDER - (x / divisor + ROUNDER);
-        let left = b.apply(Op::Fma, &[minus_quotient, divisor, x]);
-        let left = left.unless(left.lt(0.0), left + divisor) * toward_one(is_small, 1.0 / UP);
+        let left = if let Some(least) = least {
+            // Unlike a maximum, this keeps a NaN y.
+            let divisor = least.unless(leading.gt(least), leading);
+            let minus_quotient = ROUNDER - (x / divisor + ROUNDER);
+            let left = b.apply(Op::Fma, &[minus_quotient, divisor, x]);
+            left.unless(left.lt(0.0), left + divisor)
+        } else {
+            y.gt(0.0).select(x - leading.unless(leading.gt(x), leading * 0.5), f64::NAN)
+        };
+        let left = left * toward_one(is_small, 1.0 / UP);
         let rest = left.unless(rest.lt(y), rest);
         ([rest], rest.ge(y))
     });

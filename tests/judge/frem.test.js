@@ -142,3 +142,12 @@ test("upstream's frem has upstream's faults", needsNative(), () => {
     assert.throws(() => assertExact(report));
   }
 });
+
+test('a double is exact without fma', needsNative(), () => {
+  const options = { target: 'generic', expand: ['frem', 'fma'] };
+  const kernel = lowered({ op: 'frem', type: 'double', lanes: 2, options });
+  assert.doesNotMatch(kernel.code, /llvm\.fma/);
+  const rng = random(11);
+  const anyBits = times(20_000, () => [rng.bits('double'), rng.bits('double')]);
+  assertExact(kernel.measure([...pairs(specials('double')), ...anyBits]));
+});
