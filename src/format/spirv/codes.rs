@@ -197,3 +197,18 @@ pub fn restrict(legality: &mut Legality, has_trinary: bool) {
         legality.set(op, Kinds::ANY, support);
     }
 }
+
+/// For a module whose arithmetic is IEEE 754's. That mode does not bind the driver's built-ins,
+/// which may lose a NaN, so the rules do without them.
+pub fn use_precise_rules(legality: &mut Legality) {
+    if !core::mem::take(&mut legality.reassociates) {
+        return;
+    }
+    for op in [Op::Exp2, Op::Log2, Op::Atan] {
+        for ty in Kinds::F16_F32.types() {
+            if legality.support(op, ty) == Support::Native {
+                legality.set(op, ty.kind(), Support::Carried);
+            }
+        }
+    }
+}

@@ -10,7 +10,7 @@ use super::MAX_WARNINGS;
 use crate::error::{Code, Diagnostic, Fault, Span, excerpt};
 use crate::ir::Value;
 use crate::lowered::{Lowered, Record};
-use crate::options::{Feature, Options, Pass, Target};
+use crate::options::{Accuracy, Feature, Options, Pass, Target};
 use crate::pass::Pipeline;
 use crate::request::Request;
 use crate::target::{Legality, ModuleTarget, Profile};
@@ -30,7 +30,7 @@ pub fn is_binary(input: &[u8]) -> bool {
 pub fn lower<'a>(input: &'a [u8], options: &Request) -> Result<Lowered<'a, [u8]>, Diagnostic> {
     super::check_input_size(input.len())?;
     let profile = profile(options)?;
-    lower_words(input, &profile, options).map_err(|it| it.at_word(options.filename.as_deref()))
+    lower_words(input, profile, options).map_err(|it| it.at_word(options.filename.as_deref()))
 }
 
 pub fn profile(options: &Options) -> Result<Profile<'_>, Diagnostic> {
@@ -57,7 +57,7 @@ pub fn profile(options: &Options) -> Result<Profile<'_>, Diagnostic> {
 
 fn lower_words<'a>(
     input: &'a [u8],
-    profile: &Profile,
+    mut profile: Profile,
     options: &Request,
 ) -> Result<Lowered<'a, [u8]>, Fault<Span>> {
     let (whole, spare) = input.as_chunks();
@@ -65,9 +65,12 @@ fn lower_words<'a>(
     let words: Vec<u32> = whole.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
     let words = swapped_if(is_swapped, words);
     let mut writer = Writer::new(Module::scan(&words, spare.len())?);
+    if profile.accuracy == Accuracy::Precise && writer.module.has_ieee_arithmetic() {
+        codes::use_precise_rules(&mut profile.legality);
+    }
     let folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
     let mut reader = Reader::new(&writer.module, folds);
-    let mut pipeline = Pipeline::new(profile).observed_by(options.observer);
+    let mut pipeline = Pipeline::new(&profile).observed_by(options.observer);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     for index in 0..writer.module.functions.len() {
         let module = &writer.module;

@@ -57,6 +57,8 @@ pub struct FloatControls {
     pub flushes: Kinds,
     pub truncates: Kinds,
     pub keeps_specials: Kinds,
+    /// As `keeps_specials`, but not for an FPFastMathDefault that gives them up.
+    preserves: Kinds,
     /// By [`Type::kind_index`].
     pub fast_math: [Flags; Kinds::COUNT],
 }
@@ -167,6 +169,7 @@ impl<'a> Module<'a> {
                 flushes: none,
                 truncates: none,
                 keeps_specials: none,
+                preserves: none,
                 fast_math: [Flags::empty(); Kinds::COUNT],
             },
         };
@@ -211,6 +214,7 @@ impl<'a> Module<'a> {
         if open_function.is_some() {
             return Err(cut_short("within a function"));
         }
+        module.controls.preserves = module.controls.keeps_specials;
         let entry_points = module.resolve(&deferred)?;
         if entry_points == 0 && !module.capabilities.contains(Capabilities::LINKAGE) {
             return Err(cut_short("with no OpEntryPoint"));
@@ -219,6 +223,13 @@ impl<'a> Module<'a> {
             return Err(cut_short("with no OpMemoryModel"));
         }
         Ok(module)
+    }
+
+    /// Whether the steps of a rule, which may not be contracted, keep NaNs, infinities and the
+    /// signs of zeros, and round to nearest. Halves are worked as floats.
+    pub fn has_ieee_arithmetic(&self) -> bool {
+        let widths = self.computes_with & Kinds::F32_F64;
+        self.controls.preserves.contains(widths) && self.controls.truncates.is_empty()
     }
 
     /// Above every id that is known.
@@ -376,7 +387,11 @@ impl<'a> Module<'a> {
                 let mask = self.definition(it.word(4)).filter(|it| it.opcode() == CONSTANT);
                 if let (Some(mask), 1) = (mask, entry_points) {
                     let width = self.id(it.word(3)).ty.kind_index();
-                    self.controls.fast_math[width] = fast_math_flags(mask.word(3));
+                    let flags = fast_math_flags(mask.word(3));
+                    self.controls.fast_math[width] = flags;
+                    if !flags.intersects(Flags::NNAN | Flags::NINF | Flags::NSZ) {
+                        self.controls.preserves |= self.id(it.word(3)).ty.kind();
+                    }
                 }
             }
         }

@@ -336,6 +336,22 @@ describe('decorations and modes', needsTools, () => {
     assert.deepEqual(rulesApplied({ ...byDefault(5), body: chain('NMin') }, TRINARY), ['min3']);
   });
 
+  test('a mode that keeps NaNs, infinities and zeros picks the precise rules', () => {
+    const body = '%r = OpExtInst %float %glsl Pow %a %b';
+    const preserving = mode('SignedZeroInfNanPreserve');
+    const withDoubles = `OpCapability Float64\n${preserving.capabilities}`;
+    const all = [
+      preserving,
+      byDefault(0),
+      byDefault(4),
+      { ...preserving, capabilities: withDoubles },
+    ];
+    assert.deepEqual(
+      all.flatMap((parts) => rulesApplied({ ...parts, body })),
+      ['pow.precise', 'pow.precise', 'pow.guard', 'pow.guard'],
+    );
+  });
+
   test('FPFastMathDefault does not reach into a rule', () => {
     const code = text({ ...byDefault(0x7000f), body: '%r = OpExtInst %float %glsl Cosh %a' });
     assert.match(code, /OpDecorate %r FPFastMathMode None/);

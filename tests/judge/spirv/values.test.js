@@ -4,7 +4,7 @@ import { describe, test } from 'node:test';
 import { needs } from '../../support/judges.js';
 import { fromBits, pairs, random, roundTo, specials, TYPES, times } from '../native/inputs.js';
 import { COUNT, kernel, run } from './device.js';
-import { disassemble, lowered, optimize, TRINARY, withOpcode } from './tools.js';
+import { assemble, disassemble, lowered, optimize, TRINARY, withOpcode } from './tools.js';
 
 const [OP_QUANTIZE, OP_FNEGATE, OP_FREM, OP_FMOD] = [116, 127, 140, 141];
 
@@ -76,6 +76,24 @@ function aroundHalves(type) {
   return [...edges, ...ties].map((x) => [roundTo(type, x)]);
 }
 
+/** The module, with SignedZeroInfNanPreserve for floats and for `type`. */
+function preserving(binary, type) {
+  const widths = { half: [16, 32], float: [32], double: [32, 64] }[type];
+  const modes = widths.map((width) => `OpExecutionMode $1 SignedZeroInfNanPreserve ${width}\n`);
+  return assemble(
+    disassemble(binary)
+      .replace('OpCapability Shader', '$&\nOpCapability SignedZeroInfNanPreserve')
+      .replace(/OpExtension|%\w+ = OpExtInstImport/, 'OpExtension "SPV_KHR_float_controls"\n$&')
+      .replace(/OpExecutionMode (%\w+)/, `${modes.join('')}$&`),
+  );
+}
+
+/** As C has it. JavaScript's pow differs for a base of 1 or -1. */
+function answer(name, a, b) {
+  const isOne = name === 'pow' && (a === 1 || (a === -1 && Math.abs(b) === Infinity));
+  return isOne ? 1 : ALL[name][1](a, b);
+}
+
 const nearestHalves = (inputs) => inputs.map(([x]) => roundTo('half', x));
 
 for (const driver of ['lavapipe', 'swiftshader']) {
@@ -94,6 +112,25 @@ for (const driver of ['lavapipe', 'swiftshader']) {
         const lanes = 1 + ((index + type.length) % 4);
         test(`${name} on ${lanes} x ${type}`, () => assertRight(driver, name, { type, lanes }));
       }
+    }
+
+    const SPECIAL = {
+      float: ['cosh', 'atanh', 'atan2', 'pow'],
+      half: ['tanh'],
+      double: ['frem'],
+    };
+    for (const type of ['float', ...others]) {
+      test(`a ${type} gets C's special values under SignedZeroInfNanPreserve`, () => {
+        const inputs = pairs([0, -0, 1, -1, 2, -3, 0.5, -0.5, 100, Infinity, -Infinity, NaN]);
+        for (const name of SPECIAL[type]) {
+          const code = lowered(preserving(compiled(name, { type }), type));
+          const results = run(driver, code, { type }, inputs);
+          const isRight = ([a, b], got, want = roundTo(type, answer(name, a, b))) =>
+            Object.is(got, want) || Math.abs(got / want - 1) < 1e-3;
+          const wrong = inputs.filter((input, i) => !isRight(input, results[i]));
+          assert.deepEqual(wrong, [], name);
+        }
+      });
     }
 
     for (const name of ['tanh', 'sinh', 'atan2', 'frem', ...Object.keys(SOFTWARE_ONLY)]) {
