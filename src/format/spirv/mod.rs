@@ -23,8 +23,11 @@ use write::Writer;
 const MAGIC: u32 = 0x0723_0203;
 const PASSES: &[Pass] = &[Pass::Legalize, Pass::Min3, Pass::Verify];
 
+/// Also for a binary that is cut within its first word.
 pub fn is_binary(input: &[u8]) -> bool {
-    input.starts_with(&MAGIC.to_le_bytes()) || input.starts_with(&MAGIC.to_be_bytes())
+    let head = input.get(..4).unwrap_or(input);
+    !head.is_empty()
+        && (MAGIC.to_le_bytes().starts_with(head) || MAGIC.to_be_bytes().starts_with(head))
 }
 
 pub fn lower<'a>(input: &'a [u8], options: &Request) -> Result<Lowered<'a, [u8]>, Diagnostic> {
@@ -61,7 +64,7 @@ fn lower_words<'a>(
     options: &Request,
 ) -> Result<Lowered<'a, [u8]>, Fault<Span>> {
     let (whole, spare) = input.as_chunks();
-    let is_swapped = whole[0] != MAGIC.to_le_bytes();
+    let is_swapped = !input.starts_with(&MAGIC.to_le_bytes());
     let words: Vec<u32> = whole.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
     let words = swapped_if(is_swapped, words);
     let mut writer = Writer::new(Module::scan(&words, spare.len())?);

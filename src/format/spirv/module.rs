@@ -289,7 +289,12 @@ impl<'a> Module<'a> {
 
     fn note_global(&mut self, it: Instruction) -> Result<(), Fault<Span>> {
         match it.opcode() {
-            CAPABILITY => self.note_capability(it)?,
+            // Another capability may imply Kernel, which the OpenCL memory model needs.
+            CAPABILITY | MEMORY_MODEL if matches!(it.words, [_, 6] | [_, _, 2]) => {
+                let message = "this is an OpenCL kernel, and lowerkit reads SPIR-V shaders";
+                return Err(Fault::new(Code::Unsupported, it.span(), message.into()));
+            }
+            CAPABILITY => self.note_capability(it),
             EXTENSION => self.has_trinary_extension |= it.string(1) == TRINARY_NAME,
             EXT_INST_IMPORT => {
                 self.entry(it, 1)?;
@@ -332,13 +337,9 @@ impl<'a> Module<'a> {
         Ok(())
     }
 
-    fn note_capability(&mut self, it: Instruction) -> Result<(), Fault<Span>> {
+    fn note_capability(&mut self, it: Instruction) {
         match it.word(1) {
             5 => self.capabilities |= Capabilities::LINKAGE,
-            6 => {
-                let message = "this is an OpenCL kernel, and lowerkit reads SPIR-V shaders";
-                return Err(Fault::new(Code::Unsupported, it.span(), message.into()));
-            }
             9 => self.computes_with |= Kinds::F16,
             10 => self.computes_with |= Kinds::F64,
             11 => self.computes_with |= Kinds::I64,
@@ -347,7 +348,6 @@ impl<'a> Module<'a> {
             6029 => self.capabilities |= Capabilities::FLOAT_CONTROLS_2,
             _ => {}
         }
-        Ok(())
     }
 
     fn note_type(&mut self, it: Instruction) -> Result<(), Fault<Span>> {

@@ -23,7 +23,7 @@ function failure(input, options) {
 describe('bad SPIR-V', needsTools, () => {
   test('is refused wherever it is cut, with a word that it has or its end', () => {
     const binary = compile(SHADER);
-    for (let length = 4; length < binary.length; length++) {
+    for (let length = 1; length < binary.length; length++) {
       const error = failure(binary.subarray(0, length), { filename: 'cut.spv' });
       assert.ok(error?.word <= length / 4, `${length} bytes`);
       assert.ok(error.message.startsWith(`cut.spv: word ${error.word}: `));
@@ -83,6 +83,9 @@ describe('bad SPIR-V', needsTools, () => {
     }
     const openCl = assemble('OpCapability Addresses\nOpCapability Kernel');
     assert.match(failure(openCl).message, /word 7: this is an OpenCL kernel/);
+    // Float16Buffer declares Kernel implicitly.
+    const implied = assemble('OpCapability Float16Buffer\nOpMemoryModel Logical OpenCL');
+    assert.match(failure(implied).message, /word 7: this is an OpenCL kernel/);
     assert.match(failure(binary.toString()).message, /pass its bytes/);
   });
 
