@@ -39,6 +39,8 @@ pub const RULES: &[Rule] = &[
     formula("rcp", Op::Rcp, |_, x| 1.0 / x[0]),
     formula("length", Op::Length, length),
     beyond_llvm("frac", Op::Frac, frac),
+    // Upstream's frem needs it on any target. DXIL has no floor for a double, which LLVM refuses.
+    formula("frac", Op::Frac, frac).needing(Op::Floor),
     Rule::new("rsqrt", Op::Rsqrt, Kinds::FLOAT, Modes::OURS, Bound::Ulp(2), |_, x| {
         1.0 / x[0].apply(Op::Sqrt)
     }),

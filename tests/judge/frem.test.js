@@ -133,7 +133,7 @@ for (const type of Object.keys(TYPES)) {
 }
 
 test("upstream's frem has upstream's faults", needsNative(), () => {
-  for (const options of [{ target: 'dxil' }, GENERIC]) {
+  for (const options of [{ target: 'dxil' }, { target: 'nvptx' }, GENERIC]) {
     const kernel = frem('float', { options: { ...options, accuracy: 'upstream' } });
     const report = kernel.measure(pairs([7, 1e10], [3, Infinity]));
     const results = report.inexact.map(({ got }) => got);
