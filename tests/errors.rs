@@ -3,7 +3,7 @@
 mod common;
 
 use common::{failure, function, targeting, test};
-use lowerkit::{Code, Options, Target, lower};
+use lowerkit::{Accuracy, Code, Options, Pass, Target, lower};
 
 #[test]
 fn an_error_shows_its_line_with_carets() {
@@ -118,4 +118,20 @@ fn a_misspelt_nvidia_processor_is_an_error() {
     assert_eq!([with("sm_52"), with("sm_90a")], [Ok(()), Ok(())]);
     assert_eq!(with("sm80"), Err("unknown cpu 'sm80'; did you mean 'sm_80'?".into()));
     assert!(with("gfx1030").is_err());
+}
+
+#[test]
+fn opt_reports_later_refusals_up_to_a_function_that_it_cannot_read() {
+    let refused = |name: &str| {
+        format!(
+            "define double @{name}(double %x) {{ %y = call double @llvm.sin(double %x) ret double %y }}\n"
+        )
+    };
+    let unread = "define void @c(i8 %a, i8 %b, i8 %c, i8 %d, i8 %e, i8 %f) { add i8 %f, }\n";
+    let input = [&refused("a"), &refused("b"), unread, &refused("d")].concat();
+    let (accuracy, passes) = (Accuracy::Upstream, Some(vec![Pass::DxilOpLower]));
+    let error = lower(&input, &Options { accuracy, passes, ..Options::default() }).unwrap_err();
+    let named: Vec<_> =
+        error.message.split("in function ").skip(1).map(|rest| &rest[..1]).collect();
+    assert_eq!(named, ["a", "b"]);
 }

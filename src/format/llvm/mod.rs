@@ -79,17 +79,12 @@ fn lower_functions<'a>(
     for index in 0..count {
         reader.read_function(index)?;
         if let Err(fault) = pipeline.run(&mut reader.function) {
-            let mut fault = locate(reader, fault);
-            // LLVM goes on to the other functions that it cannot lower.
-            for later in (index + 1..count).take(if is_opt { MAX_LATER_ERRORS } else { 0 }) {
-                if let (Ok(()), true) =
-                    (reader.read_function(later), fault.0.0 == Code::Unsupported)
-                    && let Err(next) = pipeline.run(&mut reader.function)
-                {
-                    fault.0.2 += &format!("; and {}", locate(reader, next).0.2);
-                }
-            }
-            return Err(fault);
+            let fault = locate(reader, fault);
+            return Err(if is_opt {
+                with_later_refusals(fault, reader, &mut pipeline, index)
+            } else {
+                fault
+            });
         }
         for warning in pipeline.report.warnings.drain(..).take(MAX_WARNINGS - warnings.len()) {
             warnings.push(locate(reader, warning).render(text, options.filename.as_deref()));
@@ -117,6 +112,25 @@ fn lower_functions<'a>(
     let code = writer.finish(&mut reader.module, &mut symbols, options.triple.as_deref());
     let code = code.map_or(Cow::Borrowed(text), Cow::Owned);
     Ok(Some(Lowered { code, warnings, input: text, records, symbols }))
+}
+
+/// LLVM goes on to the other functions that it cannot lower.
+fn with_later_refusals(
+    mut fault: Fault<Span>,
+    reader: &mut Reader,
+    pipeline: &mut Pipeline,
+    index: usize,
+) -> Fault<Span> {
+    for later in (index + 1..reader.module.definitions.len()).take(MAX_LATER_ERRORS) {
+        // A reader that has failed cannot read on.
+        if fault.0.0 != Code::Unsupported || reader.read_function(later).is_err() {
+            break;
+        }
+        if let Err(next) = pipeline.run(&mut reader.function) {
+            fault.0.2 += &format!("; and {}", locate(reader, next).0.2);
+        }
+    }
+    fault
 }
 
 fn locate(reader: &Reader, fault: Fault<Value>) -> Fault<Span> {
