@@ -9,13 +9,10 @@ import { useRust, WASM_TARGET } from './setup/rust.js';
 
 const output = join(root, 'pkg/wasm');
 
-// In the WGSL file the time is naga's, so our own code can be small.
-const SMALL = "profile.release.package.lowerkit.opt-level='s'";
-
 /** What cargo calls each wasm file, and how it is asked for it. */
 const ENGINES = {
   core: { name: 'lowerkit', flags: ['--lib', '--crate-type', 'cdylib', '--features', 'wasm'] },
-  wgsl: { name: 'lowerkit_wgsl', flags: ['--package', 'lowerkit-wgsl', '--config', SMALL] },
+  wgsl: { name: 'lowerkit_wgsl', flags: ['--package', 'lowerkit-wgsl'] },
 };
 
 async function generateBindings(wasm, folder) {
