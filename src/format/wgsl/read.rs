@@ -74,6 +74,14 @@ fn as_naga_reads_it<'a>(source: &'a str, tokens: &[Token]) -> Cow<'a, str> {
             _ => break,
         }
     }
+    // It takes this attribute on a function, but not on a statement.
+    for at in (1..tokens.len()).filter(|&at| tokens[at].text == "diagnostic") {
+        let attribute = &tokens[at - 1..];
+        let length = attribute.iter().take(10).position(|token| token.text == ")");
+        if let (Some(length), "@", 1..) = (length, attribute[0].text, attribute[0].depth) {
+            attribute[..=length].iter().for_each(|token| overwrite(token.span, ""));
+        }
+    }
     text
 }
 

@@ -114,5 +114,10 @@ export const EDITS = {
     body: 'out = subgroupMax(x % three) + f32(tanh(f16(big)));',
     out: 2,
   },
+  'diagnostic attributes on statements': {
+    body: `@diagnostic(off, derivative_uniformity) if x > 0 { out = tanh(big); }
+      @diagnostic(off, chromium.unreachable_code,) { out += x % three; }`,
+    out: 2,
+  },
   'names outside ASCII': { body: 'let δ = three; /* 🙂 */ out = x%δ;', out: 1 },
 };
