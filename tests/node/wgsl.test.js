@@ -114,6 +114,25 @@ test('long and deep expressions work or are refused, and never overflow the stac
   for (const value of tooMany) assert.throws(() => lower(returning(value)), { code: 'limit' });
 });
 
+test('so do long chains of comparisons, branches and declarations', () => {
+  const times = (count, make) => Array.from({ length: count }, (_, n) => make(n)).join('\n');
+  const chains = [
+    ...['<', '>', '==', '<<'].map(
+      (op) => (count) => `fn f(x: u32) { _ = x${` ${op} x`.repeat(count)}; }`,
+    ),
+    (count) => `fn f(x: f32) { _ = ${'- '.repeat(count)}x; }`,
+    (count) => `fn f(x: bool) { if x {} ${'else if x {}'.repeat(count)} }`,
+    (count) => `${times(count, (n) => `fn h${n}() { h${n + 1}(); }`)} fn h${count}() {}`,
+    (count) => `${times(count, (n) => `alias a${n} = a${n + 1};`)} alias a${count} = f32;`,
+    (count) => `struct s0 { a: f32 } ${times(count, (n) => `struct s${n + 1} { a: s${n} }`)}`,
+  ];
+  for (const chain of chains) assert.throws(() => lower(chain(5000)), { code: 'limit' }, chain(1));
+  const wide = times(1500, (n) => `fn g${n}(x: bool) { h0(); if x {} else {} }`);
+  for (const source of [chains[4](128), chains[5](256), chains[6](1000) + wide]) {
+    assert.equal(operations(SHADER + source).length, 3);
+  }
+});
+
 test('every prefix of a shader lowers or gives a syntax error', () => {
   const source = shaderOf(EDITS['declarations that hide what the helpers call']) + SHADER;
   for (let length = 0; length < source.length; length++) {

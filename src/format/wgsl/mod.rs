@@ -2,6 +2,7 @@
 //! the same rules as any other format's code, and printed after the source.
 
 mod edit;
+mod limits;
 mod read;
 mod tokens;
 mod write;

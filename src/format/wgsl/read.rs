@@ -10,9 +10,6 @@ use naga::front::Typifier;
 use naga::proc::ResolveContext;
 use naga::{Arena, BinaryOperator, Expression, Handle, Literal, Module, Scalar, TypeInner};
 
-/// Twice what Tint allows. naga recurses once for each level, without a limit of its own.
-const MAX_EXPRESSION_DEPTH: u32 = 1024;
-
 /// What one helper computes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Operation {
@@ -36,7 +33,7 @@ pub struct Site<'m> {
 }
 
 pub fn parse(source: &str, tokens: &[Token]) -> Result<Module, Fault<Span>> {
-    check_depth(tokens)?;
+    super::limits::check(tokens)?;
     naga::front::wgsl::parse_str(&as_naga_reads_it(source, tokens)).map_err(|error| {
         let (span, label) = error.labels().next().unwrap_or_default();
         let range = span.to_range().filter(|range| source.get(range.clone()).is_some());
@@ -83,33 +80,6 @@ fn as_naga_reads_it<'a>(source: &'a str, tokens: &[Token]) -> Cow<'a, str> {
         }
     }
     text
-}
-
-/// Counts the operators since the last separator, in each open bracket.
-fn check_depth(tokens: &[Token]) -> Result<(), Fault<Span>> {
-    let (mut at_opening, mut depth) = (Vec::new(), 0);
-    for (index, token) in tokens.iter().enumerate() {
-        match token.text.as_bytes()[0] {
-            b'(' | b'[' => {
-                depth += 1;
-                at_opening.push(depth);
-            }
-            b')' | b']' => depth = at_opening.pop().map_or(0, |inside| inside - 1),
-            b',' | b';' | b'{' | b'}' => depth = at_opening.last().copied().unwrap_or(0),
-            b'.' if tokens.get(index + 1).is_some_and(|next| next.text.as_bytes()[0] > b'9') => {
-                depth += 1;
-            }
-            b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^' | b'!' | b'~' => depth += 1,
-            _ => {}
-        }
-        depth += u32::from(token.text == "]");
-        if depth > MAX_EXPRESSION_DEPTH {
-            let message =
-                format!("an expression is past the limit of {MAX_EXPRESSION_DEPTH} operators");
-            return Err(Fault::new(Code::Limit, token.span, message));
-        }
-    }
-    Ok(())
 }
 
 /// The sites whose operation `is_wanted`, outermost first, in the source's order.
