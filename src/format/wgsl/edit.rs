@@ -46,13 +46,17 @@ impl<'a> Editor<'a> {
     /// need one, that declaration takes the prefix. `is_public` names are the host's to use.
     pub fn uncover_built_ins(
         &mut self,
+        calls: &[(&Site, usize)],
         is_public: &dyn Fn(&str) -> bool,
     ) -> Result<(), Fault<Span>> {
         let helpers = tokens::tokenize(&self.appendix);
         let is_local =
             |name: &str| name.len() == 1 || name.trim_end_matches(char::is_numeric) == "v";
-        // A saved index may come to need i32.
-        let mut needed = Vec::from(["i32"]);
+        let mut needed = Vec::new();
+        if calls.iter().any(|(site, _)| self.is_in_for_header(site)) {
+            // To save an index.
+            needed.extend(["i32", "ptr", "function"]);
+        }
         for token in helpers.iter().filter(|token| !is_local(token.text)) {
             if !needed.contains(&token.text) {
                 needed.push(token.text);
@@ -73,9 +77,12 @@ impl<'a> Editor<'a> {
     fn is_renamed(&self, index: usize) -> bool {
         let token = &self.tokens[index];
         let is_member = || {
+            if token.depth != 1 || self.tokens[index + 1].text != ":" {
+                return false;
+            }
             let opener = self.tokens[..index].iter().rposition(|it| it.depth == 0);
             let keyword = opener.and_then(|at| at.checked_sub(2)).map(|at| self.tokens[at].text);
-            token.depth == 1 && keyword == Some("struct") && self.tokens[index + 1].text == ":"
+            keyword == Some("struct")
         };
         self.renamed.contains(&token.text) && self.tokens[index - 1].text != "." && !is_member()
     }
@@ -120,6 +127,13 @@ impl<'a> Editor<'a> {
         name + "("
     }
 
+    /// Whether it is a `%=` there, where there is no room for a block.
+    fn is_in_for_header(&self, site: &Site) -> bool {
+        let text = |at: usize| self.tokens.get(at).map_or("", |token| token.text);
+        text(site.pivot + 1) == "="
+            && (text(site.tokens.start - 1) == "(" || text(site.tokens.end) == ")")
+    }
+
     /// What takes the place of `%=`. The target is named twice, so an index that may call a
     /// function is worked out once and saved.
     fn assign(&mut self, site: &Site, helper: &str) -> String {
@@ -128,9 +142,7 @@ impl<'a> Editor<'a> {
             |pair: &[Token]| pair[1].text == "(" && (pair[0].is_word() || pair[0].text == ">");
         let may_call = |pair: &[Token]| is_call(pair) || pair[1].text == "%";
         let saves = tokens[first..site.pivot].windows(2).any(may_call);
-        // A `for` header has no room for a block, so there a private variable holds the index.
-        let opener = || tokens[..first].iter().rfind(|it| it.depth < tokens[first].depth);
-        let hoists = saves && opener().is_some_and(|it| it.text == "{");
+        let hoists = saves && !self.is_in_for_header(site);
         if hoists {
             self.insert(tokens[first].span.start, "{ ".into());
             self.insert(tokens[site.tokens.end].span.end, " }".into());
@@ -168,12 +180,20 @@ impl<'a> Editor<'a> {
             self.replace(open, format!("let {name} = "));
             self.replace(close, ";".into());
         } else {
+            // A local holds it, since a private variable would count as not uniform.
+            let mut around = self.tokens[..open].iter().rev();
+            let header = around.find(|it| it.text == "for").map_or(0, |it| it.depth);
+            if let Some(block) = around.find(|it| it.depth < header) {
+                // Ahead of any edit to the block's first statement.
+                let place = Span { start: block.span.end, end: block.span.end };
+                self.edits.insert(0, (place, format!(" var {name} = 0;")));
+            }
             let integer = format!("{name}_type");
             self.appendix += &format!(
-                "\nalias {integer} = i32;\nvar<private> {name}: i32;\n\
-                 fn {name}_save(x: i32) -> i32 {{ {name} = x; return x; }}\n"
+                "\nalias {integer} = i32;\n\
+                 fn {name}_save(p: ptr<function, i32>, x: i32) -> i32 {{ *p = x; return x; }}\n"
             );
-            self.replace(open, format!("[{name}_save({integer}("));
+            self.replace(open, format!("[{name}_save(&{name}, {integer}("));
             self.replace(close, "))]".into());
         }
         name

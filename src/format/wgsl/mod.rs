@@ -131,7 +131,7 @@ fn lower_text<'a>(
     }
     let mut code = Cow::Borrowed(text);
     if !calls.is_empty() {
-        editor.uncover_built_ins(&|name| read::is_public(&module, name))?;
+        editor.uncover_built_ins(&calls, &|name| read::is_public(&module, name))?;
         for (site, index) in calls {
             helpers[index].1.iter().for_each(|(name, _)| editor.redirect(site, name));
         }

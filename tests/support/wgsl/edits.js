@@ -119,5 +119,12 @@ export const EDITS = {
       @diagnostic(off, chromium.unreachable_code,) { out += x % three; }`,
     out: 2,
   },
+  '%= in a for header keeps a uniform value uniform': {
+    globals: 'fn one() -> u32 { return 1; }',
+    body: `var a = array(1e10, 1e10); {a[one() - 1] %= 7;
+      for (var i = 0; i < 2; a[one()] %= 3) { i++; if a[1] > 0 { workgroupBarrier(); } } }
+      out = a[0] + a[1];`,
+    out: 5,
+  },
   'names outside ASCII': { body: 'let δ = three; /* 🙂 */ out = x%δ;', out: 1 },
 };
