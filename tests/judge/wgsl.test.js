@@ -51,6 +51,25 @@ test('on lavapipe', needs('dawn', 'lavapipe'), async (t) => {
     })),
   );
 
+  await t.test('the guards hold, and rename nothing, where the built-ins are hidden', async () => {
+    const names = 'select min max abs trunc floor fract sqrt exp2 log2 ldexp fma countLeadingZeros';
+    const hiders = `${names} vec2 vec3`
+      .split(' ')
+      .map((name) => `fn ${name}() {}`)
+      .join(' ');
+    const lowered = (kernel) => {
+      const { code } = lower(kernel.replace('vec3<f32>', 'vec3f') + hiders);
+      assert.ok(code.includes(hiders), code);
+      return code;
+    };
+    for (const [expression, truth] of Object.entries(GUARDED)) {
+      for (const shape of SHAPES.slice(1, 3)) {
+        const { error, at } = await sweep(device, lowered, expression, truth, shape);
+        assert.ok(error <= allowedError(expression, shape.element), `${expression} ${at}`);
+      }
+    }
+  });
+
   await t.test('a sequence with a rare branch holds', () =>
     assertWithinBound({ 'sin(a)': Math.sin }, SHAPES.slice(0, 2), () => ({
       target: 'generic',

@@ -30,10 +30,11 @@ test('only the calls change, and only the helpers in use follow', () => {
   assert.deepEqual(code.match(/(?<=^fn )\w+/gm), ['shade', 'lk_tanh_vec3f32', 'lk_frem_f32_1']);
 });
 
-test('a declaration that hides a built-in is renamed only if a helper needs that', () => {
-  const head = 'alias f16 = f32; const a = 1; const v1 = 2; fn exp() {} fn min() {}\n';
+test('a declaration that hides a built-in is renamed only if no helper can do without that', () => {
+  const head = `alias f16 = f32; const a = 1; const v1 = 2; fn exp() {} fn min() {} \
+override select = 1.0; alias vec3 = vec3f; fn bitcast() {}\n`;
   const [first] = untagged(lower(head + SHADER).code).split('\n');
-  assert.equal(first, head.trim().replace('min', 'lk_min'));
+  assert.equal(first, head.trim().replace('bitcast', 'lk_bitcast'));
 });
 
 test('each rewrite has its place, in editor columns and in bytes', () => {
@@ -100,7 +101,7 @@ test('errors have a place, and the engine works afterwards', () => {
   assert.equal(LowerError, core.LowerError);
   const place = { name: 'LowerError', code: 'syntax', line: 2, column: 15, frame: /\^{7}$/ };
   assert.throws(() => lower(BROKEN), { ...place, message: /missing/ });
-  const publicName = `override select = 1.0;\n${SHADER}`;
+  const publicName = `override bitcast = 1.0;\n${SHADER}`;
   assert.throws(() => lower(publicName), { code: 'unsupported', line: 1, column: 10 });
   assert.throws(() => lower(Uint8Array.of(0x66, 0xff)), { code: 'invalid-input' });
   assert.equal(operations(SHADER).length, 3);

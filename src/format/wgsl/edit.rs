@@ -6,9 +6,11 @@ use super::write::type_name;
 use crate::error::{Code, Fault, Span};
 use alloc::{format, string::String, vec::Vec};
 
-pub struct Editor<'a> {
-    source: &'a str,
-    tokens: &'a [Token<'a>],
+pub struct Editor<'a, 't> {
+    pub source: &'a str,
+    pub tokens: &'t [Token<'a>],
+    /// The names at module scope, each of which hides any built-in that shares it.
+    declared: Vec<&'t Token<'a>>,
     /// Begins every name that is added, and none of the source's.
     pub prefix: String,
     /// Module-scope declarations, to go after the source.
@@ -20,8 +22,8 @@ pub struct Editor<'a> {
     renamed: Vec<&'a str>,
 }
 
-impl<'a> Editor<'a> {
-    pub fn new(source: &'a str, tokens: &'a [Token<'a>]) -> Self {
+impl<'a, 't> Editor<'a, 't> {
+    pub fn new(source: &'a str, tokens: &'t [Token<'a>]) -> Self {
         // From the source's hash, so that files that are lowered apart can still be joined.
         let fnv = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
         let mut tag = tokens.iter().flat_map(|it| it.text.bytes()).fold(0x811C_9DC5, fnv) >> 16;
@@ -30,7 +32,30 @@ impl<'a> Editor<'a> {
         }
         let (appendix, edits, renamed) = Default::default();
         let prefix = format!("lk{tag:04x}_");
-        Editor { source, tokens, prefix, appendix, edits, temporaries: 0, renamed }
+        let declared = tokens::declared(tokens).collect();
+        Editor { source, tokens, declared, prefix, appendix, edits, temporaries: 0, renamed }
+    }
+
+    pub fn hides(&self, name: &str) -> bool {
+        self.declared.iter().any(|token| token.text == name)
+    }
+
+    /// Says `vec3f` for `vec3<f32>` and `vec3(1.0f)`, if the source has a `vec3` of its own.
+    pub fn with_visible_vectors(&self, mut code: String) -> String {
+        for vector in ["vec2", "vec3", "vec4"].into_iter().filter(|name| self.hides(name)) {
+            for (element, suffix) in [("f32", 'f'), ("f16", 'h'), ("u32", 'u'), ("i32", 'i')] {
+                code = code.replace(&format!("{vector}<{element}>"), &format!("{vector}{suffix}"));
+            }
+            let (constructor, mut at) = (format!("{vector}("), 0);
+            while let Some(found) = code[at..].find(&constructor) {
+                at += found + vector.len();
+                let arguments = code[at..].split(')').next().unwrap_or_default();
+                if let Some(suffix @ ('f' | 'h' | 'u')) = arguments.chars().next_back() {
+                    code.insert(at, suffix);
+                }
+            }
+        }
+        code
     }
 
     fn replace(&mut self, token: usize, text: String) {
@@ -43,7 +68,7 @@ impl<'a> Editor<'a> {
     }
 
     /// WGSL cannot name a built-in that a module-scope declaration hides. So where the helpers
-    /// need one, that declaration takes the prefix. `is_public` names are the host's to use.
+    /// cannot do without one, that declaration takes the prefix. `is_public` names are the host's to use.
     pub fn uncover_built_ins(
         &mut self,
         calls: &[(&Site, usize)],
@@ -62,7 +87,7 @@ impl<'a> Editor<'a> {
                 needed.push(token.text);
             }
         }
-        for name in tokens::declared(self.tokens).filter(|name| needed.contains(&name.text)) {
+        for name in self.declared.iter().filter(|name| needed.contains(&name.text)) {
             if is_public(name.text) {
                 let message =
                     format!("'{}' hides a built-in that the lowering needs; rename it", name.text);
@@ -120,7 +145,7 @@ impl<'a> Editor<'a> {
     fn constructor(&mut self, site: &Site) -> String {
         let ty = site.operation.ty;
         let name = format!("{}{}", self.prefix, super::short_name(ty));
-        let alias = format!("\nalias {name} = {};\n", type_name(ty));
+        let alias = self.with_visible_vectors(format!("\nalias {name} = {};\n", type_name(ty)));
         if !self.appendix.contains(&alias) {
             self.appendix += &alias;
         }

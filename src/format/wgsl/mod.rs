@@ -11,10 +11,10 @@ use super::MAX_WARNINGS;
 use crate::error::{Code, Diagnostic, Fault, Span};
 use crate::ir::{Function, Node, Op, Type, Value};
 use crate::lowered::{Lowered, Record};
-use crate::options::{Options, Pass, Target};
+use crate::options::{Accuracy, Options, Pass, Target};
 use crate::pass::{Applied, Pipeline};
 use crate::request::Request;
-use crate::target::{ModuleTarget, Profile, Support};
+use crate::target::{Legality, ModuleTarget, Profile, Support};
 use crate::verify::{self, Sampling, Verification};
 use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use edit::Editor;
@@ -59,12 +59,22 @@ pub(crate) fn lower_request<'a>(
     request: &Request,
 ) -> Result<Lowered<'a>, Diagnostic> {
     let options = &with_target(request)?;
-    let module = ModuleTarget { restrict: Some(&write::restrict), ..ModuleTarget::default() };
-    let profile = Profile::new(options, module)?;
     let filename = options.filename.as_deref();
     let text = super::as_text(input, filename)?;
-    lower_text(text, &mut Pipeline::new(&profile).observed_by(request.observer), &profile, filename)
-        .map_err(|fault| fault.render(text, filename))
+    let tokens = tokens::tokenize(text);
+    let editor = Editor::new(text, &tokens);
+    // Upstream has no sequences to stand in for a built-in.
+    let is_hidden = |name: &str| options.accuracy != Accuracy::Upstream && editor.hides(name);
+    let restrict = |legality: &mut Legality| write::restrict(legality, &is_hidden);
+    let module = ModuleTarget { restrict: Some(&restrict), ..ModuleTarget::default() };
+    let profile = Profile::new(options, module)?;
+    lower_text(
+        editor,
+        &mut Pipeline::new(&profile).observed_by(request.observer),
+        &profile,
+        filename,
+    )
+    .map_err(|fault| fault.render(text, filename))
 }
 
 /// The same options, with `webgpu` as the default target.
@@ -82,24 +92,23 @@ fn with_target(options: &Options) -> Result<Options, Diagnostic> {
 }
 
 fn lower_text<'a>(
-    text: &'a str,
+    mut editor: Editor<'a, '_>,
     pipeline: &mut Pipeline,
     profile: &Profile,
     filename: Option<&str>,
 ) -> Result<Lowered<'a>, Fault<Span>> {
-    let tokens = tokens::tokenize(text);
-    let module = read::parse(text, &tokens)?;
+    let (text, tokens) = (editor.source, editor.tokens);
+    let module = read::parse(text, tokens)?;
     let legality = &profile.legality;
     let is_wanted = |op, ty| {
         !matches!(legality.support(op, ty), Support::Native | Support::Carried)
             && !legality.is_kept(op, ty)
     };
-    let mut editor = Editor::new(text, &tokens);
     let mut function = Function::default();
     function.symbols.spell_type = Some(write::type_name);
     let (mut helpers, mut calls) = (Vec::<(Operation, Helper)>::new(), Vec::new());
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
-    let sites = read::sites(&module, &tokens, &is_wanted)?;
+    let sites = read::sites(&module, tokens, &is_wanted)?;
     for site in &sites {
         let (operation, span) = (site.operation, tokens[site.pivot].span);
         let Some(caller) = site.function else {
@@ -116,8 +125,10 @@ fn lower_text<'a>(
             warnings.extend(pipeline.report.warnings.drain(..).map(at_site));
             let rule = pipeline.report.rewrites.drain(..).next().map(|applied| applied.rule);
             if let Some(rule) = rule {
-                let code = write::helper(&function, &name).map_err(at_site)?;
-                editor.appendix += &format!("\n// {KEEP}: {rule}\n{code}");
+                let code =
+                    write::helper(&function, &name, editor.hides("select")).map_err(at_site)?;
+                editor.appendix +=
+                    &editor.with_visible_vectors(format!("\n// {KEEP}: {rule}\n{code}"));
             }
             helpers.push((operation, rule.map(|rule| (name, rule))));
         }

@@ -54,8 +54,8 @@ pub fn built_in_named(name: &str) -> Option<Op> {
     BUILT_INS.iter().find(|row| row.0 == name).map(|row| row.1)
 }
 
-/// Keeps the rules from using what WGSL cannot say.
-pub fn restrict(legality: &mut Legality) {
+/// Keeps the rules from using what WGSL cannot say, or what the source's own names hide.
+pub fn restrict(legality: &mut Legality, is_hidden: &dyn Fn(&str) -> bool) {
     let is_spelt = |op: &Op| {
         BUILT_INS.iter().any(|row| row.1 == *op) || SPELLINGS.iter().any(|row| row.1.contains(op))
     };
@@ -65,6 +65,14 @@ pub fn restrict(legality: &mut Legality) {
     legality.set(Op::Frac, Kinds::F16_F32, Support::Native);
     // It need not be fused.
     legality.set(Op::Fma, Kinds::ANY, Support::Carried);
+    let spelt = SPELLINGS.iter().filter_map(|(spelling, ops)| {
+        Some((spelling.trim_start_matches("T(").split_once('(')?.0, ops[0]))
+    });
+    for (name, op) in BUILT_INS.iter().copied().chain(spelt) {
+        if op.is_intrinsic() && is_hidden(name) {
+            legality.set(op, Kinds::ANY, Support::Missing);
+        }
+    }
 }
 
 pub fn type_name(ty: Type) -> String {
@@ -82,7 +90,7 @@ fn shaped(ty: Type, element: &str) -> String {
 }
 
 /// Prints `function`, whose only branches are the builder's.
-pub fn helper(function: &Function, name: &str) -> Result<String, Fault> {
+pub fn helper(function: &Function, name: &str, avoids_select: bool) -> Result<String, Fault> {
     let names = vec![String::new(); function.value_count()];
     let mut printer = Printer { function, names, count: 0, out: String::new(), blocks: Vec::new() };
     let mut parameters = Vec::new();
@@ -99,6 +107,9 @@ pub fn helper(function: &Function, name: &str) -> Result<String, Fault> {
     for (position, branch) in branches.into_iter().enumerate() {
         match branch {
             Some(branch) => printer.branch(position, branch),
+            None if avoids_select && function[function.order[position]].op == Op::Select => {
+                printer.select_by_if(function.order[position]);
+            }
             None => printer.statement(function.order[position])?,
         }
     }
@@ -213,6 +224,17 @@ impl Printer<'_> {
             }
         }
         Ok(())
+    }
+
+    fn select_by_if(&mut self, value: Value) {
+        let operands = self.function.operands(value);
+        let [condition, chosen, other] = [0, 1, 2].map(|index| self.operand(operands[index]));
+        let (result, ty) = (self.declare("var", &other), self.function[operands[0]].ty);
+        for index in 0..if ty.is_vector() { ty.lanes() } else { 1 } {
+            let lane = if ty.is_vector() { format!("[{index}]") } else { String::new() };
+            self.line(&format!("if {condition}{lane} {{ {result}{lane} = {chosen}{lane}; }}"));
+        }
+        self.define(value, &result);
     }
 
     /// A phi is a variable that starts as its first operand, and takes its second as the block ends.
