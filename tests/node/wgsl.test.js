@@ -8,6 +8,7 @@ import { LowerError, lower, lowerDevice, verify } from 'lowerkit/wgsl';
 import { lowerkit } from '../support/command.js';
 import { scratch } from '../support/scratch.js';
 import { EDITS, shaderOf } from '../support/wgsl/edits.js';
+import { EXPANDED, GUARDED } from '../support/wgsl/sweep.js';
 
 const SHADER = `// pow(a, b) % c
 fn shade(é: vec3f, k: f32) -> vec3f {
@@ -84,6 +85,25 @@ test('options choose the operations', () => {
   assert.throws(() => lower(SHADER, { target: 'dxil' }), { code: 'invalid-option' });
   assert.throws(() => lower(SHADER, { passes: ['scalarizer'] }), /does not apply to WGSL/);
   assert.throws(() => lower(SHADER, { keep: ['tanhh'] }), /did you mean 'tanh'/);
+});
+
+test("a software version calls none of the driver's approximations", () => {
+  const approximation = /\b(a?(sin|cos|tan)h?|atan2|exp2?|log2?|pow)\(/g;
+  for (const call of Object.keys({ ...GUARDED, ...EXPANDED }).filter((it) => it !== 'a % b')) {
+    for (const [type, accuracy] of [
+      ['f32', 'precise'],
+      ['f16', 'precise'],
+      ['vec2f', 'fast'],
+    ]) {
+      const source = `enable f16; fn f(a: ${type}, b: ${type}) { _ = ${call}; }`;
+      const { code } = lower(source, { accuracy, expand: [call.split('(')[0]] });
+      assert.deepEqual(code.match(approximation), null, `${call} on ${type}`);
+    }
+  }
+  const source = 'fn f(a: f32) { _ = pow(a, a) + exp2(a) + cosh(a); }';
+  assert.deepEqual(operations(source, { expand: ['pow'] }), ['pow', 'cosh']);
+  const { ok, rules } = verify(source, { expand: ['pow'], samples: 500 });
+  assert.ok(ok, JSON.stringify(rules));
 });
 
 test('an override expression is left, with a warning', () => {

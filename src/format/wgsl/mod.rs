@@ -66,15 +66,29 @@ pub(crate) fn lower_request<'a>(
     // Upstream has no sequences to stand in for a built-in.
     let is_hidden = |name: &str| options.accuracy != Accuracy::Upstream && editor.hides(name);
     let restrict = |legality: &mut Legality| write::restrict(legality, &is_hidden);
-    let module = ModuleTarget { restrict: Some(&restrict), ..ModuleTarget::default() };
-    let profile = Profile::new(options, module)?;
-    lower_text(
-        editor,
-        &mut Pipeline::new(&profile).observed_by(request.observer),
-        &profile,
-        filename,
-    )
-    .map_err(|fault| fault.render(text, filename))
+    let module = || ModuleTarget { restrict: Some(&restrict), ..ModuleTarget::default() };
+    let profile = Profile::new(options, module())?;
+    let is_expanding = !options.expand.is_empty() && options.accuracy != Accuracy::Upstream;
+    let software = is_expanding.then(|| Profile::new(options, module()).map(in_software));
+    let software = software.transpose()?;
+    let profiles = [Some(&profile), software.as_ref()].into_iter().flatten();
+    let mut pipelines: Vec<_> =
+        profiles.map(|it| Pipeline::new(it).observed_by(request.observer)).collect();
+    lower_text(editor, &mut pipelines, &profile, filename)
+        .map_err(|fault| fault.render(text, filename))
+}
+
+/// A software version may lean on none of the driver's approximations, bar those in `keep`.
+fn in_software(mut profile: Profile) -> Profile {
+    use Op::{Acos, Asin, Atan, Atan2, Cos, Exp, Exp2, Log, Log2, Pow, Sin, Tan};
+    for op in [Exp, Exp2, Log, Log2, Pow, Sin, Cos, Tan, Asin, Acos, Atan, Atan2] {
+        for ty in [Type::F16, Type::F32] {
+            if !profile.legality.is_kept(op, ty) {
+                profile.legality.set(op, ty.kind(), Support::Missing);
+            }
+        }
+    }
+    profile
 }
 
 /// The same options, with `webgpu` as the default target.
@@ -91,9 +105,10 @@ fn with_target(options: &Options) -> Result<Options, Diagnostic> {
     }
 }
 
+/// The first pipeline builds the guards, and the last what `expand` names.
 fn lower_text<'a>(
     mut editor: Editor<'a, '_>,
-    pipeline: &mut Pipeline,
+    pipelines: &mut [Pipeline],
     profile: &Profile,
     filename: Option<&str>,
 ) -> Result<Lowered<'a>, Fault<Span>> {
@@ -121,6 +136,8 @@ fn lower_text<'a>(
             let at_site = |fault: Fault| Fault::new(fault.0.0, span, fault.0.2);
             let name = helper_name(&editor.prefix, operation, helpers.len());
             build(&mut function, operation, &name);
+            let is_expanded = legality.support(operation.op, operation.ty) == Support::Missing;
+            let pipeline = &mut pipelines[if is_expanded { pipelines.len() - 1 } else { 0 }];
             pipeline.run(&mut function).map_err(at_site)?;
             warnings.extend(pipeline.report.warnings.drain(..).map(at_site));
             let rule = pipeline.report.rewrites.drain(..).next().map(|applied| applied.rule);
