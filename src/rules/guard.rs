@@ -17,9 +17,9 @@
 //! The error is the primitives' own, which docs/wgsl.md lists for real drivers. The guards add
 //! under 3e-5, bar pow's 9e-5 for a constant fractional exponent and a result past 2^±109.
 
-use super::numeric::{is_half, mad, narrow, polynomial, widen};
+use super::numeric::{is_half, mad, narrow, polynomial, widen, with_sign_of};
 use super::{Bound, Build, Modes, Rule, atan, pow::product};
-use crate::ir::{Builder, Flags, Kinds, Op, Term, float::power_of_two};
+use crate::ir::{Builder, Flags, Kinds, Op, Term, Type, float::power_of_two};
 use core::f64::consts::{LN_2, LOG2_E, PI};
 
 const fn guard(name: &'static str, op: Op, modes: Modes, bound: Bound, build: Build) -> Rule {
@@ -29,6 +29,10 @@ const fn guard(name: &'static str, op: Op, modes: Modes, bound: Bound, build: Bu
 /// `expand` passes these by, for the software version.
 const fn around(name: &'static str, op: Op, build: Build) -> Rule {
     Rule { if_missing: Modes::empty(), ..guard(name, op, Modes::OURS, Bound::CloseIfNormal, build) }
+}
+
+const fn rounding(name: &'static str, op: Op) -> Rule {
+    guard(name, op, Modes::OURS, Bound::ExactIfNormal, whole)
 }
 
 const FAST_POW: Bound = Bound::Relative { millionths: 1000, half: 2 };
@@ -49,6 +53,10 @@ pub const RULES: &[Rule] = &[
     }),
     guard("pow.guard", Op::Pow, Modes::PRECISE, Bound::CloseIfNormal, |b, x| pow(b, x, false)),
     guard("pow.guard.fast", Op::Pow, Modes::FAST, FAST_POW, |b, x| pow(b, x, true)),
+    rounding("roundeven.guard", Op::RoundEven),
+    rounding("trunc.guard", Op::FTrunc),
+    rounding("floor.guard", Op::Floor),
+    rounding("ceil.guard", Op::Ceil),
 ];
 
 /// Below this, two terms of a series are within 4e-6. From here up, WGSL's loosest absolute
@@ -66,6 +74,26 @@ fn built_in(x: Term, op: Op) -> Term {
 /// x + cubic·x³ near zero, and `far` elsewhere. A NaN takes the series, and so stays one.
 fn odd_series<'b>(b: &'b Builder, x: Term<'b>, cubic: f64, far: Term<'b>) -> Term<'b> {
     x.abs().ge(NEAR_ZERO).select(far, x * mad(b, x * x, cubic, 1.0))
+}
+
+/// By way of an integer, since the plain rule adds and takes away 2^23, which a driver cancels.
+fn whole<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let x = widen(b, operands[0]);
+    let size = x.abs();
+    let integer = size.fptosi(Type::I32);
+    let inward = integer.sitofp(Type::F32);
+    let outward = (integer + 1).sitofp(Type::F32);
+    let rounded = match b.operation() {
+        Op::Floor => inward.unless(x.lt(-inward), outward),
+        Op::Ceil => inward.unless(x.gt(inward), outward),
+        Op::RoundEven => {
+            let fraction = size - inward;
+            inward.unless(fraction.gt(0.5) | fraction.eq(0.5) & (integer & 1).ne(0), outward)
+        }
+        _ => inward,
+    };
+    let rounded = size.lt(power_of_two(23)).select(rounded, size);
+    narrow(b, with_sign_of(b, rounded, x, b.assumed()))
 }
 
 fn tanh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {

@@ -61,12 +61,16 @@ fn sections() -> Vec<Section> {
     });
     sections.push(("generic, with the operation in `expand`", expanded));
     let guarded = MODES.map(|mode| {
-        let options = Options { expand: ["log".into()].into(), ..targeting(Target::Vulkan, mode) };
-        let mut evidence = collect(&options);
-        evidence.rules.retain(|(report, _)| report.operation == "log");
-        measure(evidence)
+        let each = ["log", "roundeven", "trunc", "floor", "ceil"].into_iter().flat_map(|name| {
+            let options =
+                Options { expand: [name.into()].into(), ..targeting(Target::Vulkan, mode) };
+            let mut evidence = collect(&options);
+            evidence.rules.retain(|(report, _)| report.operation == name);
+            measure(evidence)
+        });
+        each.collect()
     });
-    sections.push(("vulkan, with `log` in `expand`", guarded));
+    sections.push(("vulkan, with the operation in `expand`", guarded));
     sections
 }
 

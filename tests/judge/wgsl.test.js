@@ -51,6 +51,18 @@ test('on lavapipe', needs('dawn', 'lavapipe'), async (t) => {
     })),
   );
 
+  await t.test('software rounding is exact', async () => {
+    const roundeven = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
+    for (const name of ['trunc', 'floor', 'ceil', 'roundeven']) {
+      const lowered = (code) => lower(code, { expand: [name] }).code;
+      const [call, truth] = [`${name.replace('even', '')}(a)`, Math[name] ?? roundeven];
+      for (const shape of SHAPES.slice(1, 3)) {
+        const { error, at } = await sweep(device, lowered, call, (a) => truth(a), shape);
+        assert.equal(error, 0, `${call} ${at}`);
+      }
+    }
+  });
+
   await t.test('the guards hold, and rename nothing, where the built-ins are hidden', async () => {
     const names = 'select min max abs trunc floor fract sqrt exp2 log2 ldexp fma countLeadingZeros';
     const hiders = `${names} vec2 vec3`
