@@ -132,6 +132,8 @@ test('long and deep expressions work or are refused, and never overflow the stac
   assert.equal(operations(returning(`x${' % x'.repeat(1000)}`)).length, 1000);
   assert.equal(operations(returning(`${'tanh('.repeat(90)}x${')'.repeat(90)}`)).length, 90);
   const tooMany = [`x${' + x'.repeat(1e5)}`, `${'-('.repeat(1e5)}x`, `v${'.xy'.repeat(1e5)}.x`];
+  assert.equal(operations(returning(`f32(x > 0${' && x > 0'.repeat(500)}) % x`)).length, 1);
+  tooMany.push(`${'('.repeat(500)}x${')'.repeat(500)}`);
   for (const value of tooMany) assert.throws(() => lower(returning(value)), { code: 'limit' });
 });
 

@@ -40,6 +40,7 @@ fn deep_expression(tokens: &[Token]) -> Option<usize> {
             b')' | b']' => depth = at_opening.pop().map_or(0, |inside| inside - 1),
             b',' | b';' | b'{' | b'}' => depth = at_opening.last().copied().unwrap_or(0),
             b'.' if byte(index + 1) > b'9' => depth += 1,
+            b'&' | b'|' | b'<' | b'>' if byte(index + 1) == first => {}
             // Those of `vec3<f32>` are no operators.
             b'<' if byte(index + 2) != b'>' => depth += 1,
             b'>' if byte(index.wrapping_sub(2)) != b'<' => depth += 1,

@@ -35,6 +35,12 @@ pub struct Site<'m> {
 pub fn parse(source: &str, tokens: &[Token]) -> Result<Module, Fault<Span>> {
     super::limits::check(tokens)?;
     naga::front::wgsl::parse_str(&as_naga_reads_it(source, tokens)).map_err(|error| {
+        // It gives neither a place nor, outside its notes, a reason.
+        if error.notes().any(|note| note.contains("recursion limit")) {
+            let deepest = tokens.iter().max_by_key(|token| token.depth);
+            let span = deepest.map_or(Span::new(0, 0), |token| token.span);
+            return Fault::new(Code::Limit, span, "brackets or types nest too deeply".into());
+        }
         let (span, label) = error.labels().next().unwrap_or_default();
         let range = span.to_range().filter(|range| source.get(range.clone()).is_some());
         let Range { start, end } = range.unwrap_or_default();
