@@ -85,7 +85,36 @@ fn as_naga_reads_it<'a>(source: &'a str, tokens: &[Token]) -> Cow<'a, str> {
             attribute[..=length].iter().for_each(|token| overwrite(token.span, ""));
         }
     }
+    for target in swizzle_targets(tokens) {
+        for (index, token) in target.iter().enumerate().take(target.len() - 1) {
+            overwrite(token.span, if index == 0 { "_" } else { "" });
+        }
+    }
     text
+}
+
+/// Each `v.xy =` or `v.xy *=`, which naga lacks, unless a call or a remainder may be part of it.
+fn swizzle_targets<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    let text = |at: usize| tokens.get(at).map_or("", |token| token.text);
+    (1..tokens.len()).filter(move |&at| text(at - 1) == ".").filter_map(move |at| {
+        let is_in = |lanes: &[u8]| text(at).bytes().all(|letter| lanes.contains(&letter));
+        if !matches!(text(at).len(), 2..=4) || !(is_in(b"xyzw") || is_in(b"rgba")) {
+            return None;
+        }
+        let equals = match (text(at + 1), text(at + 2)) {
+            ("=", "=") => return None,
+            ("=", _) => at + 1,
+            ("+" | "-" | "*" | "/" | "&" | "|" | "^", "=") => at + 2,
+            ("<", "<") | (">", ">") if text(at + 3) == "=" => at + 3,
+            _ => return None,
+        };
+        let is_before = |it: &Token| it.depth < tokens[at].depth || matches!(it.text, ";" | "}");
+        let target = &tokens[tokens[..at].iter().rposition(is_before)? + 1..=equals];
+        let may_be_site = |it: &[Token]| {
+            it[0].text == "%" || it[1].text == "(" && built_in_named(it[0].text).is_some()
+        };
+        (!target.windows(2).any(may_be_site)).then_some(target)
+    })
 }
 
 /// The sites whose operation `is_wanted`, outermost first, in the source's order.

@@ -126,5 +126,13 @@ export const EDITS = {
       out = a[0] + a[1];`,
     out: 5,
   },
+  'assignments to a swizzle, and to a member that looks like one': {
+    globals: 'struct S { rgb: f32 }',
+    body: `var v = array(vec3(x)); var s = S(x); s.rgb %= 7; s.rgb += tanh(big);
+      v[next()].xy = v[0].xy % three; if x > 0 {} (v[0]).gb *= vec2(tanh(big));
+      for (v[0].xz += vec2(x) % 7; calls < 2; v[next() - 1].yx -= tanh(vec2(-big))) {}
+      out = v[0].x + 10 * v[0].y + 100 * s.rgb;`,
+    out: 526,
+  },
   'names outside ASCII': { body: 'let δ = three; /* 🙂 */ out = x%δ;', out: 1 },
 };
