@@ -139,11 +139,32 @@ pub fn sites<'m>(
             sites.extend(scope.site(handle, tokens, is_wanted)?);
         }
     }
+    for lane in constant_arguments(module, tokens) {
+        sites.retain(|site| !lane.contains(&site.pivot));
+    }
     let key = |site: &Site| [site.tokens.start as u32, !site.tokens.end as u32];
     let order = tokens::sorted(&mut sites.iter().map(key));
     let mut sites: Vec<_> = order.map(|index| sites[index].clone()).collect();
     sites.dedup_by_key(|site| site.pivot);
     Ok(sites)
+}
+
+/// A broadcast's lane must be a const expression, which naga leaves as it is if it cannot fold it.
+fn constant_arguments(module: &Module, tokens: &[Token]) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    for (at, name) in tokens.iter().enumerate() {
+        if matches!(name.text, "subgroupBroadcast" | "quadBroadcast")
+            && !module.functions.iter().any(|(_, it)| it.name.as_deref() == Some(name.text))
+        {
+            let end =
+                at + 2 + tokens.iter().skip(at + 2).take_while(|it| it.depth > name.depth).count();
+            // The last comma but for a trailing one. A template list may hold others.
+            let is_comma =
+                |&at: &usize| tokens[at].text == "," && tokens[at].depth == name.depth + 1;
+            found.extend((at + 2..end - 1).rfind(is_comma).map(|comma| comma..end));
+        }
+    }
+    found
 }
 
 struct Scope<'m, 'c> {

@@ -134,5 +134,10 @@ export const EDITS = {
       out = v[0].x + 10 * v[0].y + 100 * s.rgb;`,
     out: 526,
   },
+  'a lane that must stay a constant': {
+    head: 'enable subgroups;',
+    body: 'out = subgroupBroadcast(x % three, u32(5f % mix(1f, 1f, 0.5f)),);',
+    out: 1,
+  },
   'names outside ASCII': { body: 'let δ = three; /* 🙂 */ out = x%δ;', out: 1 },
 };
