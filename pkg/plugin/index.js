@@ -23,7 +23,10 @@ function isOurs(file, exclude) {
  * @param {string | Uint8Array} code
  */
 function moduleOf(code) {
-  if (typeof code === 'string') return `export default ${JSON.stringify(code)};\n`;
+  if (typeof code === 'string') {
+    // A BOM belongs to the file and not to its text, and a browser refuses a shader that has one.
+    return `export default ${JSON.stringify(code.replace(/^\uFEFF/, ''))};\n`;
+  }
   const base64 = Buffer.from(code).toString('base64');
   return `export default Uint8Array.from(atob('${base64}'), (c) => c.charCodeAt(0));\n`;
 }

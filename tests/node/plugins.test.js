@@ -29,7 +29,7 @@ const SPIRV = new Uint8Array(
 );
 
 const FILES = {
-  'my shaders/ü.wgsl': SHADER,
+  'my shaders/ü.wgsl': `\uFEFF${SHADER}`,
   'a.spv': SPIRV,
   'broken.wgsl': 'fn f() -> f32 {\n  return tanh(missing);\n}\n',
   'override.wgsl': 'override a = 2.0;\noverride b = pow(a, a);\n',
