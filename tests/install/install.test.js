@@ -55,7 +55,7 @@ test('attw finds the types', () => {
     'wgsl.wasm',
     'client',
   ];
-  assert.match(tool('attw', [tarball, ...flags]), /bundler.*🟢/);
+  assert.match(tool('attw', [tarball, ...flags]), /"lowerkit" +│ 🟢 \(ESM\) +│ 🟢/);
 });
 
 test('the types serve a strict project that has no DOM library', () => {

@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import {
   assertExact,
-  assertWithin,
   compiled,
   fromBits,
   lowered,
@@ -75,7 +74,9 @@ for (const type of ['float', 'double']) {
 
     test('fast rounds to nearest too', () => {
       const kernel = narrow('convert.to.fp16', { options: { accuracy: 'fast' } });
-      assertWithin(kernel.measure(few, { where: ({ want }) => Number.isFinite(want) }), 0.5);
+      // Fast promises neither an infinity nor the sign of a zero.
+      const where = ({ want }) => Number.isFinite(want) && want !== 0;
+      assertExact(kernel.measure(few, { where }));
     });
 
     test('upstream calls the library', () => {

@@ -235,6 +235,7 @@ async function measures(page) {
   assert.equal(await page.locator('.heat.lowerkit [class^=band]').count(), 1);
   assert.ok((await page.locator('.heat.upstream [class^=band]').count()) > 3);
   await page.getByRole('radio', { name: 'fast' }).check();
+  await settled(page);
   await page.fill('#attempt', '1, inf');
   assert.match(await text(page, '#attempt-help'), /nothing is promised/);
 
