@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // The lowerkit command: picks a subcommand and turns its failure into an exit code.
+import './tiering.js';
 import { checkCommand } from './check.js';
 import { lowerCommand } from './lower.js';
 import { optCommand } from './opt.js';

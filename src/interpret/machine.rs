@@ -220,6 +220,8 @@ impl<'a> Machine<'a> {
             Op::FSub, Type::F32 => known!(FSub);
             Op::FMul, Type::F32 => known!(FMul);
             Op::FMulAdd, Type::F32 => known!(FMulAdd);
+            Op::FAbs, Type::F32 => known!(FAbs);
+            Op::FDiv, Type::F32 => known!(FDiv);
             Op::FCmp, Type::F32 => known!(FCmp);
             _, _ => scalar;
         }

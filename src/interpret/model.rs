@@ -53,7 +53,7 @@ pub fn half_toward_zero(value: f64) -> u64 {
 
 /// 1 or -1, by a hash: which way an error falls is up to the device, but is the same each time.
 fn direction(x: f64) -> f64 {
-    if x.to_bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 63 == 0 { 1.0 } else { -1.0 }
+    1f64.copysign(f64::from_bits(x.to_bits().wrapping_mul(0x9E37_79B9_7F4A_7C15)))
 }
 
 /// Moves a finite, non-zero float by whole steps, unless that would make it anything else.

@@ -48,13 +48,8 @@ impl Scalar {
         let (x, y) = (|| model.read(a, ty), || model.read(b, ty));
         Ok(match op {
             Op::Freeze | Op::Bitcast | Op::ZExt => a,
-            Op::Select => {
-                if a != 0 {
-                    b
-                } else {
-                    c
-                }
-            }
+            // Without a branch, which random inputs would defeat. So too for comparisons.
+            Op::Select => c ^ (b ^ c) & a.wrapping_neg(),
             Op::And => a & b,
             Op::Or => a | b,
             Op::Xor => a ^ b,
@@ -75,8 +70,16 @@ impl Scalar {
             // A predicate is a set of four outcomes: equal, greater, less, unordered.
             Op::FCmp => {
                 let (x, y) = (x(), y());
-                let outcome = u8::from(x > y) | u8::from(x < y) << 1;
-                u64::from(self.imm >> if x.is_nan() | y.is_nan() { 3 } else { outcome } & 1)
+                let outcome = 3 - 2 * u8::from(x >= y) - u8::from(x <= y);
+                u64::from(self.imm >> outcome & 1)
+            }
+            Op::ICmp => {
+                // For each predicate, the set of less, equal and greater.
+                static HOLDS: [u8; 10] = [2, 5, 4, 6, 1, 3, 4, 6, 1, 3];
+                let bias = float::sign_bit(ty) * u64::from(self.imm >= Predicate::Sgt as u8);
+                let outcome = u8::from(a ^ bias >= b ^ bias) + u8::from(a ^ bias > b ^ bias);
+                (HOLDS[usize::from(self.imm.saturating_sub(Predicate::Eq as u8))] >> outcome & 1)
+                    .into()
             }
             _ if ty.is_float() => return self.on_floats(operands, model),
             _ => self.on_integers(operands, model)? & self.result.mask(),
@@ -189,13 +192,6 @@ impl Scalar {
             Op::Shl => a << b,
             Op::LShr => a >> b,
             Op::AShr => (s >> b) as u64,
-            Op::ICmp => {
-                let predicate = self.imm.saturating_sub(Predicate::Eq as u8);
-                let order = if self.imm >= Predicate::Sgt as u8 { s.cmp(&t) } else { a.cmp(&b) };
-                // For each predicate, the set of less, equal and greater.
-                const HOLDS: [u8; 10] = [2, 5, 4, 6, 1, 3, 4, 6, 1, 3];
-                (HOLDS[predicate as usize] >> (order as i8 + 1) & 1).into()
-            }
             Op::Trunc => a,
             Op::SExt => s as u64,
             Op::UIToFP => from_integer(a, result),
