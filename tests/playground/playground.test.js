@@ -355,6 +355,10 @@ async function suitsAPhoneInTheDark(page) {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
     assert.ok((await page.locator('#plot svg').boundingBox()).height > 180);
   }
+  await page.locator('#open').evaluate((it) => it.scrollIntoView());
+  await pick(page, 'a.png', [0x89, 0x50]);
+  await page.getByRole('alert').getByText('neither UTF-8').waitFor();
+  assert.ok((await page.locator('#notice-text').boundingBox()).y >= 0, 'the refusal is in view');
 }
 
 async function takesAMegabyte(page) {

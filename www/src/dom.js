@@ -71,6 +71,8 @@ export const placeholder = (text) => html('p', { class: 'placeholder' }, text);
 export function notify(text = '') {
   byId('notice-text').textContent = text;
   byId('notice').hidden = !text;
+  // On a phone, the button that led here may be a screen further down.
+  if (text) byId('notice').scrollIntoView({ block: 'nearest' });
 }
 
 /** @param {unknown} error */
