@@ -1,4 +1,4 @@
-// Prints docs/libm.md's table: machine instructions for each libm function on gfx1030, from
+// Prints docs/accuracy.md's last table: machine instructions for each libm function on gfx1030, from
 // lowerkit and from libclc. Both go through the same opt and llc, with every call inlined.
 //
 //   npm run build && node bench/libm-libclc.js

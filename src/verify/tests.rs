@@ -105,8 +105,10 @@ fn every_rule_keeps_its_promise() {
             problems.push(format!("{} was never applied", rule.name));
         }
     }
-    let (path, page) =
-        (concat!(env!("CARGO_MANIFEST_DIR"), "/docs/accuracy.md"), render(&sections));
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/accuracy.md");
+    // The last section needs llc, so a benchmark makes it.
+    let old = std::fs::read_to_string(path).unwrap();
+    let page = render(&sections) + &old[old.rfind("\n## Instructions beside libclc").unwrap()..];
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(path, &page).unwrap();
     }
@@ -130,6 +132,7 @@ inputs. A sampled worst error is a lower limit; a rule's header in `src/rules/` 
 - **Upstream** is LLVM's sequence for the same operation: its cost, then its error when held to the
   `precise` promise. It is blank where LLVM has none, and leaves the operation alone or refuses it.
 - A rule that serves both `precise` and `fast` is listed once.
+- [libclc's counts](#instructions-beside-libclcs) are at the end.
 ";
 
 fn render(sections: &[Section]) -> String {
