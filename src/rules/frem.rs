@@ -74,15 +74,7 @@ fn is_whole_power_of_two(size: f64) -> bool {
 
 /// `size`, which is not negative, with a's sign.
 pub(super) fn signed_as<'b>(b: &'b Builder, a: Term<'b>, size: Term<'b>) -> Term<'b> {
-    if b.has(Op::CopySign, a.ty()) {
-        return size.with(Op::CopySign, a);
-    }
-    let is_negative = match a.ty().element() {
-        _ if b.assumes(Flags::NSZ) => a.lt(0.0),
-        Type::F32 => a.to_bits().lt(0),
-        _ => a.high_word().lt(0),
-    };
-    size.unless(is_negative, -size)
+    super::numeric::with_sign_of(b, size, a, b.assumed())
 }
 
 /// Every step is exact, and from 1 up the divisor cannot make the quotient overflow.

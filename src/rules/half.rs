@@ -6,19 +6,12 @@
 //! All are exact, also where f32 subnormals flush and the target's own conversion truncates.
 //! A NaN stays a NaN, but may lose its payload.
 
+use super::basic::{exact, ours};
 use super::{Bound, Build, Modes, Rule};
 use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type, float::power_of_two};
 
-const fn ours(name: &'static str, op: Op, kinds: Kinds, build: Build) -> Rule {
-    Rule::new(name, op, kinds, Modes::OURS, Bound::Exact, build)
-}
-
 const fn upstream(name: &'static str, op: Op, kinds: Kinds, build: Build) -> Rule {
     Rule::new(name, op, kinds, Modes::UPSTREAM, Bound::Exact, build)
-}
-
-const fn always(name: &'static str, op: Op, kinds: Kinds, build: Build) -> Rule {
-    Rule::new(name, op, kinds, Modes::ALL, Bound::Exact, build)
 }
 
 const WIDER: Kinds = Kinds::F64.union(Kinds::OTHER);
@@ -31,10 +24,10 @@ pub const RULES: &[Rule] = &[
     ours("f64-to-f16.bits", Op::ToHalfBits, Kinds::F64, from_double),
     ours("f16-to-f32", Op::FromHalf, Kinds::F32, |b, x| decode(b, x[0].to_bits())),
     ours("f16-to-f32.bits", Op::FromHalfBits, Kinds::F32, from_half_bits),
-    always("f16-to-wider", Op::FromHalf, WIDER, through_float),
-    always("f16-to-wider.bits", Op::FromHalfBits, WIDER, through_float),
-    always("f16-to-bits", Op::ToHalfBits, Kinds::F16, |_, x| x[0].to_bits()),
-    always("bits-to-f16", Op::FromHalfBits, Kinds::F16, |_, x| x[0].bitcast(Type::F16)),
+    exact("f16-to-wider", Op::FromHalf, WIDER, through_float),
+    exact("f16-to-wider.bits", Op::FromHalfBits, WIDER, through_float),
+    exact("f16-to-bits", Op::ToHalfBits, Kinds::F16, |_, x| x[0].to_bits()),
+    exact("bits-to-f16", Op::FromHalfBits, Kinds::F16, |_, x| x[0].bitcast(Type::F16)),
     upstream("to-f16.upstream", Op::ToHalf, Kinds::F32_F64, narrow_by_call),
     upstream("to-f16.upstream", Op::ToHalfBits, Kinds::F32_F64, narrow_by_call),
     upstream("f16-to-f32.upstream", Op::FromHalf, Kinds::F32, widen_by_call),

@@ -1,11 +1,7 @@
 //! The minimum, maximum and median of three, for a driver without them. All are exact.
 
-use super::{Bound, Build, Modes, Rule};
+use super::{Rule, basic::exact};
 use crate::ir::{Builder, Flags, Kinds, Op, Term};
-
-const fn exact(name: &'static str, op: Op, kinds: Kinds, build: Build) -> Rule {
-    Rule::new(name, op, kinds, Modes::ALL, Bound::Exact, build)
-}
 
 pub const RULES: &[Rule] = &[
     exact("min3.expand", Op::SMin3, Kinds::INT, |b, x| nested(b, Op::SMin, x)),

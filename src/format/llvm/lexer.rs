@@ -94,10 +94,14 @@ pub fn unescape(quoted: &[u8]) -> String {
     if is_plain_name(&name) { name.into() } else { ["\"", &name, "\""].concat() }
 }
 
+/// Just past the byte order mark, if there is one.
+pub fn start_of_code(text: &str) -> usize {
+    text.len() - text.strip_prefix('\u{FEFF}').unwrap_or(text).len()
+}
+
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        let position = text.len() - text.strip_prefix('\u{FEFF}').unwrap_or(text).len();
-        Lexer { bytes: text.as_bytes(), position }
+        Lexer { bytes: text.as_bytes(), position: start_of_code(text) }
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use super::{Writer, lines};
 use crate::error::Span;
+use crate::format::llvm::lexer::start_of_code;
 use crate::format::llvm::source::Module;
 use crate::ir::Symbols;
 use alloc::{format, string::String, vec::Vec};
@@ -21,7 +22,7 @@ impl Writer<'_> {
     ) -> Option<String> {
         let mut edits = Vec::new();
         if let Some(triple) = triple.filter(|&triple| Some(triple) != module.target.triple) {
-            let start = self.input.len() - self.input.trim_start_matches('\u{FEFF}').len();
+            let start = start_of_code(self.input);
             edits.push(match module.triple {
                 Some(span) => Edit { span, text: format!("\"{triple}\"") },
                 None => Edit {
@@ -74,7 +75,7 @@ impl Writer<'_> {
         }
         for &(name, ty) in self.needs.types.iter().filter(|it| !module.dxil_types.contains(&it.0)) {
             let definition = format!("%dx.types.{name} = type {}", symbols.type_name(ty));
-            let start = self.input.len() - self.input.trim_start_matches('\u{FEFF}').len();
+            let start = start_of_code(self.input);
             match module.end_of_types {
                 Some(end) => add_after(end, format!("{newline}{newline}{definition}")),
                 None => at_start
