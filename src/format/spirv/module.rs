@@ -30,6 +30,7 @@ bitflags::bitflags! {
         const REMOVED = 1 << 9;
         /// No longer a conversion, so it may not have a rounding mode.
         const UNROUNDED = 1 << 10;
+        const DEFINED = 1 << 11;
     }
 }
 
@@ -91,8 +92,13 @@ impl<'a> Instruction<'a> {
     }
 
     pub fn string(self, index: usize) -> Vec<u8> {
-        let bytes = self.words.iter().skip(index).flat_map(|word| word.to_le_bytes());
-        bytes.take_while(|&byte| byte != 0).collect()
+        let mut bytes = Vec::new();
+        loop {
+            match (self.word(index + bytes.len() / 4) >> (bytes.len() % 4 * 8)) as u8 {
+                0 => return bytes,
+                byte => bytes.push(byte),
+            }
+        }
     }
 
     pub fn span(self) -> Span {
@@ -173,7 +179,7 @@ impl<'a> Module<'a> {
                 fast_math: [Flags::empty(); Kinds::COUNT],
             },
         };
-        let (mut at, mut open_function) = (HEADER_WORDS, None);
+        let (mut at, mut open_function, mut memory_models) = (HEADER_WORDS, None, 0);
         // These name ids that are defined later.
         let mut deferred = Vec::new();
         while let Some(&first) = words.get(at) {
@@ -186,7 +192,7 @@ impl<'a> Module<'a> {
             let it = Instruction::new(words, at);
             match (it.opcode(), open_function) {
                 (FUNCTION, None) => {
-                    module.entry(it, 2)?.marks |= Marks::FUNCTION;
+                    module.define(it, 2)?.marks |= Marks::FUNCTION;
                     open_function = Some(at);
                 }
                 (FUNCTION_END, Some(start)) => {
@@ -201,7 +207,12 @@ impl<'a> Module<'a> {
                         deferred.push(it);
                     }
                     if open_function.is_none() && module.functions.is_empty() {
+                        memory_models += usize::from(opcode == MEMORY_MODEL);
                         module.note_global(it)?;
+                    }
+                    // In a function it is always an id, and must not name a type that we add.
+                    if it.word(1) >= bound && open_function.is_some() {
+                        module.entry(it, 1)?;
                     }
                     module.note_value(it)?;
                 }
@@ -219,8 +230,8 @@ impl<'a> Module<'a> {
         if entry_points == 0 && !module.capabilities.contains(Capabilities::LINKAGE) {
             return Err(cut_short("with no OpEntryPoint"));
         }
-        if !instructions(words, HEADER_WORDS..at).any(|it| it.opcode() == MEMORY_MODEL) {
-            return Err(cut_short("with no OpMemoryModel"));
+        if memory_models != 1 {
+            return Err(cut_short("without exactly one OpMemoryModel"));
         }
         Ok(module)
     }
@@ -268,6 +279,17 @@ impl<'a> Module<'a> {
         Ok(&mut self.ids[id as usize])
     }
 
+    /// As `entry`, for the instruction's result.
+    #[inline(never)]
+    fn define(&mut self, it: Instruction, index: usize) -> Result<&mut Id, Fault<Span>> {
+        let entry = self.entry(it, index)?;
+        if entry.marks.contains(Marks::DEFINED) {
+            return Err(it.invalid("its result id is defined twice"));
+        }
+        entry.marks |= Marks::DEFINED;
+        Ok(entry)
+    }
+
     /// An instruction whose first operand is a numeric type defines a value of it. That holds for
     /// unknown instructions too, so no grammar is needed: decorations come before types.
     #[inline]
@@ -277,11 +299,14 @@ impl<'a> Module<'a> {
             TYPE_BOOL..=TYPE_VECTOR => return Ok(()),
             VARIABLE if it.word(3) == 7 => self.entry(it, 2)?.marks |= Marks::LOCAL,
             FUNCTION_PARAMETER => self.entry(it, 2)?.marks |= Marks::LOCAL,
-            EXT_INST => self.trinary_uses += usize::from(it.word(3) == self.trinary),
+            EXT_INST => {
+                self.entry(it, 3)?;
+                self.trinary_uses += usize::from(it.word(3) == self.trinary);
+            }
             _ => {}
         }
         if marks.contains(Marks::TYPE) && it.words.len() > 2 {
-            let entry = self.entry(it, 2)?;
+            let entry = self.define(it, 2)?;
             (entry.at, entry.ty) = (it.at as u32, ty);
         }
         Ok(())
@@ -297,7 +322,7 @@ impl<'a> Module<'a> {
             CAPABILITY => self.note_capability(it),
             EXTENSION => self.has_trinary_extension |= it.string(1) == TRINARY_NAME,
             EXT_INST_IMPORT => {
-                self.entry(it, 1)?;
+                self.define(it, 1)?;
                 match &it.string(2)[..] {
                     GLSL_NAME if self.glsl == 0 => self.glsl = it.word(1),
                     TRINARY_NAME if self.trinary == 0 => self.trinary = it.word(1),
@@ -358,11 +383,12 @@ impl<'a> Module<'a> {
             (TYPE_FLOAT, &[width]) => float_type(width),
             (TYPE_VECTOR, &[element, lanes @ 2..=4]) => {
                 let Id { ty, marks, .. } = self.id(element);
-                marks.contains(Marks::TYPE).then(|| ty.with_lanes(lanes as usize))
+                (marks.contains(Marks::TYPE) && !ty.is_vector())
+                    .then(|| ty.with_lanes(lanes as usize))
             }
             _ => None,
         };
-        let entry = self.entry(it, 1)?;
+        let entry = self.define(it, 1)?;
         if let Some(ty) = ty {
             entry.ty = ty;
             entry.marks |= Marks::TYPE;
@@ -410,13 +436,12 @@ impl<'a> Module<'a> {
     }
 
     pub fn function_name(&self, id: u32) -> String {
-        match self.id(id).at as usize {
-            0 => format!("%{id}"),
-            at => {
-                let it = Instruction::new(self.words, at);
-                String::from_utf8_lossy(&it.string(if it.opcode() == NAME { 2 } else { 3 })).into()
-            }
-        }
+        let at = self.id(id).at as usize;
+        let name = (at != 0).then(|| {
+            let it = Instruction::new(self.words, at);
+            String::from_utf8(it.string(if it.opcode() == NAME { 2 } else { 3 })).ok()
+        });
+        name.flatten().unwrap_or_else(|| format!("%{id}"))
     }
 }
 

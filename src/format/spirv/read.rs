@@ -146,9 +146,11 @@ impl Reader {
             return Err(Fault::new(Code::Unsupported, it.span(), message));
         }
 
-        let mut operands = Vec::with_capacity(3);
+        let (mut operands, start) = (Vec::with_capacity(3), self.definitions[0] as usize);
         for &id in ids {
-            let definition = module.definition(id).filter(|definition| definition.at < it.at);
+            let definition = module.definition(id).filter(|definition| {
+                definition.at < module.functions[0].start || (start..it.at).contains(&definition.at)
+            });
             let definition =
                 definition.ok_or_else(|| it.invalid("an operand is not a number defined above"))?;
             operands.push(self.operand(module, definition, it.at, is_link));
@@ -287,7 +289,7 @@ fn splat_bits(module: &Module, definition: Instruction) -> Option<u64> {
     if definition.opcode() != CONSTANT_COMPOSITE {
         return scalar(definition);
     }
-    let mut lanes = definition.words[3..].iter().map(|&id| scalar(module.definition(id)?));
+    let mut lanes = definition.words[3..].iter().take(4).map(|&id| scalar(module.definition(id)?));
     let first = lanes.next()?;
     lanes.all(|lane| lane == first).then_some(first)?
 }

@@ -39,6 +39,17 @@ describe('bad SPIR-V', needsTools, () => {
     assert.deepEqual([code, 4 * word], ['invalid-ir', instructions(binary).at(-3).byteOffset]);
   });
 
+  test("is refused for an id that is defined twice, or is another function's", () => {
+    const twice = assemble(module({ body: '%r = OpFNegate %float %a\n%s = OpFRem %float %a %b' }));
+    const [first, second] = instructions(twice).slice(-4);
+    twice.writeUInt32LE(first[2], second.byteOffset + 8);
+    assert.match(failure(twice).message, /defined twice/);
+    const other = `%g = OpFunction %void None %signature\n%top = OpLabel
+      %s = OpFRem %float %r %r\nOpReturn\nOpFunctionEnd`;
+    const across = assemble(`${module({ body: '%r = OpFNegate %float %a' })}\n${other}`);
+    assert.match(failure(across).message, /not a number defined above/);
+  });
+
   test('is refused for its version, its bound or an empty instruction', () => {
     const CASES = [
       [1, 0x10700, /word 1: the version/],
@@ -53,7 +64,7 @@ describe('bad SPIR-V', needsTools, () => {
     }
   });
 
-  test('never stops the engine, whichever words are wrong', () => {
+  test('is refused or gives what we read back, whichever words are wrong', () => {
     const rng = random(11);
     const mixed = 'T(dot(a, b) + max(min(a, b), min(max(a, b), c)) + mod(a, T(3)) + T(f16vec2(a)))';
     const binaries = [
@@ -71,7 +82,9 @@ describe('bad SPIR-V', needsTools, () => {
         const near = (words[at] & 0xffff0000) | rng.whole(0, 210);
         words[at] = [words[anywhere()], words[at] + rng.sign(), near, near][rng.whole(0, 3)];
       }
-      refused += Number(Boolean(failure(new Uint8Array(words.buffer), choices[rng.whole(0, 2)])));
+      const [input, options] = [new Uint8Array(words.buffer), choices[rng.whole(0, 2)]];
+      if (failure(input, options)) refused++;
+      else assert.ifError(failure(lower(input, options).code, options));
     }
     assert.ok(refused > 1000 && refused < 9000, `${refused} were refused`);
   });

@@ -4,7 +4,16 @@ import { describe, test } from 'node:test';
 import { needs } from '../../support/judges.js';
 import { fromBits, pairs, random, roundTo, specials, TYPES, times } from '../native/inputs.js';
 import { COUNT, kernel, run } from './device.js';
-import { assemble, disassemble, lowered, optimize, TRINARY, withOpcode } from './tools.js';
+import {
+  assemble,
+  disassemble,
+  instructions,
+  lowered,
+  opcodeOf,
+  optimize,
+  TRINARY,
+  withOpcode,
+} from './tools.js';
 
 const [OP_QUANTIZE, OP_FNEGATE, OP_FREM, OP_FMOD] = [116, 127, 140, 141];
 
@@ -92,6 +101,19 @@ function preserving(binary, type) {
 function answer(name, a, b) {
   const isOne = name === 'pow' && (a === 1 || (a === -1 && Math.abs(b) === Infinity));
   return isOne ? 1 : ALL[name][1](a, b);
+}
+
+/** Points a few mins and maxes at other operands, or swaps a min for a max. It stays valid. */
+function rewired(binary, rng) {
+  const [OP_EXT_INST, FMIN, FMAX] = [12, 37, 40];
+  const links = instructions(binary).filter((words) => opcodeOf(words) === OP_EXT_INST);
+  for (let count = 0; count < 4; count++) {
+    const at = rng.whole(1, links.length - 1);
+    const [link, earlier] = [links[at], links[rng.whole(0, at - 1)]];
+    if (count === 0) link[4] += link[4] < FMAX ? FMAX - FMIN : FMIN - FMAX;
+    else link[rng.whole(5, 6)] = earlier[[2, 5, 6][rng.whole(0, 2)]];
+  }
+  return Buffer.from(links[0].buffer);
 }
 
 const nearestHalves = (inputs) => inputs.map(([x]) => roundTo('half', x));
@@ -241,6 +263,30 @@ for (const driver of ['lavapipe', 'swiftshader']) {
     }
 
     if (others.length === 0) return;
+
+    for (const type of ['int', 'float']) {
+      test(`${type} chains keep their meaning when they are rewired at random`, () => {
+        const [rng, shape] = [random(12), { type }];
+        const first = type === 'float' ? 'mod(a, 8.0)' : 'a';
+        const terms = Object.values(CHAINS).flat();
+        const expression = terms.map((term, i) => `${term} * T(${7 ** i})`).join(' + ');
+        const body = `a = ${first}; r = ${expression};`;
+        const plain = optimize(kernel({ type, body }), '--ssa-rewrite');
+        const inputs = times(COUNT, () => times(3, () => rng.whole(-100, 100)));
+        let folds = 0;
+        for (let round = 0; round < 12; round++) {
+          const binary = rewired(plain, rng);
+          const folded = lowered(binary, TRINARY);
+          folds += disassemble(folded).split('3AMD').length - 1;
+          const [got, wanted] = [optimize(folded, '--amd-ext-to-khr'), binary].map((code) =>
+            run(driver, code, shape, inputs).map((x) => x + 0),
+          );
+          assert.deepEqual(got, wanted, disassemble(binary));
+        }
+        assert.ok(folds > 12 && folds < 12 * terms.length, `${folds} folds`);
+      });
+    }
+
     const SOFTWARE = { expand: ['f64-to-f16', 'f32-to-f16', 'f16-to-f32', 'f16-to-f64'] };
     const SHAPES = {
       'that computes with halves': { lanes: 3 },

@@ -34,18 +34,19 @@ impl Writer<'_> {
             module.mark(module.trinary, Marks::REMOVED);
         }
         let words = module.words;
-        let preamble = self.preamble(drops_trinary);
+        let mut out = self.preamble(drops_trinary);
         let functions = self.module.functions.first().map_or(words.len(), |first| first.start);
         let sections = [
-            &preamble[..],
-            &self.decorations,
+            &self.decorations[..],
             &words[self.module.preamble_end..functions],
             &self.globals,
             &self.code,
             &words[self.copied..],
             &self.helpers,
         ];
-        Some(sections.concat())
+        out.reserve(sections.iter().map(|section| section.len()).sum());
+        sections.iter().for_each(|section| out.extend_from_slice(section));
+        Some(out)
     }
 
     fn preamble(&self, drops_trinary: bool) -> Vec<u32> {
