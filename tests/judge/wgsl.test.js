@@ -6,7 +6,9 @@ import { needs } from '../support/judges.js';
 import { compileErrors, compute } from '../support/wgsl/compute.js';
 import { dawnDevice } from '../support/wgsl/dawn.js';
 import { EDITS, INPUT, shaderOf } from '../support/wgsl/edits.js';
+import { damaged, randomBody } from '../support/wgsl/random.js';
 import { allowedError, EXPANDED, GUARDED, sweep, WITH_CONSTANTS } from '../support/wgsl/sweep.js';
+import { random } from './native/inputs.js';
 
 const SHAPES = [
   { element: 'f32', lanes: 1 },
@@ -18,7 +20,8 @@ const SHAPES = [
 test('on lavapipe', needs('dawn', 'lavapipe'), async (t) => {
   const device = await dawnDevice('lavapipe');
   t.after(() => device.destroy());
-  const run = async (code) => (await compute(device, code, new Float32Array(INPUT)))[3];
+  const run = async (code, input = INPUT) =>
+    (await compute(device, code, new Float32Array(input)))[3];
 
   async function assertWithinBound(cases, shapes, optionsFor) {
     for (const [expression, truth] of Object.entries(cases)) {
@@ -121,6 +124,20 @@ test('on lavapipe', needs('dawn', 'lavapipe'), async (t) => {
   for (const [name, edit] of Object.entries(EDITS)) {
     await t.test(name, async () => assert.equal(await run(lower(shaderOf(edit)).code), edit.out));
   }
+
+  await t.test('random shaders, damaged or not, keep their meaning', async () => {
+    const [rng, outcomes, small] = [random(2), new Set(), [50, ...INPUT.slice(1)]];
+    for (let round = 0; round < 90; round++) {
+      const body = round % 4 ? damaged(randomBody(rng), rng) : randomBody(rng);
+      const source = shaderOf({ body });
+      if ((await compileErrors(device, source)).length > 0) continue;
+      const wanted = await run(source, small);
+      if (Number.isNaN(wanted)) continue;
+      assert.equal((await run(lower(source).code, small)) + 0, wanted + 0, source);
+      outcomes.add(wanted);
+    }
+    assert.ok(outcomes.size > 25, `only ${outcomes.size} results`);
+  });
 
   await t.test('files that are lowered apart can be joined', async () => {
     const library = 'fn wrap(a: f32, b: f32) -> f32 { return a % b; }';

@@ -5,9 +5,11 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import * as core from 'lowerkit';
 import { LowerError, lower, lowerDevice, verify } from 'lowerkit/wgsl';
+import { random } from '../judge/native/inputs.js';
 import { lowerkit } from '../support/command.js';
 import { scratch } from '../support/scratch.js';
 import { EDITS, shaderOf } from '../support/wgsl/edits.js';
+import { damaged } from '../support/wgsl/random.js';
 import { EXPANDED, GUARDED } from '../support/wgsl/sweep.js';
 
 const SHADER = `// pow(a, b) % c
@@ -36,6 +38,30 @@ test('a declaration that hides a built-in is renamed only if no helper can do wi
 override select = 1.0; alias vec3 = vec3f; fn bitcast() {}\n`;
   const [first] = untagged(lower(head + SHADER).code).split('\n');
   assert.equal(first, head.trim().replace('bitcast', 'lk_bitcast'));
+});
+
+test('an extension is not renamed with a declaration of its name', () => {
+  const { code } = lower('enable f16; alias f16 = f32; fn f() { let x = 1h; _ = tanh(x); }');
+  assert.match(untagged(code), /^enable f16; alias lk_f16 = f32;/);
+});
+
+test('a stray bracket is an error, even in what naga is not shown', () => {
+  const entry = '@compute @workgroup_size(1) fn select() {}';
+  for (const head of ['requires (;', 'fn g() { @diagnostic({ off, a) {} }']) {
+    assert.throws(() => lower(head + entry + SHADER), { code: 'syntax' });
+  }
+});
+
+test('constants get helpers of their own only up to a point', () => {
+  const calls = Array.from({ length: 1000 }, (_, n) => `_ = pow(x, ${n}.5);`);
+  const { code, rewrites } = lower(`fn f(x: f32) { ${calls.join('')} }`);
+  assert.deepEqual([rewrites.length, code.match(/^fn lk/gm).length], [1000, 257]);
+  assert.match(untagged(code), /lk_pow_f32\(x, 999\.5\)/);
+});
+
+test('the prefix is not one that the source has', () => {
+  const [taken] = lower(SHADER).code.match(/lk\w+?_/);
+  assert.ok(!lower(`// ${taken}\n${SHADER}`).code.includes(`${taken}tanh`));
 });
 
 test('each rewrite has its place, in editor columns and in bytes', () => {
@@ -165,6 +191,24 @@ test('every prefix of a shader lowers or gives a syntax error', () => {
       assert.equal(error.code, 'syntax', error.message);
     }
   }
+});
+
+test('a damaged shader is refused, or gives output that a second lowering leaves alone', () => {
+  const [rng, edits] = [random(1), Object.values(EDITS)];
+  let changed = 0;
+  for (let round = 0; round < 4000; round++) {
+    const source = damaged(shaderOf(edits[round % edits.length]), rng);
+    let code;
+    try {
+      code = lower(source).code;
+    } catch (error) {
+      assert.notEqual(error.code, 'internal', source);
+      continue;
+    }
+    changed += Number(code !== source);
+    assert.equal(lower(code).code, code, source);
+  }
+  assert.ok(changed > 400, `only ${changed} shaders were lowered`);
 });
 
 test('verify measures the rules that a shader needs', () => {

@@ -4,6 +4,7 @@ use super::read::Site;
 use super::tokens::{self, Token, is_word_character};
 use super::write::type_name;
 use crate::error::{Code, Fault, Span};
+use crate::ir::Type;
 use alloc::{format, string::String, vec::Vec};
 
 pub struct Editor<'a, 't> {
@@ -16,6 +17,10 @@ pub struct Editor<'a, 't> {
     /// Module-scope declarations, to go after the source.
     pub appendix: String,
     edits: Vec<(Span, String)>,
+    /// Insertions at the top of a block, which go ahead of any edit to its first statement.
+    locals: Vec<(Span, String)>,
+    /// The vectors that have been given an alias.
+    aliased: Vec<Type>,
     /// How many indices have been saved.
     temporaries: usize,
     /// The source's declarations that have had to take the prefix.
@@ -28,12 +33,25 @@ impl<'a, 't> Editor<'a, 't> {
         let fnv = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
         let mut tag = tokens.iter().flat_map(|it| it.text.bytes()).fold(0x811C_9DC5, fnv) >> 16;
         while source.contains(&format!("lk{tag:04x}_")) {
-            tag += 1;
+            tag = source.bytes().fold(tag + 1, fnv) >> 1;
         }
-        let (appendix, edits, renamed) = Default::default();
+        let (appendix, edits, locals, aliased, renamed) = Default::default();
         let prefix = format!("lk{tag:04x}_");
-        let declared = tokens::declared(tokens).collect();
-        Editor { source, tokens, declared, prefix, appendix, edits, temporaries: 0, renamed }
+        let outermost = (0..tokens.len()).filter(|&at| tokens[at].depth == 0);
+        let declared =
+            outermost.filter_map(|at| Some(&tokens[tokens::name_declared(tokens, at)?])).collect();
+        Editor {
+            source,
+            tokens,
+            declared,
+            prefix,
+            appendix,
+            edits,
+            locals,
+            aliased,
+            temporaries: 0,
+            renamed,
+        }
     }
 
     pub fn hides(&self, name: &str) -> bool {
@@ -74,7 +92,7 @@ impl<'a, 't> Editor<'a, 't> {
         calls: &[(&Site, usize)],
         is_public: &dyn Fn(&str) -> bool,
     ) -> Result<(), Fault<Span>> {
-        let helpers = tokens::tokenize(&self.appendix);
+        let helpers = tokens::tokenize(&self.appendix, usize::MAX);
         let is_local =
             |name: &str| name.len() == 1 || name.trim_end_matches(char::is_numeric) == "v";
         let mut needed = Vec::new();
@@ -98,7 +116,7 @@ impl<'a, 't> Editor<'a, 't> {
         Ok(())
     }
 
-    /// Whether the token names a declaration that is renamed, and not a member of a struct.
+    /// Whether the token names a declaration that is renamed, and not a member or an extension.
     fn is_renamed(&self, index: usize) -> bool {
         let token = &self.tokens[index];
         let is_member = || {
@@ -109,7 +127,15 @@ impl<'a, 't> Editor<'a, 't> {
             let keyword = opener.and_then(|at| at.checked_sub(2)).map(|at| self.tokens[at].text);
             keyword == Some("struct")
         };
-        self.renamed.contains(&token.text) && self.tokens[index - 1].text != "." && !is_member()
+        let is_extension = || {
+            let mut before = self.tokens[..index].iter().rev().take_while(|it| it.text != ";");
+            token.depth == 0 && before.any(|it| it.text == "enable")
+        };
+        self.renamed.contains(&token.text)
+            && index > 0
+            && self.tokens[index - 1].text != "."
+            && !is_member()
+            && !is_extension()
     }
 
     pub fn redirect(&mut self, site: &Site, helper: &str) {
@@ -145,8 +171,9 @@ impl<'a, 't> Editor<'a, 't> {
     fn constructor(&mut self, site: &Site) -> String {
         let ty = site.operation.ty;
         let name = format!("{}{}", self.prefix, super::short_name(ty));
-        let alias = self.with_visible_vectors(format!("\nalias {name} = {};\n", type_name(ty)));
-        if !self.appendix.contains(&alias) {
+        if !self.aliased.contains(&ty) {
+            self.aliased.push(ty);
+            let alias = self.with_visible_vectors(format!("\nalias {name} = {};\n", type_name(ty)));
             self.appendix += &alias;
         }
         name + "("
@@ -209,9 +236,8 @@ impl<'a, 't> Editor<'a, 't> {
             let mut around = self.tokens[..open].iter().rev();
             let header = around.find(|it| it.text == "for").map_or(0, |it| it.depth);
             if let Some(block) = around.find(|it| it.depth < header) {
-                // Ahead of any edit to the block's first statement.
                 let place = Span { start: block.span.end, end: block.span.end };
-                self.edits.insert(0, (place, format!(" var {name} = 0;")));
+                self.locals.push((place, format!(" var {name} = 0;")));
             }
             let integer = format!("{name}_type");
             self.appendix += &format!(
@@ -230,9 +256,11 @@ impl<'a, 't> Editor<'a, 't> {
                 self.replace(index, format!("{}{}", self.prefix, self.tokens[index].text));
             }
         }
-        let order = tokens::sorted(&mut self.edits.iter().map(|(span, _)| [span.start, span.end]));
+        let mut edits = self.locals;
+        edits.append(&mut self.edits);
+        let order = tokens::sorted(&mut edits.iter().map(|(span, _)| [span.start, span.end]));
         let (mut code, mut copied) = (String::new(), 0);
-        for (span, text) in order.map(|index| &self.edits[index]) {
+        for (span, text) in order.map(|index| &edits[index]) {
             // A token that was moved is renamed where it went.
             if let Some(kept) = self.source.get(copied..span.start as usize) {
                 code += kept;

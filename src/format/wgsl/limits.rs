@@ -1,57 +1,104 @@
-//! Refuses what would overflow the stack: naga recurses along each of these without a limit.
+//! Refuses what would overflow naga's stack, or take it minutes or gigabytes.
 
-use super::tokens::{self, Token};
+use super::declarations;
+use super::tokens::Token;
 use crate::error::{Code, Fault, Span};
-use crate::ir::Map;
-use alloc::{format, vec, vec::Vec};
+use alloc::{format, vec::Vec};
 
+pub const MAX_TOKENS: usize = 1 << 21;
+/// naga's time grows with the square of a function's length.
+const MAX_FUNCTION_TOKENS: usize = 1 << 17;
 /// Twice what Tint allows.
 const MAX_OPERATORS: u32 = 1024;
 /// Twice what Tint allows.
 const MAX_ELSES: u32 = 256;
-const MAX_DECLARATIONS: usize = 1024;
 
 pub fn check(tokens: &[Token]) -> Result<(), Fault<Span>> {
-    let chains = [
+    if let Some(excess) = tokens.get(MAX_TOKENS) {
+        return Err(past(excess, MAX_TOKENS, "tokens"));
+    }
+    let found = [
         (deep_expression(tokens), MAX_OPERATORS as usize, "operators"),
         (long_else_chain(tokens), MAX_ELSES as usize, "`else` branches"),
-        (deep_declaration(tokens), MAX_DECLARATIONS, "declarations that each need the next"),
+        (long_function(tokens), MAX_FUNCTION_TOKENS, "tokens in a function"),
     ];
-    for (token, limit, what) in chains {
+    for (token, limit, what) in found {
         if let Some(token) = token {
-            let message = format!("this is past the limit of {limit} {what}");
-            return Err(Fault::new(Code::Limit, tokens[token].span, message));
+            return Err(past(&tokens[token], limit, what));
         }
     }
-    Ok(())
+    declarations::check(tokens)
 }
 
-/// Counts the operators since the last separator, in each open bracket.
-fn deep_expression(tokens: &[Token]) -> Option<usize> {
-    let byte = |at: usize| tokens.get(at).map_or(0, |token| token.text.as_bytes()[0]);
-    let (mut at_opening, mut depth, mut prefixes) = (Vec::new(), 0, 0);
-    for index in 0..tokens.len() {
-        let first = byte(index);
-        match first {
-            b'(' | b'[' => {
-                depth += 1;
-                at_opening.push(depth);
-            }
-            b')' | b']' => depth = at_opening.pop().map_or(0, |inside| inside - 1),
-            b',' | b';' | b'{' | b'}' => depth = at_opening.last().copied().unwrap_or(0),
-            b'.' if byte(index + 1) > b'9' => depth += 1,
-            b'&' | b'|' | b'<' | b'>' if byte(index + 1) == first => {}
-            // Those of `vec3<f32>` are no operators.
-            b'<' if byte(index + 2) != b'>' => depth += 1,
-            b'>' if byte(index.wrapping_sub(2)) != b'<' => depth += 1,
-            b'=' if byte(index + 1) == b'=' => depth += 1,
-            b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^' | b'!' | b'~' => depth += 1,
+#[cold]
+pub fn past(token: &Token, limit: usize, what: &str) -> Fault<Span> {
+    Fault::new(Code::Limit, token.span, format!("this is past the limit of {limit} {what}"))
+}
+
+fn long_function(tokens: &[Token]) -> Option<usize> {
+    let mut start = None;
+    for (index, token) in tokens.iter().enumerate() {
+        match token.text {
+            "fn" if token.depth == 0 => start = Some(index),
+            "}" if token.depth == 0 => start = None,
+            _ if start.is_some_and(|start| index - start >= MAX_FUNCTION_TOKENS) => return start,
             _ => {}
         }
+    }
+    None
+}
+
+/// What lies in one pair of brackets.
+#[derive(Clone, Copy, Default)]
+struct Group {
+    /// Since the last separator: its own operators, and the height of its tallest inner group.
+    operators: u32,
+    inner: u32,
+    /// Before that separator.
+    tallest: u32,
+}
+
+impl Group {
+    fn height(self) -> u32 {
+        self.tallest.max(self.operators + self.inner)
+    }
+}
+
+/// A chain's first operand lies under all of its operators, so a group's height adds to theirs.
+fn deep_expression(tokens: &[Token]) -> Option<usize> {
+    let byte = |at: usize| tokens.get(at).map_or(0, |token| token.text.as_bytes()[0]);
+    let (mut around, mut group, mut prefixes) = (Vec::new(), Group::default(), 0);
+    for index in 0..tokens.len() {
+        let first = byte(index);
+        let is_operator = match first {
+            b'(' | b'[' => {
+                around.push(core::mem::take(&mut group));
+                false
+            }
+            b')' | b']' => {
+                let height = group.height() + 1;
+                group = around.pop().unwrap_or_default();
+                group.inner = group.inner.max(height);
+                first == b']'
+            }
+            b',' | b';' | b'{' | b'}' => {
+                group = Group { tallest: group.height(), ..Group::default() };
+                false
+            }
+            b'.' => byte(index + 1) > b'9',
+            b'&' | b'|' | b'<' | b'>' if byte(index + 1) == first => false,
+            // Those of `vec3<f32>` are no operators.
+            b'<' => byte(index + 2) != b'>',
+            b'>' => byte(index.wrapping_sub(2)) != b'<',
+            b'=' => byte(index + 1) == b'=',
+            _ => {
+                matches!(first, b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^' | b'!' | b'~')
+            }
+        };
         // A run of prefix operators takes more stack than a chain does.
         prefixes = if matches!(first, b'-' | b'!' | b'~' | b'*' | b'&') { prefixes + 1 } else { 0 };
-        depth += u32::from(first == b']') + if prefixes > 4 { 7 } else { 0 };
-        if depth > MAX_OPERATORS {
+        group.operators += u32::from(is_operator) + if prefixes > 4 { 7 } else { 0 };
+        if group.height() > MAX_OPERATORS {
             return Some(index);
         }
     }
@@ -73,45 +120,6 @@ fn long_else_chain(tokens: &[Token]) -> Option<usize> {
             "else" if depth == MAX_ELSES => return Some(index),
             "else" => depth += 1,
             _ => {}
-        }
-    }
-    None
-}
-
-/// Walks from each module-scope declaration to those that it names, depth first.
-fn deep_declaration(tokens: &[Token]) -> Option<usize> {
-    let names: Vec<_> = tokens::declared(tokens).collect();
-    if names.len() <= MAX_DECLARATIONS {
-        return None;
-    }
-    let mut by_name = Map::default();
-    for (index, name) in names.iter().enumerate() {
-        by_name.insert(name.text, index);
-    }
-    let start = |index: usize| {
-        names.get(index).map_or(tokens.len(), |name| tokens::within(tokens, name.span).start)
-    };
-    let body = |index: usize| (index, start(index) + 1..start(index + 1));
-    // The longest chain from each, or 0 before its visit.
-    let mut heights = vec![0; names.len()];
-    for root in 0..names.len() {
-        let mut path = vec![body(root)];
-        while let Some((index, rest)) = path.last_mut() {
-            let index = *index;
-            heights[index] = heights[index].max(1);
-            match tokens.get(rest.clone()).and_then(<[_]>::first).map(|it| by_name.get(it.text)) {
-                None => drop(path.pop()),
-                Some(Some(&used)) if heights[used] == 0 => path.push(body(used)),
-                Some(used) => {
-                    rest.start += 1;
-                    if let Some(&used) = used.filter(|&&used| used != index) {
-                        heights[index] = heights[index].max(heights[used] + 1);
-                    }
-                }
-            }
-            if heights[index] > MAX_DECLARATIONS {
-                return Some(start(index));
-            }
         }
     }
     None

@@ -1,13 +1,14 @@
 //! WGSL, edited in place: each call at risk goes to a helper, which is built in the IR, lowered by
 //! the same rules as any other format's code, and printed after the source.
 
+mod declarations;
 mod edit;
 mod limits;
 mod read;
 mod tokens;
 mod write;
 
-use super::MAX_WARNINGS;
+use super::{MAX_OUTPUT_BYTES, MAX_WARNINGS, identify};
 use crate::error::{Code, Diagnostic, Fault, Span};
 use crate::ir::{Function, Node, Op, Type, Value};
 use crate::lowered::{Lowered, Record};
@@ -23,6 +24,9 @@ use tokens::KEEP;
 
 /// A helper's name and its rule. None where the pipeline left the operation alone.
 type Helper = Option<(String, &'static str)>;
+
+/// Past so many, a constant operand shares the general helper, so that the appendix is bounded.
+const MAX_HELPERS: usize = 256;
 
 /// Lowers a WGSL module, given as a string or as its UTF-8 bytes.
 ///
@@ -61,7 +65,10 @@ pub(crate) fn lower_request<'a>(
     let options = &with_target(request)?;
     let filename = options.filename.as_deref();
     let text = super::as_text(input, filename)?;
-    let tokens = tokens::tokenize(text);
+    let render =
+        |fault: Fault<Span>| identify::explain(fault.render(text, filename), input, identify::WGSL);
+    let tokens = tokens::tokenize(text, limits::MAX_TOKENS + 1);
+    limits::check(&tokens).map_err(render)?;
     let editor = Editor::new(text, &tokens);
     // Upstream has no sequences to stand in for a built-in.
     let is_hidden = |name: &str| options.accuracy != Accuracy::Upstream && editor.hides(name);
@@ -74,8 +81,7 @@ pub(crate) fn lower_request<'a>(
     let profiles = [Some(&profile), software.as_ref()].into_iter().flatten();
     let mut pipelines: Vec<_> =
         profiles.map(|it| Pipeline::new(it).observed_by(request.observer)).collect();
-    lower_text(editor, &mut pipelines, &profile, filename)
-        .map_err(|fault| fault.render(text, filename))
+    lower_text(editor, &mut pipelines, &profile, filename).map_err(render)
 }
 
 /// A software version may lean on none of the driver's approximations, bar those in `keep`.
@@ -124,14 +130,21 @@ fn lower_text<'a>(
     let (mut helpers, mut calls) = (Vec::<(Operation, Helper)>::new(), Vec::new());
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     let sites = read::sites(&module, tokens, &is_wanted)?;
+    let (mut caller_name, mut caller) = ("", Default::default());
     for site in &sites {
-        let (operation, span) = (site.operation, tokens[site.pivot].span);
-        let Some(caller) = site.function else {
+        let (mut operation, span) = (site.operation, tokens[site.pivot].span);
+        let Some(name) = site.function else {
             warnings.push(left_in_override(site, span));
             continue;
         };
-        let caller = function.symbols.intern(caller);
-        let known = helpers.iter().position(|(known, _)| *known == operation);
+        if !core::ptr::eq(name, caller_name) {
+            (caller_name, caller) = (name, function.symbols.intern(name));
+        }
+        let find = |operation| helpers.iter().position(|(known, _)| *known == operation);
+        if helpers.len() >= MAX_HELPERS && find(operation).is_none() {
+            operation.constants = [None; 2];
+        }
+        let known = find(operation);
         if known.is_none() {
             let at_site = |fault: Fault| Fault::new(fault.0.0, span, fault.0.2);
             let name = helper_name(&editor.prefix, operation, helpers.len());
@@ -164,6 +177,9 @@ fn lower_text<'a>(
             helpers[index].1.iter().for_each(|(name, _)| editor.redirect(site, name));
         }
         code = Cow::Owned(editor.finish());
+        if code.len() > MAX_OUTPUT_BYTES {
+            return Err(limits::past(&tokens[0], MAX_OUTPUT_BYTES >> 20, "MiB of output"));
+        }
     }
     let warnings = warnings.into_iter().take(MAX_WARNINGS);
     let warnings = warnings.map(|fault| fault.render(text, filename)).collect();

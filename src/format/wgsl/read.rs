@@ -4,7 +4,7 @@ use super::tokens::{self, Token};
 use super::write::built_in_named;
 use crate::error::{Code, Fault, Span, excerpt};
 use crate::ir::{Op, Type, float};
-use alloc::{borrow::Cow, format, vec::Vec};
+use alloc::{borrow::Cow, format, vec, vec::Vec};
 use core::ops::Range;
 use naga::front::Typifier;
 use naga::proc::ResolveContext;
@@ -33,7 +33,6 @@ pub struct Site<'m> {
 }
 
 pub fn parse(source: &str, tokens: &[Token]) -> Result<Module, Fault<Span>> {
-    super::limits::check(tokens)?;
     naga::front::wgsl::parse_str(&as_naga_reads_it(source, tokens)).map_err(|error| {
         // It gives neither a place nor, outside its notes, a reason.
         if error.notes().any(|note| note.contains("recursion limit")) {
@@ -51,7 +50,10 @@ pub fn parse(source: &str, tokens: &[Token]) -> Result<Module, Fault<Span>> {
             }
             message => message.into(),
         };
-        Fault::new(Code::Syntax, Span::new(start, end), excerpt(&message))
+        let is_limit =
+            ["limit reached", "exceeds the maximum"].iter().any(|it| message.contains(it));
+        let code = if is_limit { Code::Limit } else { Code::Syntax };
+        Fault::new(code, Span::new(start, end), excerpt(&message))
     })
 }
 
@@ -62,12 +64,17 @@ fn as_naga_reads_it<'a>(source: &'a str, tokens: &[Token]) -> Cow<'a, str> {
         let width = span.range().len();
         text.to_mut().replace_range(span.range(), &format!("{with:width$}"));
     };
+    // To hide a bracket would leave naga and the editor at odds over what is in scope.
+    let is_list =
+        |list: &[Token]| list.iter().all(|it| it.is_word() || matches!(it.text, "," | "."));
     if source.starts_with('\u{FEFF}') {
         overwrite(Span::new(0, 3), "");
     }
     for directive in tokens.split_inclusive(|token| token.text == ";") {
         match directive[0].text {
-            "requires" => directive.iter().for_each(|token| overwrite(token.span, "")),
+            "requires" if is_list(&directive[..directive.len() - 1]) => {
+                directive.iter().for_each(|token| overwrite(token.span, ""))
+            }
             // It has the functions of this extension, and takes a name twice.
             "enable" => directive
                 .iter()
@@ -81,7 +88,10 @@ fn as_naga_reads_it<'a>(source: &'a str, tokens: &[Token]) -> Cow<'a, str> {
     for at in (1..tokens.len()).filter(|&at| tokens[at].text == "diagnostic") {
         let attribute = &tokens[at - 1..];
         let length = attribute.iter().take(10).position(|token| token.text == ")");
-        if let (Some(length), "@", 1..) = (length, attribute[0].text, attribute[0].depth) {
+        if let (Some(length @ 3..), "@", 1..) = (length, attribute[0].text, attribute[0].depth)
+            && attribute[2].text == "("
+            && is_list(&attribute[3..length])
+        {
             attribute[..=length].iter().for_each(|token| overwrite(token.span, ""));
         }
     }
@@ -108,7 +118,10 @@ fn swizzle_targets<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t 
             ("<", "<") | (">", ">") if text(at + 3) == "=" => at + 3,
             _ => return None,
         };
-        let is_before = |it: &Token| it.depth < tokens[at].depth || matches!(it.text, ";" | "}");
+        let is_before = |it: &Token| {
+            it.depth < tokens[at].depth
+                || it.depth == tokens[at].depth && matches!(it.text, ";" | "}" | "," | "=")
+        };
         let target = &tokens[tokens[..at].iter().rposition(is_before)? + 1..=equals];
         let may_be_site = |it: &[Token]| {
             it[0].text == "%" || it[1].text == "(" && built_in_named(it[0].text).is_some()
@@ -139,9 +152,8 @@ pub fn sites<'m>(
             sites.extend(scope.site(handle, tokens, is_wanted)?);
         }
     }
-    for lane in constant_arguments(module, tokens) {
-        sites.retain(|site| !lane.contains(&site.pivot));
-    }
+    let is_constant = constant_arguments(module, tokens);
+    sites.retain(|site| !is_constant[site.pivot]);
     let key = |site: &Site| [site.tokens.start as u32, !site.tokens.end as u32];
     let order = tokens::sorted(&mut sites.iter().map(key));
     let mut sites: Vec<_> = order.map(|index| sites[index].clone()).collect();
@@ -149,19 +161,23 @@ pub fn sites<'m>(
     Ok(sites)
 }
 
-/// A broadcast's lane must be a const expression, which naga leaves as it is if it cannot fold it.
-fn constant_arguments(module: &Module, tokens: &[Token]) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
-    for (at, name) in tokens.iter().enumerate() {
-        if matches!(name.text, "subgroupBroadcast" | "quadBroadcast")
-            && !module.functions.iter().any(|(_, it)| it.name.as_deref() == Some(name.text))
-        {
+/// By token, whether it is in a broadcast's lane. That must be a const expression, which naga
+/// leaves as it is if it cannot fold it.
+fn constant_arguments(module: &Module, tokens: &[Token]) -> Vec<bool> {
+    let mut found = vec![false; tokens.len()];
+    for broadcast in ["subgroupBroadcast", "quadBroadcast"] {
+        if module.functions.iter().any(|(_, it)| it.name.as_deref() == Some(broadcast)) {
+            continue;
+        }
+        for (at, name) in tokens.iter().enumerate().filter(|(_, it)| it.text == broadcast) {
             let end =
                 at + 2 + tokens.iter().skip(at + 2).take_while(|it| it.depth > name.depth).count();
             // The last comma but for a trailing one. A template list may hold others.
             let is_comma =
                 |&at: &usize| tokens[at].text == "," && tokens[at].depth == name.depth + 1;
-            found.extend((at + 2..end - 1).rfind(is_comma).map(|comma| comma..end));
+            if let Some(comma) = (at + 2..end - 1).rfind(is_comma) {
+                found[comma..end].fill(true);
+            }
         }
     }
     found

@@ -62,10 +62,11 @@ fn word_length(text: &str) -> usize {
     at
 }
 
-pub fn tokenize(source: &str) -> Vec<Token<'_>> {
+/// Stops at `most` tokens.
+pub fn tokenize(source: &str, most: usize) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     let (mut start, mut depth, mut is_kept) = (0, 0u32, false);
-    while start < source.len() {
+    while start < source.len() && tokens.len() < most {
         let first = source.as_bytes()[start];
         if matches!(first, b' ' | b'\t'..=b'\r') {
             start += 1;
@@ -123,18 +124,17 @@ pub fn remainder_operator(tokens: &[Token], range: Range<usize>) -> Option<usize
     })
 }
 
-/// The names that module-scope declarations introduce.
-pub fn declared<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
-    tokens.iter().enumerate().filter(|(_, token)| token.depth == 0).filter_map(|(at, token)| {
-        let mut after = tokens[at + 1..].iter();
-        match token.text {
-            "var" if after.clone().next()?.text == "<" => {
-                after.find(|token| token.text == ">").and_then(|_| after.next())
-            }
-            "var" | "fn" | "const" | "override" | "alias" | "struct" => after.next(),
-            _ => None,
+/// The index of the name that a declaration introduces, if its keyword is at `at`.
+pub fn name_declared(tokens: &[Token], at: usize) -> Option<usize> {
+    let mut after = at + 1..tokens.len();
+    match tokens[at].text {
+        "var" if tokens.get(at + 1)?.text == "<" => {
+            // An address space, an access mode and their commas.
+            after.by_ref().take(6).find(|&at| tokens[at].text == ">").and_then(|_| after.next())
         }
-    })
+        "var" | "let" | "fn" | "const" | "override" | "alias" | "struct" => after.next(),
+        _ => None,
+    }
 }
 
 /// The indices of `keys`, in their order and then in their own. One sort serves every caller.

@@ -1,0 +1,87 @@
+// Inputs that ask for much. Beside each is what its `limit` error says; without that, it is accepted.
+
+const times = (count, make) => Array.from({ length: count }, (_, n) => make(n, n + 1)).join('\n');
+const nested = (count, open, core, close) => open.repeat(count) + core + close.repeat(count);
+const TOO_LONG = [() => new Uint8Array((256 << 20) + 1), '256 MiB'];
+
+const define = (body, more = '') => `define void @f(float %x${more}) {\n${body}\nret void\n}\n`;
+const HUGE = '[1000000000 x float]';
+
+export const LLVM = [
+  TOO_LONG,
+  [() => `%t = type ${nested(257, '[1 x ', 'i8', ']')}`, '256'],
+  [() => `%t = type ${nested(250, '[1 x ', 'i8', ']')}`],
+  [() => `!0 = ${nested(100_000, '!{', '', '}')}`],
+  [() => define('%4000000000 = frem float %x, %x')],
+  [() => define('fadd <4000000000 x float> %v, splat (float 1.0)', ', <4000000000 x float> %v')],
+  [() => define(`%a = alloca ${HUGE}\nstore ${HUGE} zeroinitializer, ptr %a`)],
+];
+
+/** A library whose one function takes `count` remainders, with ids from `first` on. */
+function library(count, first, bound = first + count) {
+  const head = [
+    [17, 1],
+    [17, 5],
+    [14, 0, 1],
+    [22, 1, 32],
+    [33, 2, 1, 1],
+  ];
+  const body = Array.from({ length: count }, (_, n) => [140, 1, first + n, 4, 4]);
+  const all = [...head, [54, 1, 3, 0, 2], [55, 1, 4], [248, 5], ...body, [254, first], [56]];
+  const words = all.flatMap(([opcode, ...rest]) => [((rest.length + 1) << 16) | opcode, ...rest]);
+  return new Uint8Array(Uint32Array.from([0x07230203, 0x10000, 0, bound, 0].concat(words)).buffer);
+}
+
+export const SPIRV = [
+  [() => library(1, 6, 2 ** 32 - 1), '4194303 ids'],
+  [() => library(1, 4_194_300), '4194303 ids'],
+  [() => library(1000, 4_000_000)],
+];
+
+const inFunction = (body) => `fn f(x: f32) { var y = tanh(x); ${body} }`;
+const doubling = (count) => times(count, (n, m) => `const a${m} = array(a${n}, a${n});`);
+const wrapping = (keyword, count) => times(count, (n, m) => `${keyword} a${m} = array(a${n});`);
+const TABLE = `const table = array(${times(2000, (n) => `${n}.5,`)});`;
+const [COPIES, NESTING] = ['elements copied', '1024 arrays and structs'];
+
+export const WGSL = [
+  TOO_LONG,
+  [() => ';'.repeat(20e6), '2097152 tokens'],
+  [() => inFunction('y += x;'.repeat(30_000)), '131072 tokens in a function'],
+  [() => times(33_000, (n) => `fn f${n}() {}`), '32768 declarations'],
+  [() => times(100, (n) => `const a${n} = array(${'1, '.repeat(2000)});`), 'outside functions'],
+  [() => `${doubling(26)} const a0 = 1f;`, COPIES],
+  [() => inFunction(`const a0 = 1.0; ${doubling(26)}`), COPIES],
+  [
+    () =>
+      inFunction(`const a0 = 1; ${doubling(26).replace(/a(\d+) = .*/g, '$& { let a$1 = 0; }')}`),
+    COPIES,
+  ],
+  [
+    () => `struct s0 { a: f32 } ${times(26, (n, m) => `struct s${m} { a: s${n}, b: s${n} }`)}`,
+    COPIES,
+  ],
+  [() => TABLE + inFunction('y += table[u32(x)];'.repeat(3000)), COPIES],
+  [() => TABLE + inFunction('y += table[u32(x)];'.repeat(20))],
+  // Scalars do not double, though they come from a table.
+  [
+    () => `${TABLE} const t = array(table, table); const a0 = t[0][0];
+    ${times(40, (n, m) => `const a${m} = a${n} * a${n};`)}`,
+  ],
+  [() => inFunction(`let a0 = x; ${wrapping('let', 5000)}`), NESTING],
+  [() => inFunction(`const a0 = 1; ${wrapping('const', 1020)} let b = a1020;`)],
+  [
+    () =>
+      `alias a0 = f32; ${times(500, (n, m) => `alias a${m} = ${nested(9, 'array<', `a${n}`, ', 1>')};`)}`,
+    NESTING,
+  ],
+  [() => inFunction(`y = ${nested(30, '(', 'x', `${' + x'.repeat(900)})`)};`), '1024 operators'],
+  [
+    () => inFunction(`y = ${nested(30, 'max(', 'x', `${' + x'.repeat(900)}, x)`)};`),
+    '1024 operators',
+  ],
+  [() => inFunction(nested(120, '{', `y = x${' + x'.repeat(1020)};`, '}'))],
+  [() => inFunction(nested(1000, '{', '', '}')), 'brace nesting'],
+  [() => `const a = array(${'1, '.repeat(2048)});`, '2047 elements'],
+  [() => 'struct S { a: array<array<f32, 100000>, 100000> }', 'too large'],
+];
