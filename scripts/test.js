@@ -8,6 +8,7 @@ import { main, root, run } from './setup/process.js';
 import { useRust, useRustLinters, WASM_TARGET } from './setup/rust.js';
 
 const NO_STD = ['--manifest-path', 'tests/no_std/Cargo.toml'];
+const FUZZ = ['--manifest-path', 'fuzz/Cargo.toml'];
 const WASM = ['--target', WASM_TARGET];
 
 const cargo = (...args) => run('cargo', args);
@@ -37,10 +38,12 @@ const STEPS = {
     await useRustLinters();
     await cargo('fmt', '--check', '--all');
     await cargo('fmt', '--check', ...NO_STD);
+    await cargo('fmt', '--check', ...FUZZ);
     await clippy('--all-targets', '--features', 'wgsl');
     await clippy('--all-targets', '--features', 'wasm', ...WASM);
     await clippy('--package', 'lowerkit-wgsl', ...WASM);
     await clippy(...NO_STD);
+    await clippy(...FUZZ, '--no-default-features', '--target-dir', 'target');
     await run('biome', ['check', '--error-on-warnings']);
     await run('tsc', []);
     await run('tsc', ['--project', 'www']);

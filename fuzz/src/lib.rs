@@ -1,0 +1,62 @@
+//! What the targets share. A case is an input, and then two bytes that pick the options.
+
+use lowerkit::{Accuracy, Code, Diagnostic, Options};
+
+#[rustfmt::skip]
+const EXPANSIONS: [&[&str]; 8] = [
+    &[], &[], &[], &[],
+    &["frem", "fmod", "tanh", "atan2", "pow"],
+    &["sin", "exp2", "log", "sqrt", "floor", "roundeven"],
+    &["f64-to-f16", "f32-to-f16", "f16-to-f32", "packhalf2x16", "unpackhalf2x16", "quantizetof16"],
+    &["abs", "smin", "umax", "minnum", "nclamp", "fdot", "normalize", "cross", "ldexp", "ctpop"],
+];
+
+/// The two bytes, spent a digit at a time.
+pub struct Choices(usize);
+
+impl Choices {
+    pub fn pick<T: Clone>(&mut self, among: &[T]) -> T {
+        let index = self.0 % among.len();
+        self.0 /= among.len();
+        among[index].clone()
+    }
+}
+
+/// The input, the options that suit every format, and the choices that are left.
+pub fn split(case: &[u8]) -> Option<(&[u8], Options, Choices)> {
+    use Accuracy::{Fast, Precise, Upstream};
+    let (input, &last) = case.split_last_chunk()?;
+    let mut choices = Choices(u16::from_le_bytes(last).into());
+    let accuracy = choices.pick(&[Precise, Precise, Fast, Upstream]);
+    let expand = choices.pick(&EXPANSIONS).iter().map(|&name| name.into()).collect();
+    Some((input, Options { accuracy, expand, ..Options::default() }, choices))
+}
+
+/// For a mutator: gives numbers below a bound.
+pub fn random(seed: u32) -> impl FnMut(usize) -> usize {
+    let mut state = u64::from(seed);
+    move |bound| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) as usize % bound
+    }
+}
+
+/// For a mutator: stores as much of a new case as fits, and gives its size.
+pub fn store(case: &mut [u8], bytes: &[u8], max_size: usize) -> usize {
+    let size = bytes.len().min(max_size);
+    case[..size].copy_from_slice(&bytes[..size]);
+    size
+}
+
+/// What lowering gave, unless it refused the input. A message must be one line.
+pub fn accepted<T>(result: Result<T, Diagnostic>) -> Option<T> {
+    result.inspect_err(|error| assert!(!error.message.contains('\n'), "{error}")).ok()
+}
+
+/// Takes the result of lowering our own output, which may ask for a rule that is not there.
+pub fn check_read_back<T>(result: Result<T, Diagnostic>, options: &Options) {
+    if let Err(error) = result {
+        let is_well_formed = matches!(error.code, Code::Unsupported | Code::Limit);
+        assert!(is_well_formed, "the output is refused: {error}\n{options:?}");
+    }
+}
