@@ -21,6 +21,7 @@ extern crate alloc;
 #[cfg(feature = "wasm")]
 mod bindings;
 mod catalog;
+mod collections;
 mod error;
 mod format;
 mod frame;

@@ -1,5 +1,6 @@
 //! What `lower` gives back.
 
+use crate::collections::order_by;
 use crate::error::{Diagnostic, Locator, Place, Span};
 use crate::ir::{Symbol, Symbols};
 use crate::pass::Applied;
@@ -51,11 +52,9 @@ impl<'a> Lowered<'a> {
 impl<C: ToOwned + ?Sized> Lowered<'_, C> {
     /// In the input's order. The work of describing them is done here, not in `lower`.
     pub fn rewrites(&self) -> impl ExactSizeIterator<Item = Rewrite<'_>> {
-        let mut order: Vec<_> = self.records.iter().map(|it| it.span.start).zip(0u32..).collect();
-        order.sort_unstable();
         let mut locator = Locator::new(self.input);
-        order.into_iter().map(move |(_, index)| {
-            let Record { applied, function, span } = &self.records[index as usize];
+        order_by(&self.records, |it| it.span.start).map(move |index| {
+            let Record { applied, function, span } = &self.records[index];
             Rewrite {
                 operation: applied.op.name(applied.ty),
                 ty: self.symbols.type_name(applied.ty),

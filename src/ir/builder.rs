@@ -1,14 +1,17 @@
 //! The builder that rules write to. Arithmetic is on [`Term`](super::Term).
 
+use super::term::Built;
 use super::{Flags, Function, Node, Op, Term, Type, Value, float};
 use crate::target::{Legality, Support};
 use alloc::vec::Vec;
+use bumpalo::Bump;
 use core::cell::{Cell, Ref, RefCell};
 
 /// Builds the replacement of one instruction. Methods take `&self`, so that terms can nest.
 pub struct Builder {
     pub(super) function: RefCell<Function>,
     emitted: RefCell<Vec<Value>>,
+    terms: Bump,
     flags: Cell<Flags>,
     legality: Legality,
     replaced: Value,
@@ -20,6 +23,7 @@ impl Builder {
         Builder {
             function: RefCell::default(),
             emitted: RefCell::default(),
+            terms: Bump::new(),
             flags: Cell::default(),
             legality,
             replaced: Value::NONE,
@@ -38,18 +42,21 @@ impl Builder {
         (self.replaced, self.assumed) = (instruction, assumed);
         self.flags.take();
         self.emitted.get_mut().clear();
+        self.terms.reset();
         let count = function.operands(instruction).len();
-        let operands: [Value; Op::MAX_OPERANDS] = core::array::from_fn(|index| {
-            if index < count { function.operand(instruction, index) } else { Value::NONE }
-        });
         core::mem::swap(self.function.get_mut(), function);
-        let result = build(self, &operands.map(|value| self.term(value))[..count]).value;
+        let mut operands = [self.term(instruction); Op::MAX_OPERANDS];
+        for (index, operand) in operands[..count].iter_mut().enumerate() {
+            *operand = self.term(self.read().operand(instruction, index));
+        }
+        let result = build(self, &operands[..count]).value;
         core::mem::swap(self.function.get_mut(), function);
         (result, self.emitted.get_mut())
     }
 
-    pub(super) fn term(&self, value: Value) -> Term<'_> {
-        Term { builder: self, value }
+    #[inline(never)]
+    fn term(&self, value: Value) -> Term<'_> {
+        Term(self.terms.alloc(Built { builder: self, value, ty: self.read()[value].ty }))
     }
 
     pub(super) fn read(&self) -> Ref<'_, Function> {
@@ -126,7 +133,14 @@ impl Builder {
     /// An integer or float constant in every lane.
     #[inline(never)]
     pub fn bits(&self, ty: Type, bits: u64) -> Term<'_> {
-        self.term(self.function.borrow_mut().constant(ty, bits))
+        let constant = self.function.borrow_mut().constant(ty, bits);
+        self.term(constant)
+    }
+
+    #[inline(never)]
+    fn poison(&self, ty: Type) -> Term<'_> {
+        let poison = self.function.borrow_mut().poison(ty);
+        self.term(poison)
     }
 
     /// Any operation whose result type follows from its operands.
@@ -161,7 +175,8 @@ impl Builder {
 
     /// Calls a one-operand library function, lane by lane.
     pub fn call<'b>(&'b self, name: &str, element: Type, operand: Term<'b>) -> Term<'b> {
-        let callee = self.term(self.function.borrow_mut().global(name));
+        let callee = self.function.borrow_mut().global(name);
+        let callee = self.term(callee);
         self.vector(operand.ty().of(element), |lane| {
             self.emit(Node::new(Op::Call, element), &[callee, operand.lane(lane)])
         })
@@ -172,7 +187,7 @@ impl Builder {
         if !ty.is_vector() {
             return lane(0);
         }
-        let empty = self.term(self.function.borrow_mut().poison(ty));
+        let empty = self.poison(ty);
         (0..ty.lanes()).fold(empty, |vector, index| {
             let operands = [vector, lane(index), self.int(Type::I64, index as i64)];
             self.emit(Node::new(Op::InsertElement, ty), &operands)
@@ -185,13 +200,13 @@ impl Builder {
         let pick = |lane| self.int(Type::I32, source(lane) as i64).value;
         let picks: Vec<Value> = (0..ty.lanes()).map(pick).collect();
         let mask = self.term(self.make(Node::new(Op::Vector, ty.of(Type::I32)), &picks));
-        let unused = self.term(self.function.borrow_mut().poison(ty));
+        let unused = self.poison(ty);
         self.emit(Node::new(Op::Shuffle, ty), &[vector, unused, mask])
     }
 
     /// A scalar in every lane, as LLVM builds that: an insert and a shuffle.
     pub fn broadcast<'b>(&'b self, scalar: Term<'b>, ty: Type) -> Term<'b> {
-        let empty = self.term(self.function.borrow_mut().poison(ty));
+        let empty = self.poison(ty);
         let one =
             self.emit(Node::new(Op::InsertElement, ty), &[empty, scalar, self.int(Type::I64, 0)]);
         self.emit(Node::new(Op::Shuffle, ty), &[one, empty, self.int(ty.of(Type::I32), 0)])
@@ -201,7 +216,7 @@ impl Builder {
     #[inline(never)]
     pub fn pair<'b>(&'b self, first: Term<'b>, second: Term<'b>) -> Term<'b> {
         let node = Node::new(Op::InsertWord, self.result_type());
-        let empty = self.term(self.function.borrow_mut().poison(node.ty));
+        let empty = self.poison(node.ty);
         self.emit(node.with_imm(1), &[self.emit(node, &[empty, first]), second])
     }
 

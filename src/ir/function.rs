@@ -134,33 +134,74 @@ impl Function {
     }
 
     /// Adds a leaf, or a value of the input that [`Function::define`] will fill in.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, node: Node) -> Value {
-        let value = Value(self.nodes.len() as u32);
+        self.add_parts(node.op, node.imm, node.flags, node.ty, node.payload())
+    }
+
+    // A node goes to these in parts. Whole, wasm would pass it through memory, and the processor
+    // would stall on reading at once what was written in pieces.
+    #[inline(never)]
+    fn add_parts(&mut self, op: Op, imm: u8, flags: Flags, ty: Type, payload: u64) -> Value {
+        self.push(Node { imm, flags, ..Node::leaf(op, ty, payload) }, self.next_value())
+    }
+
+    #[inline(never)]
+    fn derive_parts(
+        &mut self,
+        parent: Value,
+        op: Op,
+        imm: u8,
+        flags: Flags,
+        ty: Type,
+        operands: &[Value],
+    ) -> Value {
+        let data = if op.is_leaf() { [0; 2] } else { self.pool(operands.iter().copied()) };
+        self.push(Node { op, imm, flags, ty, data }, self.origin(parent))
+    }
+
+    fn next_value(&self) -> Value {
+        Value(self.nodes.len() as u32)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, node: Node, origin: Value) -> Value {
+        let value = self.next_value();
         self.nodes.push(node);
-        self.history.push(History { origin: value, replacement: value });
+        self.history.push(History { origin, replacement: value });
         value
     }
 
-    #[inline]
-    pub fn define(&mut self, value: Value, mut node: Node, operands: &[Value]) {
-        if !node.op.is_leaf() {
-            node.data = [self.pool.len() as u32, operands.len() as u32];
-            // One at a time: in wasm, a call to copy so few costs more.
-            for &operand in operands {
-                self.pool.push(operand);
-            }
+    #[inline(always)]
+    fn pool(&mut self, operands: impl ExactSizeIterator<Item = Value>) -> [u32; 2] {
+        let data = [self.pool.len() as u32, operands.len() as u32];
+        // One at a time: in wasm, a call to copy so few costs more.
+        for operand in operands {
+            self.pool.push(operand);
         }
-        self[value] = node;
+        data
     }
 
-    /// Makes an instruction on behalf of `parent`. The caller puts it in the order.
-    #[inline]
+    #[inline(never)]
+    pub fn define(&mut self, value: Value, node: Node, operands: &[Value]) {
+        self.define_from(value, node, operands.iter().copied());
+    }
+
+    #[inline(always)]
+    pub fn define_from(
+        &mut self,
+        value: Value,
+        node: Node,
+        operands: impl ExactSizeIterator<Item = Value>,
+    ) {
+        let data = if node.op.is_leaf() { node.data } else { self.pool(operands) };
+        self[value] = Node { data, ..node };
+    }
+
+    /// Makes an instruction, or a label, on behalf of `parent`. The caller puts it in the order.
+    #[inline(always)]
     pub fn derive(&mut self, parent: Value, node: Node, operands: &[Value]) -> Value {
-        let value = self.add(node);
-        self.history[value.index()].origin = self.origin(parent);
-        self.define(value, node, operands);
-        value
+        self.derive_parts(parent, node.op, node.imm, node.flags, node.ty, operands)
     }
 
     pub fn constant(&mut self, ty: Type, bits: u64) -> Value {

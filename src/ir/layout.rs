@@ -1,18 +1,19 @@
 //! Sizes and offsets in memory, by the module's data layout.
 
-use super::{Aggregate, Foreign, Map, Symbols, Type};
+use super::{Aggregate, Foreign, Symbols, Type};
+use crate::collections::Dictionary;
 
 /// As deep as a reader lets types nest. Deeper, a named type contains itself.
 const MAX_DEPTH: u32 = 256;
 
 pub struct Layout<'a> {
     symbols: &'a Symbols,
-    known: Map<Type, (u64, u64)>,
+    known: Dictionary<(u64, u64)>,
 }
 
 impl<'a> Layout<'a> {
     pub fn new(symbols: &'a Symbols) -> Self {
-        Layout { symbols, known: Map::default() }
+        Layout { symbols, known: Dictionary::default() }
     }
 
     /// The first number after `name:` in the data layout, as bytes.
@@ -66,10 +67,10 @@ impl<'a> Layout<'a> {
 
     /// Size and alignment.
     fn measure(&mut self, ty: Type, depth: u32) -> Option<(u64, u64)> {
-        if let Some(&known) = self.known.get(&ty) {
+        if let Some(&known) = self.known.get(ty) {
             return Some(known);
         }
-        let (size, alignment) = match self.symbols.aggregates.get(&ty).filter(|_| depth < MAX_DEPTH)
+        let (size, alignment) = match self.symbols.aggregates.get(ty).filter(|_| depth < MAX_DEPTH)
         {
             Some(aggregate) => {
                 let (size, alignment) = self.pack(aggregate, usize::MAX, depth + 1)?;
@@ -82,8 +83,7 @@ impl<'a> Layout<'a> {
             }
         };
         let measured = (size.checked_next_multiple_of(alignment)?, alignment);
-        self.known.insert(ty, measured);
-        Some(measured)
+        Some(*self.known.entry(ty, || measured))
     }
 
     fn alignment(&self, ty: Type, lane: u64, size: u64) -> u64 {

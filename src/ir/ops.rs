@@ -372,7 +372,7 @@ impl Op {
     /// The most operands that a signature has.
     pub const MAX_OPERANDS: usize = 8;
 
-    pub fn llvm_name(self) -> &'static str {
+    pub const fn llvm_name(self) -> &'static str {
         TABLE[self as usize].0
     }
 
@@ -399,8 +399,13 @@ impl Op {
         matches!(self.form(), Terminator)
     }
 
-    pub fn is_intrinsic(self) -> bool {
-        self as u8 >= Op::ToHalfBits as u8 && self != Op::Word
+    pub const fn is_intrinsic(self) -> bool {
+        self as u8 >= Op::ToHalfBits as u8 && !matches!(self, Op::Word)
+    }
+
+    /// Whether its name is that of one of LLVM's instructions.
+    pub const fn is_opcode(self) -> bool {
+        !self.is_intrinsic() && self.llvm_name().as_bytes()[0] != b'('
     }
 
     pub fn is_trinary(self) -> bool {

@@ -1,10 +1,8 @@
 //! Interned names that outlive a function: globals, foreign types, attribute values.
 
-use super::{Map, Type};
+use super::Type;
+use crate::collections::{Dictionary, Interner, decimal};
 use alloc::{format, string::String, vec::Vec};
-use core::{hash::BuildHasher, ops::Range};
-use foldhash::fast::FixedState;
-use hashbrown::HashTable;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Symbol(u32);
@@ -47,53 +45,47 @@ pub struct Aggregate {
 pub struct Symbols {
     /// In LLVM's notation. With the aggregates, it lays out memory.
     pub data_layout: String,
-    pub aggregates: Map<Type, Aggregate>,
+    pub aggregates: Dictionary<Aggregate>,
     /// By symbol: what each global variable holds.
     pub variables: Vec<Option<Type>>,
     /// For a format that does not spell types as LLVM does.
     pub spell_type: Option<fn(Type) -> String>,
-    text: String,
-    entries: Vec<(Range<usize>, Foreign)>,
-    table: HashTable<Symbol>,
+    names: Interner,
+    /// By symbol: what it is, if it spells a type.
+    kinds: Vec<Foreign>,
 }
 
 impl Symbols {
     pub fn intern(&mut self, name: &str) -> Symbol {
-        let Symbols { text, entries, table, .. } = self;
-        let hash = |name: &[u8]| FixedState::default().hash_one(name);
-        let name_of = |symbol: &Symbol| &text.as_bytes()[entries[symbol.index()].0.clone()];
-        let key = hash(name.as_bytes());
-        if let Some(&known) = table.find(key, |symbol| name_of(symbol) == name.as_bytes()) {
-            return known;
+        let symbol = Symbol::new(self.names.intern(name.as_bytes()));
+        if symbol.index() == self.kinds.len() {
+            self.kinds.push(Foreign::Other);
         }
-        let symbol = Symbol::new(entries.len());
-        table.insert_unique(key, symbol, |symbol| hash(name_of(symbol)));
-        entries.push((text.len()..text.len() + name.len(), Foreign::Other));
-        text.push_str(name);
         symbol
     }
 
     /// `None` if the name is known already.
     pub fn intern_new(&mut self, name: &str) -> Option<Symbol> {
-        let count = self.entries.len();
+        let count = self.kinds.len();
         Some(self.intern(name)).filter(|symbol| symbol.index() == count)
     }
 
     pub fn name(&self, symbol: Symbol) -> &str {
-        &self.text[self.entries[symbol.index()].0.clone()]
+        // SAFETY: only `intern` adds a name, and it takes a `str`.
+        unsafe { core::str::from_utf8_unchecked(self.names.get(symbol.index())) }
     }
 
     /// `None` once a module has more names than a [`Type`] can number.
     pub fn intern_type(&mut self, spelling: &str, what: Foreign) -> Option<Type> {
         let symbol = self.intern(spelling);
-        self.entries[symbol.index()].1 = what;
+        self.kinds[symbol.index()] = what;
         Type::foreign(symbol)
     }
 
     /// What the element is, if it is neither an integer nor a float that we compute with.
     pub fn foreign(&self, ty: Type) -> Option<Foreign> {
         match ty.symbol() {
-            Some(symbol) => Some(self.entries[symbol.index()].1),
+            Some(symbol) => Some(self.kinds[symbol.index()]),
             None if ty.element() == Type::PTR => {
                 Some(Foreign::Pointer { address_space: 0, typed: false })
             }
@@ -108,8 +100,10 @@ impl Symbols {
     /// The width of a foreign integer, such as i24.
     #[inline]
     pub fn odd_width(&self, ty: Type) -> Option<u32> {
-        let symbol = ty.symbol().filter(|it| self.entries[it.index()].1 == Foreign::Int)?;
-        self.name(symbol).strip_prefix('i')?.parse().ok().filter(|&width| width > 0)
+        let symbol = ty.symbol().filter(|it| self.kinds[it.index()] == Foreign::Int)?;
+        u32::try_from(decimal(self.name(symbol).as_bytes().strip_prefix(b"i")?)?)
+            .ok()
+            .filter(|&it| it > 0)
     }
 
     pub fn element_name(&self, ty: Type) -> &str {

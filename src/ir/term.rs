@@ -7,10 +7,22 @@
 use super::{Builder, Flags, Node, Op, Predicate, Type, Value};
 use core::ops;
 
+/// One word, so that wasm returns it without going through memory: that halves the rules' size.
 #[derive(Clone, Copy)]
-pub struct Term<'b> {
+pub struct Term<'b>(pub(super) &'b Built<'b>);
+
+pub struct Built<'b> {
     pub(super) builder: &'b Builder,
     pub(super) value: Value,
+    pub(super) ty: Type,
+}
+
+impl<'b> ops::Deref for Term<'b> {
+    type Target = Built<'b>;
+
+    fn deref(&self) -> &Built<'b> {
+        self.0
+    }
 }
 
 /// A term, or a number that takes its type from the term beside it.
@@ -117,9 +129,8 @@ macro_rules! casts {
 }
 
 impl<'b> Term<'b> {
-    #[inline(never)]
     pub fn ty(self) -> Type {
-        self.builder.read()[self.value].ty
+        self.ty
     }
 
     /// Its value, if it is a float constant that is the same in every lane.

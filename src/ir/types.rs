@@ -1,6 +1,7 @@
 //! Types, packed into a word so that arithmetic never consults a table.
 
 use super::Symbol;
+use crate::collections::Key;
 
 /// An element and a lane count. An element that we do not compute with is *foreign*: it is
 /// known by its spelling, in [`Symbols`](super::Symbols).
@@ -47,8 +48,20 @@ impl Type {
     /// The result of a carried instruction, until a use states its type.
     pub const UNKNOWN: Type = Type(12);
 
+    /// By code, how LLVM spells each type that needs no symbol.
+    pub const KEYWORDS: &[&str] = NAMES.split_at(Type::UNKNOWN.0 as usize).0;
+
     /// DXIL's own limit. A wider vector is a foreign type.
     pub const MAX_LANES: usize = 1024;
+
+    /// A different number for each type, below 2^32.
+    pub fn code(self) -> u64 {
+        self.0.into()
+    }
+
+    pub fn builtin(code: u8) -> Type {
+        Type(code.into())
+    }
 
     pub fn foreign(symbol: Symbol) -> Option<Type> {
         let element = symbol.index() as u32 + FIRST_FOREIGN;
@@ -150,6 +163,12 @@ impl Type {
     /// The element as options and intrinsic names write it.
     pub fn suffix(self) -> Option<&'static str> {
         ["i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"].get(self.kind_index()).copied()
+    }
+}
+
+impl Key for Type {
+    fn bytes(self) -> impl AsRef<[u8]> {
+        self.0.to_le_bytes()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Checks that a function is well formed: types fit, and definitions dominate their uses.
 
 use super::{Cfg, Foreign, Function, Kinds, Op, Slot, Type, Value};
+use crate::collections::sort;
 use crate::error::{Code, Fault};
 use alloc::{format, string::String, vec::Vec};
 
@@ -52,7 +53,7 @@ fn check_phi(
     cfg: &Cfg,
     block: u32,
     phi: Value,
-    incoming: &mut Vec<u32>,
+    incoming: &mut Vec<u64>,
 ) -> Result<(), &'static str> {
     incoming.clear();
     for &[value, label] in function.operands(phi).as_chunks().0 {
@@ -60,10 +61,10 @@ fn check_phi(
         if cfg.block_of(value).is_some_and(|home| !cfg.dominates(home, from)) {
             return Err(NOT_DOMINATED);
         }
-        incoming.push(from);
+        incoming.push(from.into());
     }
-    incoming.sort_unstable();
-    let complete = incoming == cfg.predecessors(block);
+    sort(incoming);
+    let complete = incoming.iter().map(|&it| it as u32).eq(cfg.predecessors(block).iter().copied());
     complete.then_some(()).ok_or("a phi must have one entry for each branch to its block")
 }
 
@@ -115,9 +116,16 @@ fn types_fit(function: &Function, value: Value) -> bool {
                 Slot::Condition => ty == Type::I1 || ty == t.of(Type::I1),
                 _ => slot.resolve(t).is_some_and(|expected| function.agree(expected, ty)),
             };
+            // The usual case is tried in line, ahead of a call.
+            let fills =
+                |slot: Slot, ty: Type| matches!(slot, Slot::T) && ty == t || fills(slot, ty);
             has(t, signature.kinds)
                 && fills(signature.result, result)
-                && signature.operands.iter().enumerate().all(|(i, &slot)| fills(slot, ty(i)))
+                && signature
+                    .operands
+                    .iter()
+                    .zip(operands)
+                    .all(|(&slot, &it)| fills(slot, function[it].ty))
                 && match op {
                     Op::Trunc | Op::FPTrunc | Op::ToHalf | Op::FPTruncRound => {
                         is_narrower(result, ty(0))

@@ -2,11 +2,11 @@
 
 use super::{Report, check_size, tuples};
 use crate::error::{Code, Fault, excerpt};
-use crate::ir::{Builder, Flags, Function, Kinds, Map, Op, Type, Value};
+use crate::ir::{Builder, Flags, Function, Kinds, Op, Type, Value};
 use crate::options::{Accuracy, Target};
 use crate::rules::{self, Rule};
 use crate::target::{Profile, Support, dxil};
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
 
 /// Deeper than this, `expand` has left some rules leaning on each other.
 const MAX_DEPTH: u8 = 12;
@@ -198,26 +198,29 @@ fn imprecise(function: &Function, value: Value, target: Target) -> Fault {
 
 /// A loop splits its block, so each phi must name the part that now holds the branch.
 fn retarget_phis(function: &mut Function, old_order: &[Value]) {
-    let ends = |order: &[Value]| {
+    // By value: an old label's branch, and then a branch's new label.
+    let mut other_end = vec![Value::NONE; function.value_count()];
+    for (order, is_old) in [(old_order, true), (&function.order, false)] {
         let mut label = Value::NONE;
-        let mut ends = Vec::new();
         for &value in order {
             match function[value].op {
                 Op::Label => label = value,
-                op if op.is_terminator() => ends.push((label, value)),
+                op if op.is_terminator() && is_old => other_end[label.index()] = value,
+                op if op.is_terminator() => other_end[value.index()] = label,
                 _ => {}
             }
         }
-        ends
-    };
-    let old_branch: Map<Value, Value> = ends(old_order).into_iter().collect();
-    let new_block: Map<Value, Value> = ends(&function.order).iter().map(|&(l, b)| (b, l)).collect();
+    }
     for position in 0..function.order.len() {
         let phi = function.order[position];
         if function[phi].op == Op::Phi {
-            // The builder's own phis already name a branch.
-            for edge in function.operands_mut(phi).iter_mut().skip(1).step_by(2) {
-                *edge = new_block[old_branch.get(edge).unwrap_or(edge)];
+            for index in (1..function.operands(phi).len()).step_by(2) {
+                let mut edge = function.operands(phi)[index];
+                // The builder's own phis already name a branch.
+                if function[edge].op == Op::Label {
+                    edge = other_end[edge.index()];
+                }
+                function.operands_mut(phi)[index] = other_end[edge.index()];
             }
         }
     }

@@ -13,6 +13,7 @@ mod trinary;
 
 use super::Report;
 use super::uniformity::{Graph, Loops, Users};
+use crate::collections::order_by;
 use crate::error::Fault;
 use crate::ir::{Cfg, Function, Kinds, Op, Type, Value, validate};
 use crate::options::{Accuracy, Pass};
@@ -60,10 +61,10 @@ pub fn fold(
     let (loops, users) = (Loops::compute(cfg), Users::compute(function));
     let graph = Graph { function, cfg, loops: &loops, users: &users };
     let mut uses = Uses::new(graph);
-    let mut folds = choose(graph, profile, &mut uses);
-    folds.sort_unstable_by_key(|fold| cfg.position(fold.pair.outer));
+    let folds = choose(graph, profile, &mut uses);
+    let order = order_by(&folds, |fold| cfg.position(fold.pair.outer));
     let Uses { removed, .. } = uses;
-    rewrite::apply(function, &folds, &removed, report)
+    rewrite::apply(function, order.map(|index| &folds[index]), &removed, report)
 }
 
 /// Each operation and scalar type that may end a fold, with the fold's name.

@@ -1,8 +1,10 @@
 //! Splits LLVM IR text into tokens.
 
+use super::keyword::Keyword;
+use super::scan::{Class, Window, prefix};
 use crate::error::Span;
 use alloc::{string::String, vec::Vec};
-use memchr::{memchr, memchr_iter, memchr2, memchr3};
+use memchr::{memchr2, memchr3};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Kind {
@@ -35,29 +37,39 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub struct Token {
     pub kind: Kind,
+    pub keyword: Keyword,
     pub span: Span,
 }
 
 #[derive(Clone)]
 pub struct Lexer<'a> {
     bytes: &'a [u8],
-    pub position: usize,
+    window: Window,
+    pub token: Token,
+    /// Where the token before it ends.
+    pub end: u32,
 }
 
-static IS_NAME_BYTE: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0u8;
+/// What a token is likely to be, by its first byte.
+static BEGINS: [Kind; 256] = {
+    let (mut table, mut byte) = ([Kind::Other; 256], 0u8);
     while byte < 128 {
-        table[byte as usize] =
-            byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_');
+        table[byte as usize] = match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'.' => Kind::Word,
+            b'0'..=b'9' | b'-' | b'+' => Kind::Integer,
+            b'%' => Kind::Local,
+            b'@' => Kind::Global,
+            b',' | b'=' | b'(' | b')' | b'<' | b'>' | b'[' | b']' | b'{' | b'}' | b'*' | b'|'
+            | b':' => Kind::Punctuation(byte),
+            _ => Kind::Other,
+        };
         byte += 1;
     }
     table
 };
 
-#[inline]
 pub fn is_name_byte(byte: u8) -> bool {
-    IS_NAME_BYTE[byte as usize]
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
 }
 
 /// Whether a name needs no quotes.
@@ -94,6 +106,12 @@ pub fn unescape(quoted: &[u8]) -> String {
     if is_plain_name(&name) { name.into() } else { ["\"", &name, "\""].concat() }
 }
 
+/// Where the next of either of two bytes is.
+#[inline(never)]
+pub fn find(text: &[u8], [first, second]: [u8; 2], from: usize) -> Option<usize> {
+    Some(from + memchr2(first, second, &text[from..])?)
+}
+
 /// Just past the byte order mark, if there is one.
 pub fn start_of_code(text: &str) -> usize {
     text.len() - text.strip_prefix('\u{FEFF}').unwrap_or(text).len()
@@ -101,7 +119,11 @@ pub fn start_of_code(text: &str) -> usize {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Lexer { bytes: text.as_bytes(), position: start_of_code(text) }
+        let span = Span::new(0, start_of_code(text));
+        let token = Token { kind: Kind::End, keyword: Keyword::None, span };
+        let mut lexer = Lexer { bytes: text.as_bytes(), window: Window::EMPTY, token, end: 0 };
+        lexer.advance();
+        lexer
     }
 
     #[inline(always)]
@@ -110,142 +132,159 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline(always)]
-    fn end_of_name(&self, mut at: usize) -> usize {
-        while IS_NAME_BYTE[self.byte(at) as usize] {
-            at += 1;
-        }
-        at
-    }
-
-    fn end_of_digits(&self, mut at: usize) -> usize {
-        while self.byte(at).is_ascii_digit() {
-            at += 1;
-        }
-        at
+    fn end_of(&mut self, class: Class, at: usize) -> usize {
+        self.window.end_of_run(self.bytes, at, class)
     }
 
     fn end_of_line(&self, at: usize) -> usize {
-        memchr2(b'\n', b'\r', &self.bytes[at..]).map_or(self.bytes.len(), |length| at + length)
+        find(self.bytes, [b'\n', b'\r'], at).unwrap_or(self.bytes.len())
     }
 
     /// Given where its opening quote is.
     fn end_of_string(&self, at: usize) -> Option<usize> {
-        Some(at + 2 + memchr(b'"', &self.bytes[at + 1..])?)
+        Some(find(self.bytes, [b'"'; 2], at + 1)? + 1)
     }
 
     /// Given where its `/*` is.
     fn end_of_comment(&self, at: usize) -> Option<usize> {
-        let rest = &self.bytes[at + 2..];
-        Some(at + 4 + memchr_iter(b'*', rest).find(|&star| rest.get(star + 1) == Some(&b'/'))?)
+        Some(at + 4 + self.bytes[at + 2..].windows(2).position(|pair| pair == b"*/")?)
     }
 
-    #[inline(always)]
-    pub fn next(&mut self) -> Token {
-        let mut start = self.position;
-        let (kind, end) = loop {
-            let byte = self.byte(start);
-            // Ahead of the match, since one space before a token is the commonest thing of all.
-            if byte == b' ' {
-                start += 1;
-                continue;
+    /// Moves on to the next token. Loops and rare tokens are kept out of line, since V8 would
+    /// set up for them on every call.
+    #[inline(never)]
+    pub fn advance(&mut self) {
+        self.end = self.token.span.end;
+        let start = self.end_of(Class::Blank, self.end as usize);
+        self.token.span.start = start as u32;
+        self.token.keyword = Keyword::None;
+        let first = self.byte(start);
+        let begins = BEGINS[usize::from(first)];
+        if begins == Kind::Word {
+            let end = self.end_of(Class::Name, start);
+            if self.end_token(Kind::Word, end) {
+                self.token.keyword = Keyword::of(prefix(self.bytes, start, end - start));
             }
-            match byte {
-                b'\n' | b'\r' | b'\t' => start += 1,
-                b';' => start = self.end_of_line(start),
-                b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'.' => {
-                    break self.or_label(Kind::Word, self.end_of_name(start + 1));
-                }
-                b'%' => break self.name(Kind::Local, start),
-                b',' | b'=' | b'(' | b')' | b'<' | b'>' | b'[' | b']' | b'{' | b'}' | b'*'
-                | b'|' | b':' => break (Kind::Punctuation(byte), start + 1),
-                b'0'..=b'9' | b'-' | b'+' => break self.number(start),
-                b'@' => break self.name(Kind::Global, start),
-                b'/' if self.byte(start + 1) == b'*' => match self.end_of_comment(start) {
-                    Some(end) => start = end,
-                    None => break (Kind::Invalid, start + 2),
-                },
-                _ => break self.rare(start),
+        } else if matches!(begins, Kind::Punctuation(_)) {
+            self.set(begins, start + 1);
+        } else if matches!(begins, Kind::Local | Kind::Global) {
+            match self.end_of(Class::Name, start + 1) {
+                end if end > start + 1 => self.set(begins, end),
+                _ => self.quoted(begins, start + 1),
             }
-        };
-        self.position = end;
-        Token { kind, span: Span::new(start, end) }
-    }
-
-    #[inline(always)]
-    fn or_label(&self, kind: Kind, end: usize) -> (Kind, usize) {
-        if self.byte(end) == b':' { (Kind::Label, end + 1) } else { (kind, end) }
-    }
-
-    #[inline(always)]
-    fn name(&self, kind: Kind, sigil: usize) -> (Kind, usize) {
-        match self.end_of_name(sigil + 1) {
-            end if end > sigil + 1 => (kind, end),
-            quote if self.byte(quote) == b'"' => {
-                self.end_of_string(quote).map_or((Kind::Invalid, quote + 1), |end| (kind, end))
-            }
-            end => (Kind::Invalid, end),
+        } else if begins == Kind::Integer {
+            self.number(start);
+        } else {
+            self.rare(start);
         }
     }
 
-    fn number(&self, start: usize) -> (Kind, usize) {
-        let digits = self.end_of_digits(start + 1);
-        let mut end = self.end_of_name(digits);
-        if self.byte(end) == b':' {
-            return (Kind::Label, end + 1);
+    #[inline(always)]
+    fn set(&mut self, kind: Kind, end: usize) {
+        (self.token.kind, self.token.span.end) = (kind, end as u32);
+    }
+
+    /// False if a colon makes it a label instead.
+    #[inline(always)]
+    fn end_token(&mut self, kind: Kind, end: usize) -> bool {
+        let is_label = self.byte(end) == b':';
+        if is_label {
+            self.set(Kind::Label, end + 1)
+        } else {
+            self.set(kind, end)
+        }
+        !is_label
+    }
+
+    /// A string, or a name after its sigil, whose quote should be at `quote`.
+    #[inline(never)]
+    fn quoted(&mut self, kind: Kind, quote: usize) {
+        match (self.byte(quote) == b'"').then(|| self.end_of_string(quote)) {
+            Some(Some(end)) if matches!(kind, Kind::Local | Kind::Global) => self.set(kind, end),
+            Some(Some(end)) => drop(self.end_token(kind, end)),
+            Some(None) => self.set(Kind::Invalid, quote + 1),
+            None => self.set(Kind::Invalid, quote),
+        }
+    }
+
+    #[inline(never)]
+    fn number(&mut self, start: usize) {
+        let digits = self.end_of(Class::Digit, start + 1);
+        let mut end = self.end_of(Class::Name, digits);
+        if !self.end_token(Kind::Integer, end) {
+            return;
         }
         if end == digits {
             let has_digit = self.byte(end - 1).is_ascii_digit();
-            return (if has_digit { Kind::Integer } else { Kind::Invalid }, end);
+            return self.set(if has_digit { Kind::Integer } else { Kind::Invalid }, end);
         }
         // `[2x float]`
         if end == digits + 1 && self.byte(digits) == b'x' {
-            return (Kind::Integer, digits);
+            return self.set(Kind::Integer, digits);
         }
         if self.byte(end) == b'+' && matches!(self.byte(end - 1), b'e' | b'E' | b'p' | b'P') {
-            end = self.end_of_digits(end + 1);
+            end = self.end_of(Class::Digit, end + 1);
         } else if self.byte(end) == b'(' && self.bytes[..end].ends_with(b"nan") {
-            end = self.end_of_name(end + 1);
+            end = self.end_of(Class::Name, end + 1);
             end += usize::from(self.byte(end) == b')');
         }
-        (Kind::Float, end)
+        self.set(Kind::Float, end);
     }
 
-    fn rare(&self, start: usize) -> (Kind, usize) {
+    #[inline(never)]
+    fn rare(&mut self, start: usize) {
         let is_numbered = self.byte(start + 1).is_ascii_digit();
+        let class = if is_numbered && self.byte(start) < b'$' { Class::Digit } else { Class::Name };
+        let mut end = self.end_of(class, start + 1);
         match self.byte(start) {
-            b'!' if is_numbered => (Kind::MetadataId, self.end_of_digits(start + 1)),
+            b'!' if is_numbered => self.set(Kind::MetadataId, end),
             b'!' => {
-                let mut end = self.end_of_name(start + 1);
                 while self.byte(end) == b'\\' {
-                    end = self.end_of_name(end + 1);
+                    end = self.end_of(Class::Name, end + 1);
                 }
-                (if end == start + 1 { Kind::Punctuation(b'!') } else { Kind::MetadataName }, end)
+                let is_bare = end == start + 1;
+                self.set(if is_bare { Kind::Punctuation(b'!') } else { Kind::MetadataName }, end);
             }
-            b'#' if is_numbered => (Kind::AttributeGroup, self.end_of_digits(start + 1)),
-            b'#' if self.bytes[start..].starts_with(b"#dbg_") => {
-                (Kind::DebugRecord, self.end_of_name(start + 1))
-            }
-            b'"' => match self.end_of_string(start) {
-                Some(end) => self.or_label(Kind::String, end),
-                None => (Kind::Invalid, start + 1),
-            },
-            b'$' | b'^' => {
-                let (kind, end) = self.name(Kind::Other, start);
-                self.or_label(kind, end)
-            }
-            _ if start == self.bytes.len() => (Kind::End, start),
-            first => (Kind::Invalid, start + (first.leading_ones() as usize).max(1)),
+            b'#' if is_numbered => self.set(Kind::AttributeGroup, end),
+            b'#' if self.bytes[start..].starts_with(b"#dbg_") => self.set(Kind::DebugRecord, end),
+            b'"' => self.quoted(Kind::String, start),
+            b'$' | b'^' if end > start + 1 => drop(self.end_token(Kind::Other, end)),
+            b'$' | b'^' => self.quoted(Kind::Other, end),
+            b';' => self.comments(start),
+            b'/' if self.byte(start + 1) == b'*' => self.comments(start),
+            _ if start == self.bytes.len() => self.set(Kind::End, start),
+            first => self.set(Kind::Invalid, start + (first.leading_ones() as usize).max(1)),
         }
     }
 
-    /// From just inside a `{`, finds the end of its `}` without making tokens.
+    /// Reads the token after all the comments that begin at `at`.
+    fn comments(&mut self, mut at: usize) {
+        loop {
+            let end = match self.bytes[at..] {
+                [b';', ..] => Some(self.end_of_line(at)),
+                [b'/', b'*', ..] => self.end_of_comment(at),
+                _ => break,
+            };
+            let Some(end) = end else {
+                self.token.span.start = at as u32;
+                return self.set(Kind::Invalid, at + 2);
+            };
+            at = self.end_of(Class::Blank, end);
+        }
+        let end = self.end;
+        self.token.span.end = at as u32;
+        self.advance();
+        self.end = end;
+    }
+
+    /// At a `{`, finds the end of its `}` without making tokens.
     pub fn end_of_braces(&self) -> Option<usize> {
-        let (mut at, mut depth) = (self.position, 1usize);
+        let (mut at, mut depth) = (self.token.span.end as usize, 1usize);
         loop {
             let stop = at + memchr3(b'}', b'"', b';', &self.bytes[at..])?;
             // Openers are rare, so a second search beats one that stops at five bytes.
-            if let Some(skipped) = memchr2(b'{', b'/', &self.bytes[at..stop]) {
-                at = self.openers_before(stop, at + skipped, &mut depth)?;
+            if let Some(opener) = find(&self.bytes[..stop], [b'{', b'/'], at) {
+                at = self.openers_before(stop, opener, &mut depth)?;
                 if at > stop {
                     continue;
                 }

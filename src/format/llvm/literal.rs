@@ -2,6 +2,7 @@
 
 use crate::ir::{Type, float};
 use alloc::{format, string::String};
+use lexical_parse_float::FromLexical;
 
 pub struct Parsed {
     /// `None` for a literal that is well formed, but that we carry without knowing its value.
@@ -39,7 +40,8 @@ pub fn parse(text: &str, ty: Type) -> Option<Parsed> {
             false,
         );
     }
-    let value: f64 = text.parse().ok()?;
+    // Not core's parser, whose table is 10 KB that do not compress.
+    let value = f64::from_lexical(text.as_bytes()).ok()?;
     let bits = float::to_bits(value, ty);
     if is_exact(bits, value) {
         return known(bits, false);

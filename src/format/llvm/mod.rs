@@ -1,8 +1,10 @@
 //! LLVM IR text, from LLVM 3.7 to 23.
 
+mod keyword;
 mod lexer;
 mod literal;
 mod read;
+mod scan;
 mod source;
 mod write;
 
@@ -108,7 +110,7 @@ fn lower_functions<'a>(
     let mut symbols = core::mem::take(&mut reader.function.symbols);
     // As LLVM's printer does. Otherwise what is not lowered is not touched.
     let Module { group_uses, attribute_groups, .. } = &mut reader.module;
-    group_uses.retain(|(id, _)| is_opt && !attribute_groups.contains_key(id));
+    group_uses.retain(|(id, _)| is_opt && attribute_groups.get(*id).is_none());
     let code = writer.finish(&mut reader.module, &mut symbols, options.triple.as_deref());
     let code = code.map_or(Cow::Borrowed(text), Cow::Owned);
     Ok(Some(Lowered { code, warnings, input: text, records, symbols }))

@@ -1,9 +1,10 @@
 //! Where things lie in the input's text, so that the writer can copy what no pass changed.
 
+use crate::collections::Dictionary;
 use crate::error::Span;
-use crate::ir::{Map, Op, Symbol, Value};
+use crate::ir::{Op, Symbol, Value};
 use crate::target::ModuleTarget;
-use alloc::{borrow::Cow, vec::Vec};
+use alloc::vec::Vec;
 
 /// A label, instruction or debug record.
 #[derive(Clone, Copy)]
@@ -43,7 +44,7 @@ pub struct Use {
 
 /// The text of the current function.
 #[derive(Default)]
-pub struct Source<'a> {
+pub struct Source {
     /// From `{` to `}`.
     pub body: Span,
     pub statements: Vec<Statement>,
@@ -52,21 +53,17 @@ pub struct Source<'a> {
     pub locals: Vec<Local>,
     /// Parallel to the function's operand pool.
     pub uses: Vec<Use>,
-    pub named: Map<Cow<'a, [u8]>, Value>,
+    pub named: Dictionary<Value>,
     pub use_list_orders: Vec<Span>,
 }
 
-impl Source<'_> {
+impl Source {
     pub fn clear(&mut self) {
         self.statements.clear();
         self.calls.clear();
         self.locals.clear();
         self.uses.clear();
         self.use_list_orders.clear();
-        // Clearing takes time by capacity, which one huge function must not leave high.
-        if self.named.capacity() > 8 * self.named.len().max(512) {
-            self.named = Map::default();
-        }
         self.named.clear();
     }
 
@@ -112,7 +109,7 @@ pub struct Module<'a> {
     pub definitions: Vec<u32>,
     /// By symbol.
     pub globals: Vec<Global>,
-    pub attribute_groups: Map<u64, TargetAttributes>,
+    pub attribute_groups: Dictionary<TargetAttributes>,
     pub use_list_orders: Vec<Span>,
     /// A `blockaddress` that names its block by number.
     pub numbered_block_address: Option<Span>,

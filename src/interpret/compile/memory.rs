@@ -89,7 +89,7 @@ impl Compiler<'_> {
         let f = self.function;
         let mut address = self.of(base)?[0];
         for (depth, &index) in indices.iter().enumerate() {
-            let (scale, index) = match f.symbols.aggregates.get(&ty).filter(|_| depth > 0) {
+            let (scale, index) = match f.symbols.aggregates.get(ty).filter(|_| depth > 0) {
                 Some(fields) if fields.length.is_none() => {
                     let member =
                         f.bits(index).and_then(|it| self.layout.member(fields, it as u32 as usize));

@@ -4,8 +4,9 @@ mod arithmetic;
 mod memory;
 
 use super::{End, Program, Register, Scalar, Step, width_in_registers};
+use crate::collections::Dictionary;
 use crate::error::excerpt;
-use crate::ir::{Cfg, Foreign, Function, Layout, Map, Op, Symbols, Type, Value, validate};
+use crate::ir::{Cfg, Foreign, Function, Layout, Op, Symbols, Type, Value, validate};
 use alloc::{format, string::String, vec, vec::Vec};
 
 /// A batch of one then takes 32 MiB.
@@ -22,7 +23,7 @@ struct Compiler<'a> {
     obeys_flags: bool,
     holds_integers: Vec<bool>,
     /// By [`edge`], since one phi may have thousands.
-    incoming: Map<u64, Value>,
+    incoming: Dictionary<Value>,
     /// By value. Moving lanes about shares registers, and takes no step.
     registers: Vec<Vec<Register>>,
     program: Program,
@@ -49,10 +50,10 @@ pub fn compile(function: &Function, names: &mut Symbols, obeys_flags: bool) -> C
     };
     let registers = vec![Vec::new(); function.value_count()];
     let layout = Layout::new(&function.symbols);
-    let mut incoming = Map::default();
+    let mut incoming = Dictionary::default();
     for &phi in function.order.iter().filter(|&&it| function[it].op == Op::Phi) {
         for &[value, label] in function.operands(phi).as_chunks().0 {
-            incoming.entry(edge(phi, label)).or_insert(value);
+            incoming.entry(edge(phi, label), || value);
         }
     }
     let holds_integers = memory::roots_of_integers(function);
@@ -137,7 +138,7 @@ impl Compiler<'_> {
     fn set_phis(&mut self, from: Value, block: &[Value]) -> Compiled {
         let (f, mut moves) = (self.function, Vec::new());
         for &phi in block.iter().take_while(|&&it| f[it].op == Op::Phi) {
-            let sources = self.of(*self.incoming.get(&edge(phi, from)).unwrap_or(&phi))?;
+            let sources = self.of(*self.incoming.get(edge(phi, from)).unwrap_or(&phi))?;
             for (source, to) in sources.into_iter().zip(self.of(phi)?) {
                 moves.push((self.emit(Op::Freeze, Type::I64, &[source]), to));
             }

@@ -59,7 +59,7 @@ fn distance(f: &Function, mut ty: Type, indices: &[Value]) -> Option<i64> {
     let (mut layout, mut total) = (Layout::new(&f.symbols), 0i64);
     for (depth, &index) in indices.iter().enumerate() {
         let mut count = f.signed(index)?;
-        let aggregate = if depth == 0 { None } else { Some(f.symbols.aggregates.get(&ty)?) };
+        let aggregate = if depth == 0 { None } else { Some(f.symbols.aggregates.get(ty)?) };
         let size;
         if let Some(fields) = aggregate.filter(|it| it.length.is_none()) {
             ((size, ty), count) = (layout.member(fields, count as u32 as usize)?, 1);
@@ -78,7 +78,7 @@ impl Place {
         let (mut layout, wanted) = (Layout::new(&f.symbols), self.offset.checked_add(skip)?);
         let mut found = Element { ty: self.ty, offset: 0, path: vec![0] };
         layout.size(self.ty).filter(|&size| wanted < size)?;
-        while let Some(aggregate) = f.symbols.aggregates.get(&found.ty) {
+        while let Some(aggregate) = f.symbols.aggregates.get(found.ty) {
             let rest = wanted - found.offset;
             let (index, (offset, ty)) = match aggregate.length {
                 Some(length) => {

@@ -7,13 +7,13 @@ use crate::pass::check_size;
 use alloc::vec::Vec;
 
 /// The folds are in the function's order. `removed` marks what they leave unused.
-pub fn apply(
+pub fn apply<'f>(
     function: &mut Function,
-    folds: &[Fold],
+    folds: impl Iterator<Item = &'f Fold>,
     removed: &[bool],
     report: &mut Report,
 ) -> Result<(), Fault> {
-    let mut folds = folds.iter().peekable();
+    let mut folds = folds.peekable();
     let mut order = Vec::with_capacity(function.order.len());
     for position in 0..function.order.len() {
         let value = function.order[position];

@@ -1,6 +1,7 @@
 //! Knows each vector's lanes. It extracts from a vector that stays whole, and gathers one that
 //! was split, only where some instruction asks.
 
+use crate::collections::order_by;
 use crate::ir::{Function, Node, Op, Type, Value};
 use alloc::vec::Vec;
 
@@ -222,17 +223,17 @@ impl Lanes {
         }
         self.order.clear();
         let hoisted = self.hoisting.take().map(|it| it.extracts).unwrap_or_default();
-        // The next to be placed is last. The function's last instruction has settled them all.
-        let mut queue: Vec<(u32, u32)> = hoisted.iter().map(|it| !it.0).zip(0..).collect();
-        queue.sort_unstable();
+        // By position, the latest asked for first. The function's last instruction has settled them all.
+        let mut queue = order_by(&hoisted, |it| !it.0).rev().map(|it| hoisted[it]).peekable();
         let mut waiting = core::mem::take(&mut self.at_entry);
         for position in 0..self.draft.len() {
             let value = self.draft[position];
             let Node { op, imm, ty, .. } = f[value];
             let leads_block = matches!((op, imm), (Op::Label | Op::Phi, _) | (Op::Carried, 1));
-            while let Some((_, index)) = queue.pop_if(|it| !leads_block && !it.0 < position as u32)
+            while let Some((_, extract)) =
+                queue.next_if(|it| !leads_block && it.0 < position as u32)
             {
-                self.order.push(hoisted[index as usize].1);
+                self.order.push(extract);
             }
             if !leads_block && !waiting.is_empty() {
                 self.follow_up(f, &mut waiting);

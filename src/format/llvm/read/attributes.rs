@@ -1,6 +1,6 @@
 //! Attributes, linkage, calling conventions and the other words around a type or a name.
 
-use super::{Kind, Read, Reader};
+use super::{Keyword, Kind, Read, Reader};
 use crate::error::Span;
 use crate::format::llvm::source::TargetAttributes;
 
@@ -19,14 +19,14 @@ impl Reader<'_> {
                 Ok(())
             }
             Kind::AttributeGroup => {
-                if let Some(group) = self.module.attribute_groups.get(&self.id(self.token.span)) {
+                if let Some(group) = self.module.attribute_groups.get(self.id(self.token.span)) {
                     found.cpu = group.cpu.or(found.cpu);
                     found.features = group.features.or(found.features);
                 }
                 self.skip_token()
             }
             Kind::Word => {
-                let takes_number = matches!(self.word(), "align" | "cc");
+                let takes_number = self.token.keyword == Keyword::Align || self.word() == "cc";
                 self.advance();
                 let has_value = self.eat(b'=') || takes_number || self.at(b'(');
                 if has_value { self.skip() } else { Ok(()) }

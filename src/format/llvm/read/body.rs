@@ -1,6 +1,7 @@
 //! A function: its header, its blocks and its statements.
 
-use super::{Kind, Read, Reader, digits};
+use super::{Keyword, Kind, Read, Reader};
+use crate::collections::decimal;
 use crate::error::{Code, Fault, Span};
 use crate::format::llvm::source::{Statement, TargetAttributes};
 use crate::ir::{Node, Op, Type, Value, check_types};
@@ -22,7 +23,7 @@ impl Reader<'_> {
         let opener = self.advance();
         self.source.body = opener;
         while !self.at(b'}') || self.function.order.is_empty() {
-            if self.word().starts_with("uselistorder") {
+            if self.token.keyword == Keyword::UseListOrder {
                 self.use_list_order()?;
             } else {
                 self.block(returns)?;
@@ -48,7 +49,7 @@ impl Reader<'_> {
     }
 
     fn parameter(&mut self, defines: bool) -> Read {
-        if self.eat_word("...") {
+        if self.eat_keyword(Keyword::Ellipsis) {
             return Ok(());
         }
         let ty = self.ty()?;
@@ -143,7 +144,9 @@ impl Reader<'_> {
         let gap = self.slice(Span { start: self.end, end: self.token.span.start });
         let number = gap.split(';').find_map(|comment| comment.strip_prefix(" <label>:"));
         let number = number.and_then(|it| it.split(|c: char| !c.is_ascii_digit()).next());
-        match number.filter(|it| digits(it).is_some() && !self.function.order.is_empty()) {
+        match number
+            .filter(|it| decimal(it.as_bytes()).is_some() && !self.function.order.is_empty())
+        {
             Some(number) => {
                 let start = number.as_ptr().addr() - self.text.as_ptr().addr();
                 Span::new(start, start + number.len())

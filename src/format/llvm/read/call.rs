@@ -1,6 +1,6 @@
 //! Calls. One to an intrinsic that has a row in the operation table becomes that operation.
 
-use super::{Kind, Read, Reader};
+use super::{Keyword, Kind, Read, Reader};
 use crate::error::Span;
 use crate::format::llvm::source::CallSite;
 use crate::ir::{Foreign, Node, Op, ROUNDING_MODES, Slot, Type};
@@ -67,8 +67,7 @@ impl Reader<'_> {
         })?;
         let (end_of_arguments, count) = (self.end, self.operands.len());
         let function_attributes = self.attributes(|it| {
-            it.word() == "to"
-                || it.opcodes.contains_key(it.word())
+            matches!(it.token.keyword, Keyword::To | Keyword::Opcode(_))
                 || it.starts_line() && it.line_has_more_than_attributes()
         })?;
         if self.eat(b'[') {
@@ -119,9 +118,9 @@ impl Reader<'_> {
 
     /// Gives the argument's attributes.
     pub(super) fn argument(&mut self) -> Read<Span> {
-        if self.eat_word("metadata") {
+        if self.eat_keyword(Keyword::Metadata) {
             self.metadata_operand()?;
-        } else if !self.eat_word("...") {
+        } else if !self.eat_keyword(Keyword::Ellipsis) {
             let ty = self.ty()?;
             let attributes = self.attributes(Self::at_value_word)?;
             self.operand(ty)?;

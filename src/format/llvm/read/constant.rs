@@ -1,36 +1,18 @@
 //! Operands: names, constants, constant expressions and metadata.
 
-use super::{Kind, Read, Reader, Use, digits, literal};
+use super::{Keyword, Kind, Read, Reader, Use, literal};
 use crate::error::{Fault, Span};
 use crate::ir::{Node, Op, Type, Value};
 use alloc::{format, vec::Vec};
 
-/// The keywords that begin a constant, besides opcodes.
-const CONSTANT_WORDS: &[&str] = &[
-    "true",
-    "false",
-    "null",
-    "none",
-    "undef",
-    "poison",
-    "zeroinitializer",
-    "splat",
-    "c",
-    "asm",
-    "blockaddress",
-    "dso_local_equivalent",
-    "no_cfi",
-    "ptrauth",
-];
-
-fn is_hexadecimal(word: &str) -> bool {
-    matches!(word.as_bytes(), [b'u' | b's' | b'f', b'0', b'x', ..])
+fn is_hexadecimal(word: &[u8]) -> bool {
+    matches!(word, [b'u' | b's' | b'f', b'0', b'x', ..])
 }
 
 impl Reader<'_> {
     pub(super) fn at_value_word(&self) -> bool {
-        let word = self.word();
-        CONSTANT_WORDS.contains(&word) || self.opcodes.contains_key(word) || is_hexadecimal(word)
+        self.token.keyword.begins_constant()
+            || is_hexadecimal(&self.text.as_bytes()[self.token.span.range()])
     }
 
     /// Reads a type and a value, as an operand of the current instruction.
@@ -66,7 +48,7 @@ impl Reader<'_> {
                 let bits = self.integer();
                 return Ok(self.known_literal(start, ty, Some((Value::NONE, bits))));
             }
-            Kind::Word if self.word() == "getelementptr" && ty != Type::LABEL => {
+            Kind::Word if self.token.keyword == Keyword::Opcode(Op::Gep) && ty != Type::LABEL => {
                 self.advance();
                 let offset = self.expression()?;
                 return Ok(self.known_literal(start, ty, offset));
@@ -80,7 +62,7 @@ impl Reader<'_> {
             Kind::Punctuation(b'<' | b'[' | b'{') if is_foreign && !ty.is_vector() => {
                 self.aggregate().map(|()| None)?
             }
-            Kind::Word if self.word() == "splat" && ty.is_vector() => {
+            Kind::Word if self.token.keyword == Keyword::Splat && ty.is_vector() => {
                 return self.vector_constant(ty);
             }
             Kind::Word if ty != Type::LABEL && self.at_value_word() => self.keyword_constant(ty)?,
@@ -108,11 +90,13 @@ impl Reader<'_> {
 
     fn integer(&mut self) -> u64 {
         let span = self.advance();
-        let text = self.slice(span);
-        let digits = text.bytes().filter(u8::is_ascii_digit);
-        let size = digits
-            .fold(0u64, |sum, digit| sum.wrapping_mul(10).wrapping_add((digit - b'0').into()));
-        if text.starts_with('-') { size.wrapping_neg() } else { size }
+        self.digits(span).unwrap_or_else(|| {
+            let text = &self.text.as_bytes()[span.range()];
+            let digits = text.iter().filter(|it| it.is_ascii_digit());
+            let size = digits
+                .fold(0u64, |sum, digit| sum.wrapping_mul(10).wrapping_add((digit - b'0').into()));
+            if text[0] == b'-' { size.wrapping_neg() } else { size }
+        })
     }
 
     fn float(&mut self, ty: Type) -> Read<Option<Node>> {
@@ -128,23 +112,25 @@ impl Reader<'_> {
 
     /// `None` for a constant that is carried as it is spelled.
     fn keyword_constant(&mut self, ty: Type) -> Read<Option<Node>> {
-        let word = self.word();
-        let node = match word {
-            "true" | "false" if ty == Type::I1 => {
-                Node::leaf(Op::Const, ty, u64::from(word == "true"))
+        let node = match self.token.keyword {
+            Keyword::True | Keyword::False if ty != Type::I1 => return Err(self.expected_value(ty)),
+            Keyword::True => Node::leaf(Op::Const, ty, 1),
+            Keyword::False => Node::leaf(Op::Const, ty, 0),
+            Keyword::Zero => Node::new(if ty.width() > 0 { Op::Const } else { Op::Zero }, ty),
+            Keyword::Undef => Node::new(Op::Undef, ty),
+            Keyword::Poison => Node::new(Op::Poison, ty),
+            _ => {
+                return match self.word() {
+                    "asm" => self.inline_asm(ty).map(Some),
+                    "null" | "none" if ty.width() > 0 || ty.is_vector() => {
+                        Err(self.expected_value(ty))
+                    }
+                    word if word.starts_with("f0x") && !ty.is_vector() && !ty.is_int() => {
+                        self.float(ty)
+                    }
+                    _ => self.carried_constant().map(|()| None),
+                };
             }
-            "zeroinitializer" => Node::new(if ty.width() > 0 { Op::Const } else { Op::Zero }, ty),
-            "undef" => Node::new(Op::Undef, ty),
-            "poison" => Node::new(Op::Poison, ty),
-            "asm" => return self.inline_asm(ty).map(Some),
-            "true" | "false" => return Err(self.expected_value(ty)),
-            "null" | "none" if ty.width() > 0 || ty.is_vector() => {
-                return Err(self.expected_value(ty));
-            }
-            _ if word.starts_with("f0x") && !ty.is_vector() && !ty.is_int() => {
-                return self.float(ty);
-            }
-            _ => return self.carried_constant().map(|()| None),
         };
         self.advance();
         Ok(Some(node))
@@ -173,12 +159,12 @@ impl Reader<'_> {
                 self.constant(Type::PTR)?;
                 self.expect(b',')?;
                 let block = self.expect_kind(Kind::Local, "a block")?;
-                if digits(&self.slice(block)[1..]).is_some() {
+                if self.digits(Span { start: block.start + 1, ..block }).is_some() {
                     self.module.numbered_block_address = Some(span);
                 }
                 self.expect(b')')
             }
-            _ if is_hexadecimal(word) => Ok(()),
+            _ if is_hexadecimal(word.as_bytes()) => Ok(()),
             _ => self.expression().map(drop),
         }
     }
@@ -232,7 +218,7 @@ impl Reader<'_> {
     /// `<float 1.0, float 2.0>` or `splat (float 1.0)`.
     fn vector_constant(&mut self, ty: Type) -> Read<Value> {
         let (start, first) = (self.token.span.start, self.operands.len());
-        let is_splat = self.eat_word("splat");
+        let is_splat = self.eat_keyword(Keyword::Splat);
         self.expect(if is_splat { b'(' } else { b'<' })?;
         self.list(if is_splat { b')' } else { b'>' }, &mut |reader| {
             let (start, value) = (reader.token.span.start, reader.typed_constant()?);
@@ -262,12 +248,12 @@ impl Reader<'_> {
     /// Gives `value` its node, and the operands from `first` on.
     #[inline]
     pub(super) fn define(&mut self, value: Value, node: Node, first: usize) {
-        self.operand_values.clear();
-        for operand in self.operands.drain(first..) {
-            self.operand_values.push(operand.value);
+        let operands = &self.operands[first..];
+        for &operand in operands {
             self.source.uses.push(operand);
         }
-        self.function.define(value, node, &self.operand_values);
+        self.function.define_from(value, node, operands.iter().map(|it| it.value));
+        self.operands.truncate(first);
     }
 
     /// Metadata as an argument. A value that it wraps becomes an operand.

@@ -1,54 +1,8 @@
 //! Instructions other than calls. Each reader leaves its operands in `self.operands`.
 
-use super::{Kind, Read, Reader, Use, digits};
-use crate::ir::{Flags, Foreign, Map, Node, Op, Predicate, Type};
-
-/// Opcodes that have no operation of their own, and what each is carried as.
-#[rustfmt::skip]
-const CARRIED: &[(&str, Op)] = &[
-    ("tail", Op::Call), ("musttail", Op::Call), ("notail", Op::Call),
-    ("invoke", Op::Call), ("callbr", Op::Call),
-    ("fence", Op::Atomic), ("cmpxchg", Op::Atomic), ("atomicrmw", Op::Atomic),
-    ("va_arg", Op::Carried), ("landingpad", Op::Carried),
-    ("catchpad", Op::Carried), ("cleanuppad", Op::Carried),
-    ("indirectbr", Op::Jump), ("resume", Op::Jump), ("catchswitch", Op::Jump),
-    ("catchret", Op::Jump), ("cleanupret", Op::Jump),
-];
-
-/// The keywords that can stand among a carried instruction's operands.
-const CLAUSE_WORDS: &[&str] = &[
-    "volatile",
-    "atomic",
-    "weak",
-    "elementwise",
-    "syncscope",
-    "singlethread",
-    "unordered",
-    "monotonic",
-    "acquire",
-    "release",
-    "acq_rel",
-    "seq_cst",
-    "align",
-    "addrspace",
-    "inalloca",
-    "swifterror",
-    "to",
-    "unwind",
-    "caller",
-    "cleanup",
-    "catch",
-    "filter",
-];
-
-pub fn opcodes() -> Map<&'static str, Op> {
-    let is_opcode = |op: &&Op| !op.is_intrinsic() && !op.llvm_name().starts_with('(');
-    // In reverse, so that of two operations with one opcode, the general one stays.
-    let own = Op::ALL.iter().rev().filter(is_opcode).map(|&op| (op.llvm_name(), op));
-    let mut opcodes = Map::with_capacity_and_hasher(96, Default::default());
-    opcodes.extend(own.chain(CARRIED.iter().copied()));
-    opcodes
-}
+use super::{Keyword, Kind, Read, Reader, Use};
+use crate::collections::decimal;
+use crate::ir::{Flags, Foreign, Node, Op, Predicate, Type};
 
 impl Reader<'_> {
     pub(super) fn instruction(&mut self) -> Read<Node> {
@@ -58,8 +12,7 @@ impl Reader<'_> {
             self.list(b')', &mut Self::metadata_operand)?;
             return Ok(Node::new(Op::Debug, Type::VOID));
         }
-        let opcode = self.word();
-        let Some(&op) = self.opcodes.get(opcode) else {
+        let Keyword::Opcode(op) = self.token.keyword else {
             let is_cut_short = matches!(self.token.kind, Kind::Label | Kind::Punctuation(b'}'));
             let what =
                 if is_cut_short { "a terminator such as 'ret' or 'br'" } else { "an instruction" };
@@ -68,9 +21,9 @@ impl Reader<'_> {
         if op == Op::Call {
             return self.call();
         }
-        self.advance();
+        let opcode = self.advance();
         let is_marked = match op {
-            Op::Gep => self.word() == "inbounds",
+            Op::Gep => self.token.keyword == Keyword::InBounds,
             _ => op == Op::Atomic && self.word() == "xchg",
         };
         let flags = if op == Op::Unreachable { Flags::empty() } else { self.flags() };
@@ -88,7 +41,7 @@ impl Reader<'_> {
                 Some(signature) => {
                     Node::new(op, self.operands_of_one_type(signature.operands.len())?)
                 }
-                None => self.carried(op, opcode, is_marked)?,
+                None => self.carried(op, self.slice(opcode), is_marked)?,
             },
         };
         Ok(node.with_flags(flags))
@@ -96,23 +49,11 @@ impl Reader<'_> {
 
     pub(super) fn flags(&mut self) -> Flags {
         let mut flags = Flags::empty();
-        while self.token.kind == Kind::Word {
-            flags |= match self.word() {
-                "fast" => Flags::FAST,
-                "reassoc" => Flags::REASSOC,
-                "nnan" => Flags::NNAN,
-                "ninf" => Flags::NINF,
-                "nsz" => Flags::NSZ,
-                "arcp" => Flags::ARCP,
-                "contract" => Flags::CONTRACT,
-                "afn" => Flags::AFN,
-                "nuw" => Flags::NUW,
-                "nsw" => Flags::NSW,
-                "exact" => Flags::EXACT,
-                "disjoint" => Flags::DISJOINT,
-                "nneg" => Flags::NNEG,
-                "samesign" => Flags::SAMESIGN,
-                "inbounds" | "nusw" => Flags::empty(),
+        loop {
+            flags |= match self.token.keyword {
+                Keyword::Flag(bit) => Flags::from_bits_retain(1 << bit),
+                Keyword::Fast => Flags::FAST,
+                Keyword::InBounds | Keyword::Nusw => Flags::empty(),
                 _ => break,
             };
             self.advance();
@@ -137,19 +78,33 @@ impl Reader<'_> {
     }
 
     fn comparison(&mut self, op: Op) -> Read<Node> {
-        let first = if op == Op::FCmp { 0 } else { Predicate::FLOATS };
-        let names =
-            &Predicate::NAMES[first..(first + Predicate::FLOATS).min(Predicate::NAMES.len())];
-        let index = names.iter().position(|&name| name == self.word());
-        let predicate = first + index.ok_or_else(|| self.expected("a predicate"))?;
+        const SHARED: u8 = Predicate::Above as u8 - Predicate::Ugt as u8;
+        let predicate = match (self.token.keyword, op == Op::FCmp) {
+            (Keyword::False, true) => Predicate::False as u8,
+            (Keyword::True, true) => Predicate::True as u8,
+            (Keyword::Predicate(index), is_float)
+                if is_float == (usize::from(index) < Predicate::FLOATS) =>
+            {
+                index
+            }
+            // `ugt` and its like, which name a float predicate first.
+            (Keyword::Predicate(index), false)
+                if (Predicate::Ugt as u8..=Predicate::Ule as u8).contains(&index) =>
+            {
+                index + SHARED
+            }
+            _ => return Err(self.expected("a predicate")),
+        };
         self.advance();
         let ty = self.operands_of_one_type(2)?;
-        Ok(Node::new(op, self.unless_foreign(ty, ty.of(Type::I1))).with_imm(predicate as u8))
+        Ok(Node::new(op, self.unless_foreign(ty, ty.of(Type::I1))).with_imm(predicate))
     }
 
     fn cast(&mut self, op: Op) -> Read<Node> {
         let from = self.typed_operand()?;
-        self.expect_word("to")?;
+        if !self.eat_keyword(Keyword::To) {
+            return Err(self.expected("'to'"));
+        }
         let to = self.ty()?;
         let op = match (op, from.element(), to.element()) {
             (Op::FPTrunc, _, Type::F16) => Op::ToHalf,
@@ -201,7 +156,7 @@ impl Reader<'_> {
     }
 
     fn access(&mut self, op: Op) -> Read<Node> {
-        let is_ordered = self.eat_word("atomic") | self.eat_word("volatile");
+        let is_ordered = self.eat_keyword(Keyword::Ordered) | self.eat_keyword(Keyword::Ordered);
         let ty = self.ty()?;
         if op == Op::Store {
             self.operand(ty)?;
@@ -213,7 +168,9 @@ impl Reader<'_> {
             node.op = Op::Atomic;
             self.clauses()?;
         } else if self.eat_operand_comma() {
-            self.expect_word("align")?;
+            if !self.eat_keyword(Keyword::Align) {
+                return Err(self.expected("'align'"));
+            }
             node.imm = self.count()?.checked_ilog2().map_or(0, |log| log as u8 + 1);
         }
         Ok(node)
@@ -295,7 +252,12 @@ impl Reader<'_> {
         }
         node.imm = u8::from(is_marked || opcode.ends_with("pad") || opcode == "catchswitch");
         if op == Op::Alloca {
-            let alignment = self.slice(self.since(rest)).rsplit(' ').next().and_then(digits);
+            let alignment = self
+                .slice(self.since(rest))
+                .as_bytes()
+                .rsplit(|&it| it == b' ')
+                .next()
+                .and_then(decimal);
             node.imm = alignment.and_then(u64::checked_ilog2).map_or(0, |log| log as u8 + 1);
         }
         if opcode == "fence" || op.is_terminator() && opcode != "catchswitch" {
@@ -321,11 +283,13 @@ impl Reader<'_> {
                     self.advance();
                 }
                 Kind::Integer if after_separator => drop(self.advance()),
-                _ if (after_separator || open_lists > 0) && self.at_type() => match self.word() {
-                    "metadata" => self.argument().map(drop)?,
-                    _ => self.typed_operand().map(drop)?,
-                },
-                Kind::Word if CLAUSE_WORDS.contains(&self.word()) => {
+                _ if (after_separator || open_lists > 0) && self.at_type() => {
+                    match self.token.keyword {
+                        Keyword::Metadata => self.argument().map(drop)?,
+                        _ => self.typed_operand().map(drop)?,
+                    }
+                }
+                _ if self.token.keyword.is_clause() => {
                     let word = self.word();
                     self.attribute(&mut Default::default())?;
                     takes_operand = matches!(word, "to" | "unwind" | "catch" | "filter");

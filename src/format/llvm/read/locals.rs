@@ -1,9 +1,10 @@
 //! The names and numbers of a function's values.
 
-use super::{Read, Reader, digits};
+use super::{Read, Reader, scan};
+use crate::collections::Dictionary;
 use crate::error::{Fault, Span};
 use crate::format::llvm::{lexer::unescape, source::Local};
-use crate::ir::{Map, Node, Op, Type, Value};
+use crate::ir::{Node, Op, Type, Value};
 use alloc::{format, vec::Vec};
 
 #[derive(Default)]
@@ -12,7 +13,7 @@ pub struct Numbering {
     next: u64,
     dense: Vec<Value>,
     /// Numbers above `dense_limit`, so that `%4000000000` costs no more than `%4`.
-    sparse: Map<u64, Value>,
+    sparse: Dictionary<Value>,
     dense_limit: u64,
     /// Values that are used and not yet defined.
     pub undefined: usize,
@@ -21,41 +22,54 @@ pub struct Numbering {
 impl Numbering {
     pub fn reset(&mut self, function_bytes: usize) {
         self.dense.clear();
-        self.sparse = Map::default();
+        self.sparse.clear();
         (self.next, self.undefined, self.dense_limit) = (0, 0, function_bytes as u64);
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&mut self, number: u64) -> &mut Value {
+        if number < self.dense.len() as u64 {
+            &mut self.dense[number as usize]
+        } else {
+            self.new_slot(number)
+        }
+    }
+
+    #[inline(never)]
+    fn new_slot(&mut self, number: u64) -> &mut Value {
         if number > self.dense_limit {
-            return self.sparse.entry(number).or_insert(Value::NONE);
+            return self.sparse.entry(number, || Value::NONE);
         }
-        while self.dense.len() <= number as usize {
-            self.dense.push(Value::NONE);
-        }
+        // With room for the numbers that come next.
+        self.dense.resize((number + 32).min(self.dense_limit + 1) as usize, Value::NONE);
         &mut self.dense[number as usize]
     }
 }
 
+#[inline(never)]
+fn named_slot<'d>(named: &'d mut Dictionary<Value>, name: &[u8]) -> &'d mut Value {
+    let unescaped = name.starts_with(b"\"").then(|| unescape(name));
+    named.entry(unescaped.as_ref().map_or(name, |it| it.as_bytes()), || Value::NONE)
+}
+
 impl Reader<'_> {
     /// The value with this name or number, and whether this is its first mention.
-    #[inline]
+    #[inline(always)]
     fn local(&mut self, name: Span, number: Option<u64>, ty: Type) -> (Value, bool) {
         let slot = match number {
             Some(number) => self.numbering.slot(number),
-            None => {
-                let key = match &self.text.as_bytes()[name.range()] {
-                    quoted @ [b'"', ..] => unescape(quoted).into_bytes().into(),
-                    plain => plain.into(),
-                };
-                self.source.named.entry(key).or_insert(Value::NONE)
-            }
+            None => named_slot(&mut self.source.named, &self.text.as_bytes()[name.range()]),
         };
         let is_first = *slot == Value::NONE;
         if is_first {
             *slot = self.function.add(Node::new(Op::Forward, ty));
         }
         (*slot, is_first)
+    }
+
+    #[inline(always)]
+    fn number(&self, name: Span) -> Option<u64> {
+        scan::digits(self.text.as_bytes(), name.start as usize, (name.end - name.start) as usize)
     }
 
     #[inline]
@@ -69,7 +83,7 @@ impl Reader<'_> {
     pub(super) fn use_local(&mut self, ty: Type) -> Read<Value> {
         let token = self.advance();
         let name = self.name_in(token.start + 1, token.end);
-        let (value, is_first) = self.local(name, digits(self.slice(name)), ty);
+        let (value, is_first) = self.local(name, self.number(name), ty);
         if is_first {
             self.numbering.undefined += 1;
             self.local_entry(value).name = token;
@@ -86,8 +100,7 @@ impl Reader<'_> {
     /// Defines the value that `name` names or, if that is empty, the next number. Its type is
     /// `ty`, or what earlier uses said if `ty` is not known. The caller fills in its node.
     pub(super) fn name_local(&mut self, name: Span, ty: Type) -> Read<Value> {
-        let number =
-            if name.is_empty() { Some(self.numbering.next) } else { digits(self.slice(name)) };
+        let number = if name.is_empty() { Some(self.numbering.next) } else { self.number(name) };
         if let Some(number) = number {
             if !(self.numbering.next..1 << 32).contains(&number) {
                 let problem =

@@ -12,13 +12,15 @@ mod locals;
 mod module;
 mod types;
 
-use super::Dialect;
 use super::lexer::{Kind, Lexer, Token, is_plain_name, unescape};
 use super::literal;
 use super::source::{Module, Source, Use};
+use super::{Dialect, keyword::Keyword, scan};
+use crate::collections::Dictionary;
 use crate::error::{Code, Fault, Span, excerpt};
-use crate::ir::{Function, Map, Op, Symbol, Type, Value};
+use crate::ir::{Function, Symbol, Type};
 use alloc::{format, string::String, vec::Vec};
+use core::ops::Deref;
 
 /// How deep types and constants may nest.
 const MAX_NESTING: u32 = 256;
@@ -29,16 +31,12 @@ pub struct Reader<'a> {
     pub text: &'a str,
     pub module: Module<'a>,
     pub function: Function,
-    pub source: Source<'a>,
+    pub source: Source,
     dialect: Dialect,
     lexer: Lexer<'a>,
-    token: Token,
-    /// Where the last token taken ends.
-    end: u32,
     nesting: u32,
-    opcodes: Map<&'static str, Op>,
     /// Named types that stand for a type we compute with.
-    type_aliases: Map<&'a str, Type>,
+    type_aliases: Dictionary<Type>,
     vectors: types::VectorCache,
     /// Of the aggregate types being read, innermost last.
     members: Vec<Type>,
@@ -47,33 +45,37 @@ pub struct Reader<'a> {
     numbering: locals::Numbering,
     /// Of the instruction being read, with those of a vector constant on top.
     operands: Vec<Use>,
-    operand_values: Vec<Value>,
     /// The highest metadata id that is defined, and the highest that is used.
     last_metadata: Option<u64>,
     last_metadata_use: Option<(u64, Span)>,
 }
 
+/// The current token, and the end of the last one, are the reader's state too.
+impl<'a> Deref for Reader<'a> {
+    type Target = Lexer<'a>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Lexer<'a> {
+        &self.lexer
+    }
+}
+
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, dialect: Dialect) -> Self {
-        let mut lexer = Lexer::new(text);
         Reader {
             text,
             module: Module::default(),
             function: Function::default(),
             source: Source::default(),
             dialect,
-            token: lexer.next(),
-            lexer,
-            end: 0,
+            lexer: Lexer::new(text),
             nesting: 0,
-            opcodes: instruction::opcodes(),
-            type_aliases: Map::default(),
+            type_aliases: Dictionary::default(),
             vectors: types::VectorCache::default(),
             members: Vec::new(),
             returned: None,
             numbering: locals::Numbering::default(),
             operands: Vec::new(),
-            operand_values: Vec::new(),
             last_metadata: None,
             last_metadata_use: None,
         }
@@ -85,24 +87,25 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes the current token.
-    #[inline(never)]
+    #[inline(always)]
     fn advance(&mut self) -> Span {
         let taken = self.token.span;
-        self.end = taken.end;
-        self.token = self.lexer.next();
+        self.lexer.advance();
         taken
     }
 
     fn seek(&mut self, position: usize) {
-        (self.token.span, self.lexer.position) = (Span::new(position, position), position);
+        self.lexer.token.span = Span::new(position, position);
         self.advance();
     }
 
     fn peek(&self) -> Token {
-        self.lexer.clone().next()
+        let mut ahead = self.lexer.clone();
+        ahead.advance();
+        ahead.token
     }
 
-    #[inline]
+    #[inline(never)]
     fn slice(&self, span: Span) -> &'a str {
         self.text.get(span.range()).unwrap_or_default()
     }
@@ -113,8 +116,14 @@ impl<'a> Reader<'a> {
         Span { start, end: self.end.max(start) }
     }
 
-    /// The current token, if it is a keyword.
-    #[inline]
+    /// The number that `span` spells, if it is all digits.
+    #[inline(never)]
+    fn digits(&self, span: Span) -> Option<u64> {
+        scan::digits(self.text.as_bytes(), span.start as usize, (span.end - span.start) as usize)
+    }
+
+    /// The current token, if it is a word. Where speed matters, use its keyword.
+    #[inline(never)]
     fn word(&self) -> &'a str {
         if self.token.kind == Kind::Word { self.slice(self.token.span) } else { "" }
     }
@@ -125,7 +134,8 @@ impl<'a> Reader<'a> {
     }
 
     fn starts_line(&self) -> bool {
-        self.slice(Span { start: self.end, end: self.token.span.start }).contains(['\n', '\r'])
+        let gap = &self.text.as_bytes()[self.end as usize..self.token.span.start as usize];
+        gap.iter().any(|byte| matches!(byte, b'\n' | b'\r'))
     }
 
     /// Whether the current token is a name that is about to be defined.
@@ -144,7 +154,16 @@ impl<'a> Reader<'a> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
+    fn eat_keyword(&mut self, keyword: Keyword) -> bool {
+        let found = self.token.keyword == keyword;
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    #[inline(never)]
     fn eat_word(&mut self, word: &str) -> bool {
         let found = self.word() == word;
         if found {
@@ -153,12 +172,12 @@ impl<'a> Reader<'a> {
         found
     }
 
-    #[inline]
+    #[inline(never)]
     fn expect(&mut self, punctuation: u8) -> Read {
         if self.eat(punctuation) { Ok(()) } else { Err(self.expected_punctuation(punctuation)) }
     }
 
-    #[inline]
+    #[inline(never)]
     fn expect_word(&mut self, word: &str) -> Read {
         if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("'{word}'"))) }
     }
@@ -175,7 +194,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn count(&mut self) -> Read<u64> {
-        match digits(self.slice(self.token.span)) {
+        match self.digits(self.token.span) {
             Some(count) if self.token.kind == Kind::Integer => {
                 self.advance();
                 Ok(count)
@@ -201,11 +220,17 @@ impl<'a> Reader<'a> {
     }
 
     /// The name between a token's first `skip` bytes and `end`, without quotes it does not need.
-    #[inline]
+    #[inline(always)]
     fn name_in(&self, start: u32, end: u32) -> Span {
-        let inner = Span { start: start + 1, end: end - 1 };
         let is_quoted = self.text.as_bytes()[start as usize] == b'"';
-        if is_quoted && is_plain_name(self.slice(inner)) { inner } else { Span { start, end } }
+        let quotes = u32::from(is_quoted && self.needs_no_quotes(start, end));
+        Span { start: start + quotes, end: end - quotes }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn needs_no_quotes(&self, start: u32, end: u32) -> bool {
+        is_plain_name(self.slice(Span { start: start + 1, end: end - 1 }))
     }
 
     fn global_symbol(&mut self, token: Span) -> Symbol {
@@ -226,7 +251,7 @@ impl<'a> Reader<'a> {
 
     /// The number in `!5` or `#5`.
     fn id(&self, token: Span) -> u64 {
-        digits(&self.slice(token)[1..]).unwrap_or(u64::from(u32::MAX))
+        self.digits(Span { start: token.start + 1, ..token }).unwrap_or(u64::from(u32::MAX))
     }
 
     /// Takes any token but a bracket, and notes what it says about the module.
@@ -317,14 +342,4 @@ impl<'a> Reader<'a> {
     fn type_name(&self, ty: Type) -> String {
         excerpt(&self.function.symbols.type_name(ty))
     }
-}
-
-/// An unsigned decimal of up to 19 digits.
-#[inline]
-fn digits(text: &str) -> Option<u64> {
-    if text.is_empty() || text.len() > 19 {
-        return None;
-    }
-    text.bytes()
-        .try_fold(0, |sum, byte| byte.is_ascii_digit().then(|| sum * 10 + u64::from(byte - b'0')))
 }

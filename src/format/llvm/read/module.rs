@@ -5,19 +5,6 @@ use crate::error::Span;
 use crate::format::llvm::source::TargetAttributes;
 use crate::ir::{Foreign, Op, Symbol};
 
-/// The keywords that begin an entity. The others begin `name =`.
-const ENTITY_WORDS: &[&str] = &[
-    "define",
-    "declare",
-    "attributes",
-    "target",
-    "source_filename",
-    "module",
-    "deplibs",
-    "uselistorder",
-    "uselistorder_bb",
-];
-
 impl<'a> Reader<'a> {
     pub fn scan_module(&mut self) -> Read {
         let mut shader_model = None;
@@ -34,7 +21,7 @@ impl<'a> Reader<'a> {
                 (Kind::MetadataId | Kind::MetadataName, _) => {
                     self.metadata_node(&mut shader_model)?
                 }
-                (kind, word) if kind == Kind::Other || ENTITY_WORDS.contains(&word) => {
+                (kind, word) if kind == Kind::Other || self.token.keyword.begins_entity() => {
                     self.advance();
                     self.skip_rest_of_entity()?;
                     if word.starts_with("uselistorder") {
@@ -63,7 +50,7 @@ impl<'a> Reader<'a> {
             Kind::End => true,
             Kind::Word => {
                 self.at_misspelt_entity()
-                    || ENTITY_WORDS.contains(&self.word())
+                    || self.token.keyword.begins_entity()
                         && self.peek().kind != Kind::Punctuation(b'(')
             }
             _ => self.at_definition(),
@@ -116,12 +103,14 @@ impl<'a> Reader<'a> {
         if !self.eat_word("opaque") {
             let ty = self.ty()?;
             if ty.is_vector() || ty.symbol().is_none() {
-                self.type_aliases.insert(self.slice(name), ty);
+                *self.type_aliases.entry(self.slice(name).as_bytes(), || ty) = ty;
             }
             let (spelling, symbols) = (self.slice(name), &mut self.function.symbols);
-            let body = symbols.aggregates.get(&ty).cloned();
+            let body = symbols.aggregates.get(ty).cloned();
             let named = symbols.intern_type(spelling, Foreign::Other);
-            symbols.aggregates.extend(named.zip(body));
+            if let Some((named, body)) = named.zip(body) {
+                symbols.aggregates.entry(named, || body);
+            }
         }
         if let Some(name) = self.slice(name).strip_prefix("%dx.types.") {
             self.module.dxil_types.push(name);
@@ -203,7 +192,7 @@ impl<'a> Reader<'a> {
         while !self.eat(b'}') {
             self.attribute(&mut found)?;
         }
-        self.module.attribute_groups.insert(id, found);
+        *self.module.attribute_groups.entry(id, || found) = found;
         self.module.end_of_attributes = Some(self.end);
         Ok(())
     }

@@ -1,90 +1,54 @@
 //! Types.
 
-use super::{Kind, MAX_NESTING, Read, Reader, digits};
-use crate::error::{Code, Fault};
+use super::{Keyword, Kind, MAX_NESTING, Read, Reader, scan};
+use crate::error::{Code, Fault, Span};
 use crate::ir::{Aggregate, Foreign, Type};
 
-enum Keyword {
-    Builtin(Type),
-    Foreign(Foreign),
-}
-
-#[inline]
-fn keyword(word: &str) -> Option<Keyword> {
-    Some(Keyword::Builtin(match word {
-        "float" => Type::F32,
-        "i32" => Type::I32,
-        "ptr" => Type::PTR,
-        "i64" => Type::I64,
-        "i1" => Type::I1,
-        "label" => Type::LABEL,
-        "double" => Type::F64,
-        "half" => Type::F16,
-        "i8" => Type::I8,
-        "i16" => Type::I16,
-        "void" => Type::VOID,
-        _ => return foreign_keyword(word).map(Keyword::Foreign),
-    }))
-}
-
-fn foreign_keyword(word: &str) -> Option<Foreign> {
-    match word {
-        "bfloat" | "x86_fp80" | "fp128" | "ppc_fp128" => Some(Foreign::Float),
-        "metadata" | "token" | "x86_mmx" | "x86_amx" | "target" => Some(Foreign::Other),
-        // Integers, and LLVM 23's bytes.
-        _ => digits(word.strip_prefix(['i', 'b'])?).map(|_| Foreign::Int),
-    }
-}
-
 /// Recent vector types by their spelling, which is five tokens and most of dense code's text.
-#[derive(Default)]
-pub struct VectorCache([(u128, Type); 32]);
+pub struct VectorCache([((u64, u64), Type); 64]);
 
-impl VectorCache {
-    /// The bytes up to the first `>`, if they are few, and how many they are.
-    #[inline]
-    fn key(text: &[u8]) -> Option<(u128, usize)> {
-        const ONES: u128 = u128::MAX / 0xFF;
-        let bytes = u128::from_le_bytes(*text.first_chunk()?);
-        let differences = bytes ^ (ONES * u128::from(b'>'));
-        let closers = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
-        let length = closers.trailing_zeros() as usize / 8 + 1;
-        (closers != 0).then_some((bytes & (closers ^ closers.wrapping_sub(1)), length))
-    }
-
-    #[inline]
-    fn slot(key: u128) -> usize {
-        ((key as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 59) as usize
+impl Default for VectorCache {
+    fn default() -> Self {
+        VectorCache([((0, 0), Type::VOID); 64])
     }
 }
 
 impl Reader<'_> {
     pub(super) fn at_type(&self) -> bool {
         match self.token.kind {
-            Kind::Word => keyword(self.word()).is_some(),
+            Kind::Word => {
+                matches!(self.token.keyword, Keyword::Type(_)) || self.foreign_word().is_some()
+            }
             kind => matches!(kind, Kind::Local | Kind::Punctuation(b'<' | b'[' | b'{')),
+        }
+    }
+
+    /// What the current word is, if it names a foreign type.
+    fn foreign_word(&self) -> Option<Foreign> {
+        let span = self.token.span;
+        match (self.token.keyword, self.text.as_bytes()[span.start as usize]) {
+            (Keyword::ForeignFloat, _) => Some(Foreign::Float),
+            (Keyword::ForeignType | Keyword::Metadata | Keyword::Target, _) => Some(Foreign::Other),
+            // Integers, and LLVM 23's bytes.
+            (_, b'i' | b'b') => {
+                self.digits(Span { start: span.start + 1, ..span }).map(|_| Foreign::Int)
+            }
+            _ => None,
         }
     }
 
     pub(super) fn ty(&mut self) -> Read<Type> {
         let start = self.token.span.start;
-        let ty = match keyword(self.word()) {
-            None if self.at(b'<') => self.cached_vector(start)?,
-            Some(Keyword::Builtin(ty)) => {
+        let ty = match self.token.keyword {
+            Keyword::Type(code) => {
                 self.advance();
-                ty
+                Type::builtin(code)
             }
-            Some(Keyword::Foreign(what)) => {
-                let name = self.advance();
-                if self.slice(name) == "target" {
-                    self.skip()?;
-                }
-                self.foreign(start, what)?
-            }
-            None => self.composite(start)?,
+            _ if self.at(b'<') => self.cached_vector(start)?,
+            _ => self.composite(start)?,
         };
-        let may_go_on = matches!(self.token.kind, Kind::Word | Kind::Punctuation(b'*' | b'('));
-        if may_go_on { self.suffixes(start, ty) } else { Ok(ty) }
+        let goes_on = self.token.keyword == Keyword::AddressSpace || self.at(b'*') || self.at(b'(');
+        if goes_on { self.suffixes(start, ty) } else { Ok(ty) }
     }
 
     /// Interns the text from `start` as a type.
@@ -97,10 +61,12 @@ impl Reader<'_> {
     }
 
     fn cached_vector(&mut self, start: u32) -> Read<Type> {
-        let Some((key, length)) = VectorCache::key(&self.text.as_bytes()[start as usize..]) else {
+        let length = scan::distance(self.text.as_bytes(), start as usize, b'>') + 1;
+        if length > 16 {
             return self.composite(start);
-        };
-        let slot = VectorCache::slot(key);
+        }
+        let key = scan::prefix(self.text.as_bytes(), start as usize, length);
+        let slot = (key.0.wrapping_add(key.1).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 58) as usize;
         if let (true, ty) = (self.vectors.0[slot].0 == key, self.vectors.0[slot].1) {
             self.seek(start as usize + length);
             return Ok(ty);
@@ -116,6 +82,14 @@ impl Reader<'_> {
     fn composite(&mut self, start: u32) -> Read<Type> {
         if !self.at_type() {
             return Err(self.expected("a type"));
+        }
+        if let Some(what) = self.foreign_word() {
+            let has_parameters = self.token.keyword == Keyword::Target;
+            self.advance();
+            if has_parameters {
+                self.skip()?;
+            }
+            return self.foreign(start, what);
         }
         self.nesting += 1;
         if self.nesting > MAX_NESTING {
@@ -140,14 +114,20 @@ impl Reader<'_> {
                 self.expect(b']')?;
             }
             Kind::Punctuation(_) => self.list(b'}', &mut member)?,
-            _ => known = self.type_aliases.get(self.slice(first)).copied().ok_or(Foreign::Other),
+            _ => {
+                known = self
+                    .type_aliases
+                    .get(self.slice(first).as_bytes())
+                    .copied()
+                    .ok_or(Foreign::Other)
+            }
         }
         self.nesting -= 1;
         let ty = known.or_else(|what| self.foreign(start, what))?;
         if self.members.len() > first_member {
             let members = self.members.drain(first_member..);
             let aggregate = || Aggregate { members: members.collect(), length, is_packed };
-            self.function.symbols.aggregates.entry(ty).or_insert_with(aggregate);
+            self.function.symbols.aggregates.entry(ty, aggregate);
         }
         Ok(ty)
     }
@@ -170,12 +150,13 @@ impl Reader<'_> {
     }
 
     /// Address spaces, typed pointers and function types.
+    #[inline(never)]
     fn suffixes(&mut self, start: u32, mut ty: Type) -> Read<Type> {
         // Only the whole is interned: doing so for each star would take quadratic time.
         let mut what = None;
         loop {
             let is_opaque = what.is_none() && ty == Type::PTR;
-            if self.eat_word("addrspace") {
+            if self.eat_keyword(Keyword::AddressSpace) {
                 let address_space = self.address_space()?;
                 if !is_opaque {
                     self.expect(b'*')?;
@@ -200,7 +181,7 @@ impl Reader<'_> {
     fn function_type(&mut self, returned: Type) -> Read {
         self.expect(b'(')?;
         self.list(b')', &mut |reader| {
-            if reader.eat_word("...") { Ok(()) } else { reader.ty().map(drop) }
+            if reader.eat_keyword(Keyword::Ellipsis) { Ok(()) } else { reader.ty().map(drop) }
         })?;
         self.returned = Some(returned);
         Ok(())

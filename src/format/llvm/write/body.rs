@@ -1,6 +1,7 @@
 //! Splices a changed function: copies what is left of its text, and writes the rest in place.
 
 use super::{Printer, lines, min3::is_absorbed};
+use crate::collections::decimal;
 use crate::error::{Code, Fault, Span};
 use crate::format::MAX_OUTPUT_BYTES;
 use crate::format::llvm::lexer::is_name_byte;
@@ -133,7 +134,7 @@ impl<'a> Splicer<'a, '_> {
     /// Brings up to date whichever of its number and its operands changed.
     fn keep(&mut self, statement: &Statement) {
         let (function, source) = (self.printer.subject.function, self.printer.subject.source);
-        let (value, is_renumbered) = (statement.value, !self.printer.names.moved.is_empty());
+        let (value, is_renumbered) = (statement.value, self.printer.names.renumbers());
         if is_renumbered {
             self.renumber(statement);
         }
@@ -168,10 +169,8 @@ impl<'a> Splicer<'a, '_> {
     }
 
     fn move_number(&mut self, digits: Span) {
-        let moved = &self.printer.names.moved;
-        let Ok(old) = self.input()[digits.range()].parse::<u32>() else { return };
-        if let Ok(index) = moved.binary_search_by_key(&old, |&(old, _)| old) {
-            let new = moved[index].1;
+        let old = decimal(self.input().as_bytes().get(digits.range()).unwrap_or_default());
+        if let Some(new) = old.and_then(|old| self.printer.names.new_number(old)) {
             self.cut(digits);
             self.printer.out.number(new.into());
         }

@@ -1,8 +1,9 @@
 //! Spells calls, and collects the declarations and attribute groups that they need.
 
 use super::{Printer, Text, push_type};
+use crate::collections::Dictionary;
 use crate::error::Span;
-use crate::ir::{Flags, Function, Map, Op, ROUNDING_MODES, Slot, Type, Value};
+use crate::ir::{Flags, Function, Op, ROUNDING_MODES, Slot, Type, Value};
 use crate::target::dxil::{self, Operation, Overload};
 use alloc::{format, string::String, vec::Vec};
 
@@ -10,6 +11,8 @@ use alloc::{format, string::String, vec::Vec};
 pub struct Callee {
     pub name: String,
     pub declaration: Text,
+    /// How much of the declaration a call repeats.
+    opening: usize,
 }
 
 /// What the module must gain.
@@ -17,7 +20,7 @@ pub struct Callee {
 pub struct Needs {
     pub callees: Vec<Callee>,
     /// Finds a callee by all that its name depends on.
-    index: Map<(Op, Flags, Type, Type, u64), usize>,
+    index: Dictionary<usize>,
     /// The contents of each new group.
     pub attribute_groups: Vec<&'static str>,
     /// Each `%dx.types` struct that is used, and its fields.
@@ -131,21 +134,21 @@ impl Printer<'_> {
         let symbol = if node.op == Op::Call { function[operands[0]].payload() } else { 0 };
         let is_stated = node.op.signature().is_some_and(|it| it.result == Slot::Stated);
         let last = if is_stated { node.ty } else { last };
+        let operation = node.op as u64 | u64::from((node.flags & Flags::SELECTED).bits());
         let key =
-            (node.op, node.flags & Flags::SELECTED, function.operating_type(call), last, symbol);
-        let index = match self.needs.index.get(&key) {
-            Some(&index) => index,
-            None => {
-                let callee = self.declare(call);
-                self.needs.callees.push(callee);
-                *self.needs.index.entry(key).or_insert(self.needs.callees.len() - 1)
-            }
-        };
-        let declaration = &self.needs.callees[index].declaration;
-        let length = memchr::memchr(b'(', declaration.as_bytes()).map_or(0, |opener| opener + 1);
-        self.out.copy(declaration, 0, length);
+            (symbol << 32 | operation, function.operating_type(call).code() << 32 | last.code());
+        let count = self.needs.callees.len();
+        let index = *self.needs.index.entry(key, || count);
+        if index == count {
+            let callee = self.declare(call);
+            self.needs.callees.push(callee);
+        }
+        let Callee { declaration, opening, .. } = &self.needs.callees[index];
+        self.out.copy(declaration, 0, *opening);
     }
 
+    #[cold]
+    #[inline(never)]
     fn declare(&mut self, call: Value) -> Callee {
         let function = self.subject.function;
         let (node, mut parameters) = (function[call], function.operands(call));
@@ -160,6 +163,7 @@ impl Printer<'_> {
         };
         let mut text = Text::default();
         text.str(&format!("{} @{name}(", self.result_type_name(call)));
+        let opening = text.len();
         let types = parameters.iter().map(|&parameter| function[parameter].ty);
         for (index, ty) in operation.map(|_| Type::I32).into_iter().chain(types).enumerate() {
             text.str(if index == 0 { "" } else { ", " });
@@ -174,7 +178,7 @@ impl Printer<'_> {
             };
             text.str(&format!(" #{group}"));
         }
-        Callee { name, declaration: text }
+        Callee { name, declaration: text, opening }
     }
 }
 

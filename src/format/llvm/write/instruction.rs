@@ -1,13 +1,8 @@
 //! Spells the instructions that passes make.
 
 use super::{Printer, gep_keywords, push_type};
+use crate::format::llvm::keyword::FLAG_NAMES;
 use crate::ir::{Flags, Node, Op, Predicate, Type, Value};
-
-#[rustfmt::skip]
-const FLAG_NAMES: [&str; 13] = [
-    " reassoc", " nnan", " ninf", " nsz", " arcp", " contract", " afn",
-    " nuw", " nsw", " exact", " disjoint", " nneg", " samesign",
-];
 
 /// The fast-math flags that LLVM 3.7 has, besides `fast`.
 const OLD_FLAGS: Flags = Flags::NNAN.union(Flags::NINF).union(Flags::NSZ).union(Flags::ARCP);
@@ -207,6 +202,7 @@ impl Printer<'_> {
         }
         let mut bits = flags.bits();
         while bits != 0 {
+            self.out.lit(b" ");
             self.out.str(FLAG_NAMES[bits.trailing_zeros() as usize]);
             bits &= bits - 1;
         }

@@ -9,17 +9,16 @@ mod lines;
 mod min3;
 mod module;
 mod names;
-mod text;
 
 use super::Dialect;
 use super::source::{Module, Source};
+use crate::collections::Text;
 use crate::error::{Code, Fault, Span};
 use crate::ir::{Flags, Function, Node, Symbols, Type};
 use alloc::vec::Vec;
 use body::Splicer;
 use call::Needs;
 use names::{Names, Subject};
-use text::Text;
 
 pub struct Writer<'a> {
     input: &'a str,
@@ -82,9 +81,7 @@ impl<'a> Writer<'a> {
         let dialect = *self.dialect.get_or_insert(dialect);
         let subject = Subject { input: self.input, function, source, dialect };
         self.names.assign(&subject);
-        if let Some(address) =
-            module.numbered_block_address.filter(|_| !self.names.moved.is_empty())
-        {
+        if let Some(address) = module.numbered_block_address.filter(|_| self.names.renumbers()) {
             let message = "cannot renumber blocks while a blockaddress names one by number";
             return Err(Fault::new(Code::Unsupported, address, message.into()));
         }

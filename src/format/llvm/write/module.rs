@@ -1,6 +1,7 @@
 //! The edits outside function bodies, which are known only once every body is written.
 
 use super::{Writer, lines};
+use crate::collections::order_by;
 use crate::error::Span;
 use crate::format::llvm::lexer::start_of_code;
 use crate::format::llvm::source::Module;
@@ -38,8 +39,8 @@ impl Writer<'_> {
         self.add_needs(module, symbols, &mut edits);
         self.drop_stale(module, &mut edits);
         self.out.str(&self.input[self.cursor..]);
-        // Stable, so that what is added at one place stays in order.
-        edits.sort_by_key(|edit| edit.span.start);
+        // What is added at one place stays in order.
+        let edits: Vec<&Edit> = order_by(&edits, |it| it.span.start).map(|it| &edits[it]).collect();
         Some(self.apply(&edits))
     }
 
@@ -100,7 +101,7 @@ impl Writer<'_> {
     }
 
     /// Edits the output where it lies, since it may be most of the memory in use.
-    fn apply(self, edits: &[Edit]) -> String {
+    fn apply(self, edits: &[&Edit]) -> String {
         let shifts = &self.shifts;
         let in_output = |position: u32| match shifts.partition_point(|it| it.0 <= position as usize)
         {

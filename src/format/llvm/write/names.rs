@@ -5,9 +5,10 @@
 //! moves, unless one is dropped where they must be consecutive.
 
 use super::{Dialect, Text, gep_keywords, push_type};
+use crate::collections::{Dictionary, sort};
 use crate::error::Span;
 use crate::format::llvm::{lexer::unescape, literal, source::Source};
-use crate::ir::{Function, Map, Op, Type, Value};
+use crate::ir::{Function, Op, Type, Value};
 use alloc::{string::String, vec::Vec};
 
 /// LLVM cuts names at 1024 bytes, so a long one is not built on.
@@ -29,7 +30,7 @@ struct Entry {
 pub struct Subject<'a> {
     pub input: &'a str,
     pub function: &'a Function,
-    pub source: &'a Source<'a>,
+    pub source: &'a Source,
     pub dialect: Dialect,
 }
 
@@ -37,12 +38,12 @@ pub struct Subject<'a> {
 pub struct Names {
     text: Text,
     entries: Vec<Entry>,
-    floats: Map<(Type, u64), String>,
+    floats: Dictionary<String>,
     /// Whether some name in the input looks like one of our stems, or ends as ours do.
     has_our_stems: bool,
     has_our_endings: bool,
-    /// Old and new, in order, for each number that moved.
-    pub moved: Vec<(u32, u32)>,
+    /// In order, each number that moved: the old above the new.
+    moved: Vec<u64>,
 }
 
 /// A name without its last digits, if it ends in some.
@@ -60,7 +61,7 @@ impl Names {
         self.entries.clear();
         self.entries.resize(function.value_count(), Entry::default());
         (self.has_our_stems, self.has_our_endings) = (false, false);
-        for name in source.named.keys().map(|name| before_digits(name)) {
+        for name in source.named.keys().map(before_digits) {
             self.has_our_stems |= matches!(name, [b'v' | b's']);
             self.has_our_endings |= matches!(name, [.., b'.', b'i' | b't']);
         }
@@ -82,7 +83,7 @@ impl Names {
                     let is_free = is_written && !subject.dialect.typed_pointers;
                     let number = if is_free { old } else { next as u32 };
                     if number != old {
-                        self.moved.push((old, number));
+                        self.moved.push(u64::from(old) << 32 | u64::from(number));
                     }
                     next = u64::from(number) + 1;
                     self.text.lit(b"%");
@@ -93,7 +94,17 @@ impl Names {
             }
             self.entries[value.index()].spelling = Span::new(start, self.text.len());
         }
-        self.moved.sort_unstable();
+        sort(&mut self.moved);
+    }
+
+    pub fn renumbers(&self) -> bool {
+        !self.moved.is_empty()
+    }
+
+    /// What a number became, if it moved.
+    pub fn new_number(&self, old: u64) -> Option<u32> {
+        let moved = self.moved.get(self.moved.partition_point(|it| it >> 32 < old))?;
+        (moved >> 32 == old).then_some(*moved as u32)
     }
 
     pub fn is_placed(&self, value: Value) -> bool {
@@ -140,8 +151,10 @@ impl Names {
     /// Adds underscores while the input has the name that is being written from `start`.
     fn make_unique(&mut self, subject: &Subject, start: usize, is_quoted: bool) {
         let is_taken = |name: &[u8]| match is_quoted {
-            true => subject.source.named.contains_key(unescape(&[name, b"\""].concat()).as_bytes()),
-            false => subject.source.named.contains_key(name),
+            true => {
+                subject.source.named.get(unescape(&[name, b"\""].concat()).as_bytes()).is_some()
+            }
+            false => subject.source.named.get(name).is_some(),
         };
         while is_taken(&self.text.as_bytes()[start..]) {
             self.text.lit(b"_");
@@ -251,7 +264,7 @@ impl Names {
             }
             None => {
                 let print = || literal::print(bits, ty, subject.dialect.new_floats);
-                self.text.str(self.floats.entry((ty, bits)).or_insert_with(print));
+                self.text.str(self.floats.entry((ty.code(), bits), print));
             }
         }
     }

@@ -106,3 +106,13 @@ impl Text {
         self.len += length;
     }
 }
+
+/// An unsigned decimal of up to 19 digits.
+#[inline(never)]
+pub fn decimal(digits: &[u8]) -> Option<u64> {
+    if digits.is_empty() || digits.len() > 19 {
+        return None;
+    }
+    let step = |sum, digit: &u8| digit.is_ascii_digit().then(|| sum * 10 + u64::from(digit - b'0'));
+    digits.iter().try_fold(0, step)
+}
