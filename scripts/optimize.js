@@ -46,6 +46,10 @@ binaryen.setShrinkLevel(2);
 // Rust's stack comes first in memory and grows down, so a working program never gets this low.
 binaryen.setLowMemoryUnused(true);
 binaryen.setZeroFilledMemory(true);
+// V8 needs tens of megabytes to optimize one huge function.
+binaryen.setOneCallerInlineMaxSize(60);
+// It would cut the data into pieces around runs of zeros, which gzip does better.
+binaryen.addPassToSkip('memory-packing');
 module.optimize();
 // Like functions end up side by side, which gzip makes use of.
 module.runPasses(['reorder-functions-by-name', 'strip-producers']);

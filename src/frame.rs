@@ -1,60 +1,51 @@
-//! Shows the input's line, with carets under a place.
+//! Shows the input's line, with carets under a place. A diagnostics library would do so for
+//! 12 KB of gzipped wasm.
 
 use crate::error::Span;
-use alloc::{string::String, vec};
-use codespan_reporting::diagnostic::{Diagnostic, Label};
-use codespan_reporting::files::{Error, Files};
-use codespan_reporting::term::{self, Chars, Config};
-use core::ops::Range;
+use alloc::{format, string::String};
+use unicode_width::UnicodeWidthChar;
 
 /// Bytes shown on either side of the place, since a line can be megabytes long.
 const CONTEXT: usize = 120;
 
+const TAB_STOP: usize = 4;
+
 pub fn frame(text: &str, span: Span, line: u32) -> String {
-    let at = span.start as usize;
-    let before = &text[text.ceil_char_boundary(at.saturating_sub(CONTEXT))..at];
-    let after = &text[at..text.floor_char_boundary(at + CONTEXT)];
-    let before = before.rsplit(['\n', '\u{FEFF}']).next().unwrap_or_default();
-    let after = after.split(['\n', '\r']).next().unwrap_or_default();
-    let marked = before.len()..before.len() + after.len().min(span.range().len());
-    // A terminal would act on control characters.
-    let tame = |c: char| if c.is_ascii_control() && c != '\t' { '?' } else { c };
-    let excerpt = Excerpt { text: before.chars().chain(after.chars()).map(tame).collect(), line };
-    let diagnostic = Diagnostic::error().with_labels(vec![Label::primary((), marked)]);
-    let config = Config { chars: Chars::ascii(), ..Config::default() };
-    let rendered = term::emit_into_string(&config, &excerpt, &diagnostic).unwrap_or_default();
-    // The first two lines say what the message already does.
-    rendered.splitn(3, '\n').last().unwrap_or_default().trim_end().into()
+    let (start, end) = (span.start as usize, span.end as usize);
+    let first = text.ceil_char_boundary(start.saturating_sub(CONTEXT));
+    // In columns: all that is shown, what lies before the place, and up to its end.
+    let (mut shown, mut columns, mut before, mut through) = (String::new(), 0, 0, 0);
+    for (offset, character) in text[first..].char_indices() {
+        let at = first + offset;
+        let (character, copies) = match character {
+            '\n' | '\u{FEFF}' if at < start => {
+                (shown, columns) = (String::new(), 0);
+                (' ', 0)
+            }
+            _ if at >= start + CONTEXT || at >= start && matches!(character, '\n' | '\r') => break,
+            '\t' => (' ', TAB_STOP - columns % TAB_STOP),
+            // A terminal would act on these.
+            _ if character.is_control() => ('?', 1),
+            _ => (character, 1),
+        };
+        (0..copies).for_each(|_| shown.push(character));
+        columns += copies * character.width().unwrap_or(1);
+        before = if at < start { columns } else { before };
+        through = if at < end { columns } else { through };
+    }
+    let (margin, carets) = (line.ilog10() as usize + 1, (through - before).max(1));
+    format!("{0:margin$} |\n{line} | {shown}\n{0:margin$} | {0:before$}{0:^<carets$}", "")
 }
 
-/// A file of one line, which knows its number in the real file.
-struct Excerpt {
-    text: String,
-    line: u32,
-}
-
-impl<'a> Files<'a> for Excerpt {
-    type FileId = ();
-    type Name = &'a str;
-    type Source = &'a str;
-
-    fn name(&'a self, (): ()) -> Result<&'a str, Error> {
-        Ok("")
-    }
-
-    fn source(&'a self, (): ()) -> Result<&'a str, Error> {
-        Ok(&self.text)
-    }
-
-    fn line_index(&'a self, (): (), _: usize) -> Result<usize, Error> {
-        Ok(0)
-    }
-
-    fn line_number(&'a self, (): (), _: usize) -> Result<usize, Error> {
-        Ok(self.line as usize)
-    }
-
-    fn line_range(&'a self, (): (), _: usize) -> Result<Range<usize>, Error> {
-        Ok(0..self.text.len())
-    }
+#[test]
+fn carets_line_up_past_tabs_and_wide_characters() {
+    let at = |text: &str, part: &str, line| {
+        let start = text.rfind(part).unwrap();
+        frame(text, Span::new(start, start + part.len()), line)
+    };
+    let tabs = "  |\n2 |     %a =    fsum ?\n  |             ^^^^";
+    assert_eq!(at("first\r\n\t%a =\tfsum \x1B\r\nlast", "fsum", 2), tabs);
+    assert_eq!(at("\u{FEFF}漢 = 字字", "字字", 12), "   |\n12 | 漢 = 字字\n   |      ^^^^");
+    assert_eq!(at("one\ntwo\nthree", "wo\nth", 2), "  |\n2 | two\n  |  ^^");
+    assert_eq!(at("ends\n", "", 2), "  |\n2 | \n  | ^");
 }

@@ -16,11 +16,13 @@ pub trait Observer {
 pub struct Request<'a> {
     pub options: &'a Options,
     pub observer: Option<&'a dyn Observer>,
+    /// If not, a format may drop them: a large module has millions.
+    pub lists_rewrites: bool,
 }
 
 impl<'a> From<&'a Options> for Request<'a> {
     fn from(options: &'a Options) -> Self {
-        Request { options, observer: None }
+        Request { options, observer: None, lists_rewrites: true }
     }
 }
 

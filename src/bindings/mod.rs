@@ -6,11 +6,11 @@ mod verify;
 pub use verify::typed_array;
 
 use crate::error::{Diagnostic, Place};
-use crate::format;
 #[cfg(not(feature = "wasm-wgsl"))]
 use crate::format::lower_text;
 #[cfg(feature = "wasm-wgsl")]
 use crate::wgsl::lower_request as lower_text;
+use crate::{format, request::Request};
 use alloc::{borrow::Cow, string::String, string::ToString, vec::Vec};
 use arguments::{read_input, read_options};
 use js_sys::Uint8Array;
@@ -79,6 +79,7 @@ fn coordinates(place: Place) -> [Option<u32>; 3] {
     }
 }
 
+#[inline(never)]
 fn describe<'a>(diagnostic: &'a Diagnostic, filename: Option<&'a str>) -> JsDiagnostic<'a> {
     let place = diagnostic.place;
     let [line, column, word] = place.map(coordinates).unwrap_or_default();
@@ -101,13 +102,14 @@ pub fn lower(input: JsValue, options: JsValue, with_rewrites: bool) -> Result<Js
     let filename = options.filename.as_deref();
     let fail = |error| to_js(&describe(&error, filename));
     let bytes = read_input(&input).map_err(fail)?;
+    let request = Request { lists_rewrites: with_rewrites, ..Request::from(&options) };
     // Whoever asks for the rewrites has the code already.
     let reads_spirv = !cfg!(feature = "wasm-wgsl") && !input.is_string();
     let (code, lowered) = if reads_spirv && format::spirv::is_binary(&bytes) {
-        let lowered = format::spirv::lower(&bytes, &(&options).into()).map_err(fail)?;
+        let lowered = format::spirv::lower(&bytes, &request).map_err(fail)?;
         (Uint8Array::from(if with_rewrites { &[][..] } else { &lowered.code }).into(), lowered)
     } else {
-        let lowered = lower_text(&bytes, &(&options).into()).map_err(fail)?;
+        let lowered = lower_text(&bytes, &request).map_err(fail)?;
         let code = match &lowered.code {
             Cow::Borrowed(_) if input.is_string() => input,
             code => JsValue::from_str(if with_rewrites { "" } else { code }),
@@ -139,3 +141,8 @@ pub fn rules(options: JsValue) -> Result<JsValue, JsValue> {
     });
     Ok(to_js(&rows.collect::<Vec<_>>()))
 }
+
+/// A third of the size of std's allocator.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

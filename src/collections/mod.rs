@@ -7,7 +7,7 @@ mod text;
 
 pub use dictionary::{Dictionary, Key};
 pub use interner::Interner;
-pub use text::{Text, decimal};
+pub use text::{Text, decimal, hexadecimal};
 
 use alloc::{collections::BinaryHeap, vec::Vec};
 

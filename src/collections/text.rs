@@ -30,17 +30,27 @@ impl Text {
         self.bytes
     }
 
+    /// A hint that about this much more will come.
+    pub fn expect(&mut self, more: usize) {
+        if self.bytes.capacity() - self.len < more / 2 {
+            // Without the memory, it grows as it goes.
+            let _ = self.bytes.try_reserve_exact(more + more / 2);
+        }
+    }
+
     #[inline(always)]
     fn room(&mut self) -> &mut [u8; SHORT] {
         if self.len + SHORT > self.bytes.len() {
             self.grow();
         }
-        self.bytes[self.len..].first_chunk_mut().expect("the buffer has just grown")
+        // SAFETY: these bytes were there, or `grow` has added them.
+        unsafe { &mut *self.bytes.as_mut_ptr().add(self.len).cast() }
     }
 
     #[cold]
+    #[inline(never)]
     fn grow(&mut self) {
-        self.bytes.resize(self.len + self.len.clamp(1 << 10, 1 << 16), 0);
+        self.bytes.resize(self.len + self.len.clamp(8 * SHORT, 1 << 16), 0);
     }
 
     /// For a literal, whose length the compiler knows.
@@ -115,4 +125,9 @@ pub fn decimal(digits: &[u8]) -> Option<u64> {
     }
     let step = |sum, digit: &u8| digit.is_ascii_digit().then(|| sum * 10 + u64::from(digit - b'0'));
     digits.iter().try_fold(0, step)
+}
+
+#[inline(never)]
+pub fn hexadecimal(digits: &str) -> Option<u64> {
+    u64::from_str_radix(digits, 16).ok()
 }

@@ -1,5 +1,6 @@
 //! Reads back the calls that stand for an operation: `dx.op`, our min3, and the f16 library.
 
+use crate::collections::{decimal, hexadecimal};
 use crate::ir::{Function, Op, Type, Value, float};
 use crate::target::{amdgcn_cpu::MNEMONICS, dxil::OPERATIONS};
 use alloc::vec::Vec;
@@ -39,11 +40,14 @@ fn min3(template: &str, ty: Type, arguments: &[Value]) -> Option<(Op, Vec<Argume
             return Some(Argument::Constant(
                 ty.mask()
                     & match text.strip_prefix("0x") {
-                        Some(digits) => u64::from_str_radix(digits, 16).ok()?,
+                        Some(digits) => hexadecimal(digits)?,
                         None if text.contains('.') && ty.is_float() => {
-                            float::to_bits(text.parse().ok()?, ty)
+                            float::to_bits(float::parse(text)?, ty)
                         }
-                        None => text.parse::<i64>().ok()? as u64,
+                        None => match text.as_bytes() {
+                            [b'-', digits @ ..] => decimal(digits)?.wrapping_neg(),
+                            digits => decimal(digits)?,
+                        },
                     },
             ));
         };
@@ -54,10 +58,12 @@ fn min3(template: &str, ty: Type, arguments: &[Value]) -> Option<(Op, Vec<Argume
             "|" => &[Op::FAbs],
             _ => &[Op::FAbs, Op::FNeg],
         };
-        let index = index.trim_end_matches('|').parse::<usize>().ok()?.checked_sub(1)?;
-        Some(Argument::Value(*arguments.get(index)?, modifiers))
+        let index = decimal(index.trim_end_matches('|').as_bytes())?.checked_sub(1)?;
+        Some(Argument::Value(*arguments.get(usize::try_from(index).ok()?)?, modifiers))
     };
-    let operands: Vec<Argument> =
-        operands.split(',').skip(1).map(str::trim).map(operand).collect::<Option<_>>()?;
-    (operands.len() == 3).then_some((op, operands))
+    let mut found = Vec::new();
+    for text in operands.split(',').skip(1) {
+        found.push(operand(text.trim_ascii())?);
+    }
+    (found.len() == 3).then_some((op, found))
 }

@@ -64,16 +64,19 @@ impl Builder {
     }
 
     /// The operation being replaced.
+    #[inline(never)]
     pub fn operation(&self) -> Op {
         self.read()[self.replaced].op
     }
 
     /// The `imm` of the instruction being replaced.
+    #[inline(never)]
     pub fn immediate(&self) -> u8 {
         self.read()[self.replaced].imm
     }
 
     /// The type that the replaced instruction gives.
+    #[inline(never)]
     pub fn result_type(&self) -> Type {
         self.read()[self.replaced].ty
     }
@@ -89,16 +92,19 @@ impl Builder {
     }
 
     /// Whether the target has the operation, and gets it right.
+    #[inline(never)]
     pub fn has(&self, op: Op, ty: Type) -> bool {
         self.legality.support(op, ty) == Support::Native
     }
 
     /// Whether the target has the operation at all: see [`Term::primitive`].
+    #[inline(never)]
     pub fn has_primitive(&self, op: Op, ty: Type) -> bool {
         matches!(self.legality.support(op, ty), Support::Native | Support::Unreliable)
     }
 
     /// Whether the target has the operation, and a rule that could do without should use it.
+    #[inline(never)]
     pub fn favors(&self, op: Op, ty: Type) -> bool {
         self.legality.favored.contains(&op) && self.has(op, ty)
     }
@@ -116,6 +122,7 @@ impl Builder {
     /// Puts those of the replaced instruction's flags that are in `mask` on the float
     /// instructions that follow. They get none otherwise: a flag that holds for an operation
     /// need not hold inside its expansion.
+    #[inline(never)]
     pub fn keep_flags(&self, mask: Flags) {
         self.flags.set(self.read()[self.replaced].flags & mask & Flags::FAST);
     }
@@ -257,6 +264,7 @@ impl Builder {
         })
     }
 
+    #[inline(never)]
     fn branch(&self, operands: &[Value]) -> Value {
         self.place(self.make(Node::new(Op::Br, Type::VOID), operands)).value
     }

@@ -1,6 +1,7 @@
 //! Float constants as bit patterns, so that -0 and NaN payloads survive.
 
 use super::Type;
+use lexical_parse_float::FromLexical;
 
 /// Stored significand bits of a float type.
 #[inline]
@@ -51,6 +52,12 @@ pub fn to_bits(value: f64, ty: Type) -> u64 {
     let rounded = (significand + (1 << (shift - 1)) - 1 + odd) >> shift;
     let magnitude = (((exponent - 1).max(0) as u64) << fraction_bits(ty)) + rounded;
     sign | magnitude.min(infinity(ty))
+}
+
+/// A decimal, correctly rounded. Core's own parser has a table of 10 KB that does not compress.
+#[inline(never)]
+pub fn parse(text: &str) -> Option<f64> {
+    f64::from_lexical(text.as_bytes()).ok()
 }
 
 /// Exact. Goes by bits, since a hardware conversion would quiet a signalling NaN.

@@ -1,7 +1,7 @@
 //! Sizes and offsets in memory, by the module's data layout.
 
 use super::{Aggregate, Foreign, Symbols, Type};
-use crate::collections::Dictionary;
+use crate::collections::{Dictionary, decimal};
 
 /// As deep as a reader lets types nest. Deeper, a named type contains itself.
 const MAX_DEPTH: u32 = 256;
@@ -20,8 +20,8 @@ impl<'a> Layout<'a> {
     fn stated(&self, letter: char, size: Option<u64>) -> Option<u64> {
         self.symbols.data_layout.split('-').find_map(|specification| {
             let mut fields = specification.strip_prefix(letter)?.split(':');
-            let applies = fields.next()?.parse().ok().filter(|&it| it != 0) == size;
-            Some(fields.next()?.parse::<u64>().ok().filter(|_| applies)? / 8)
+            let applies = decimal(fields.next()?.as_bytes()).filter(|&it| it != 0) == size;
+            Some(decimal(fields.next()?.as_bytes()).filter(|_| applies)? / 8)
         })
     }
 

@@ -465,7 +465,8 @@ impl Op {
             (Op::FromHalf | Op::FromHalfBits, Type::F64) => "f16-to-f64",
             _ => {
                 let name = self.llvm_name().trim_matches(['(', ')']);
-                name.trim_start_matches("llvm.").trim_start_matches("dx.")
+                let name = name.strip_prefix("llvm.").unwrap_or(name);
+                name.strip_prefix("dx.").unwrap_or(name)
             }
         }
     }

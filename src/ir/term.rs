@@ -58,6 +58,7 @@ macro_rules! operators {
         impl<'b, R: Operand<'b>> ops::$operator<R> for Term<'b> {
             type Output = Term<'b>;
 
+            #[inline(never)]
             fn $method(self, other: R) -> Term<'b> {
                 self.binary(Op::$int, Op::$float, other.beside(self))
             }
@@ -98,6 +99,7 @@ impl<'b> ops::Sub<Term<'b>> for i64 {
 impl<'b> ops::Neg for Term<'b> {
     type Output = Term<'b>;
 
+    #[inline(never)]
     fn neg(self) -> Term<'b> {
         if self.ty().is_float() { self.apply(Op::FNeg) } else { 0i64 - self }
     }
@@ -114,8 +116,7 @@ impl<'b> ops::Not for Term<'b> {
 macro_rules! comparisons {
     ($($method:ident => $int:ident, $float:ident;)*) => {$(
         pub fn $method(self, other: impl Operand<'b>) -> Term<'b> {
-            let predicate = if self.ty().is_float() { Predicate::$float } else { Predicate::$int };
-            self.compare(predicate, other)
+            self.compare_by(Predicate::$int, Predicate::$float, other.beside(self))
         }
     )*};
 }
@@ -158,12 +159,12 @@ impl<'b> Term<'b> {
 
     /// Any two-operand operation.
     pub fn with(self, op: Op, other: impl Operand<'b>) -> Term<'b> {
-        self.builder.apply(op, &[self, other.beside(self)])
+        self.binary(op, op, other.beside(self))
     }
 
     #[inline(never)]
     fn binary(self, int: Op, float: Op, other: Term<'b>) -> Term<'b> {
-        self.with(if self.ty().is_float() { float } else { int }, other)
+        self.builder.apply(if self.ty().is_float() { float } else { int }, &[self, other])
     }
 
     // Integers compare as signed, and floats as in C: false for a NaN, except `ne`.
@@ -177,14 +178,25 @@ impl<'b> Term<'b> {
     }
 
     pub fn compare(self, predicate: Predicate, other: impl Operand<'b>) -> Term<'b> {
-        let op = if self.ty().is_float() { Op::FCmp } else { Op::ICmp };
+        self.compare_by(predicate, predicate, other.beside(self))
+    }
+
+    #[inline(never)]
+    fn compare_by(self, int: Predicate, float: Predicate, other: Term<'b>) -> Term<'b> {
+        let (op, predicate) =
+            if self.ty().is_float() { (Op::FCmp, float) } else { (Op::ICmp, int) };
         let node = Node::new(op, self.ty().of(Type::I1)).with_imm(predicate as u8);
-        self.builder.emit(node, &[self, other.beside(self)])
+        self.builder.emit(node, &[self, other])
+    }
+
+    #[inline(never)]
+    fn choose(self, yes: Term<'b>, no: Term<'b>) -> Term<'b> {
+        self.builder.apply(Op::Select, &[self, yes, no])
     }
 
     /// `if self { yes } else { no }`.
     pub fn select(self, yes: Term<'b>, no: impl Operand<'b>) -> Term<'b> {
-        self.builder.apply(Op::Select, &[self, yes, no.beside(yes)])
+        self.choose(yes, no.beside(yes))
     }
 
     /// `if condition { instead } else { self }`.
@@ -230,6 +242,7 @@ impl<'b> Term<'b> {
     }
 
     /// Widens or narrows a float.
+    #[inline(never)]
     pub fn convert(self, element: Type) -> Term<'b> {
         let to_bfloat = self.builder.read().symbols.element_name(element) == "bfloat";
         let op = match (self.ty().element(), element.element()) {
@@ -243,16 +256,19 @@ impl<'b> Term<'b> {
     }
 
     /// A half's or a float's bits. For a double, see [`Term::split_double`].
+    #[inline(never)]
     pub fn to_bits(self) -> Term<'b> {
         self.bitcast(self.ty().as_int())
     }
 
     /// A double's bits as two i32: low, high.
+    #[inline(never)]
     pub fn split_double(self) -> [Term<'b>; 2] {
         self.words([0, 1])
     }
 
     /// The i32 that holds a double's sign and exponent.
+    #[inline(never)]
     pub fn high_word(self) -> Term<'b> {
         self.words([1])[0]
     }
@@ -289,6 +305,7 @@ impl<'b> Term<'b> {
     }
 
     /// Combines the lanes, first to last.
+    #[inline(never)]
     pub fn reduce(self, op: Op) -> Term<'b> {
         (1..self.ty().lanes()).fold(self.lane(0), |all, index| all.with(op, self.lane(index)))
     }

@@ -168,6 +168,7 @@ pub fn refuse(function: &Function, value: Value, target: Target, reason: &str) -
     Fault::new(Code::Unsupported, value, format!("{message}: {reason}"))
 }
 
+#[inline(never)]
 fn unsupported(function: &Function, value: Value, profile: &Profile) -> Fault {
     let (op, ty) = (function[value].op, function.operating_type(value));
     let dxil = dxil::Operation::of(op).filter(|_| profile.target == Target::Dxil);
@@ -197,6 +198,7 @@ fn imprecise(function: &Function, value: Value, target: Target) -> Fault {
 }
 
 /// A loop splits its block, so each phi must name the part that now holds the branch.
+#[inline(never)]
 fn retarget_phis(function: &mut Function, old_order: &[Value]) {
     // By value: an old label's branch, and then a branch's new label.
     let mut other_end = vec![Value::NONE; function.value_count()];

@@ -39,6 +39,7 @@ struct Fold {
     lanes: Vec<[Operand; 3]>,
 }
 
+#[inline(never)]
 pub fn fold(
     function: &mut Function,
     profile: &Profile,
@@ -150,6 +151,7 @@ fn pairs(function: &Function, outer: Value) -> impl Iterator<Item = Pair> {
     (0..2).filter_map(move |side| pair_at(function, outer, side).filter(is_chain))
 }
 
+#[inline(never)]
 fn choose(graph: Graph, profile: &Profile, uses: &mut Uses) -> Vec<Fold> {
     let Graph { function, cfg, loops, .. } = graph;
     let Some(mut assembly) = Assembly::new(graph, profile) else { return Vec::new() };

@@ -40,6 +40,7 @@ pub struct Outliner {
 }
 
 impl Outliner {
+    #[inline(never)]
     pub fn run(
         &mut self,
         function: &mut Function,

@@ -24,6 +24,7 @@ pub const LIFT: i32 = 64;
 pub const HALF_OVERFLOW: f64 = 65520.0;
 
 /// `x * y + z`. The target may fuse it or not, so a bound must hold both ways.
+#[inline(never)]
 pub fn mad<'b>(b: &'b Builder, x: Term<'b>, y: impl Operand<'b>, z: impl Operand<'b>) -> Term<'b> {
     b.apply(Op::FMulAdd, &[x, y.beside(x), z.beside(x)])
 }
@@ -58,6 +59,7 @@ pub fn by_type<T>(x: Term, single: T, double: T) -> T {
 }
 
 /// The i32 that holds a float's or a double's sign and exponent.
+#[inline(never)]
 pub fn top_word(x: Term) -> Term {
     if x.ty().element() == Type::F64 { x.high_word() } else { x.to_bits() }
 }
@@ -68,6 +70,7 @@ pub fn exponent_shift(x: Term) -> i64 {
 }
 
 /// A float or double whose [`top_word`] has been through `change`.
+#[inline(never)]
 pub fn with_top_word<'b>(
     b: &'b Builder,
     x: Term<'b>,
@@ -126,6 +129,7 @@ pub fn with_sign_of<'b>(
 }
 
 /// Whether the instruction being replaced works on halves.
+#[inline(never)]
 pub fn is_half(b: &Builder) -> bool {
     b.result_type().element() == Type::F16
 }

@@ -31,7 +31,7 @@ pub fn evaluate(read: super::Lower, name: &str, arguments: &[Datum]) -> Result<D
         RefCell::new(Library::default()),
         Options { passes: Some(Vec::new()), ..Options::default() },
     );
-    read(&Request { options: &options, observer: Some(&library) })?;
+    read(&Request { options: &options, observer: Some(&library), lists_rewrites: false })?;
     let mut library = library.into_inner();
     let symbol = library.names.intern(name.trim_start_matches('@'));
     if library.get(symbol).is_none() {

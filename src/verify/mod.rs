@@ -66,7 +66,7 @@ pub fn verify(
     /// A function's share of the work, as a number of inputs to a rule.
     const FUNCTION_WEIGHT: u64 = 1 << 12;
     let evidence = RefCell::new(Evidence::default());
-    lower(&Request { options, observer: Some(&evidence) })?;
+    lower(&Request { options, observer: Some(&evidence), lists_rewrites: false })?;
     let mut evidence = evidence.into_inner();
     let checks = evidence.rules.iter().filter_map(|(_, check)| check.as_ref());
     let inputs =

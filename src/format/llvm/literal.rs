@@ -1,8 +1,8 @@
 //! Float literals, as LLVM 22 and LLVM 23 read and print them.
 
+use crate::collections::hexadecimal as hex;
 use crate::ir::{Type, float};
 use alloc::{format, string::String};
-use lexical_parse_float::FromLexical;
 
 pub struct Parsed {
     /// `None` for a literal that is well formed, but that we carry without knowing its value.
@@ -13,14 +13,15 @@ pub struct Parsed {
 
 /// Whether its form alone shows a literal to be LLVM 23's.
 pub fn has_new_form(text: &str) -> bool {
-    let unsigned = text.trim_start_matches(['+', '-']);
-    !unsigned.starts_with(|first: char| first.is_ascii_digit())
-        || unsigned.starts_with("0x") && unsigned.contains('.')
+    let signs = text.bytes().take_while(|byte| matches!(byte, b'+' | b'-')).count();
+    match &text.as_bytes()[signs..] {
+        [b'0', b'x', digits @ ..] => digits.iter().any(|&byte| byte == b'.'),
+        unsigned => !unsigned.first().is_some_and(u8::is_ascii_digit),
+    }
 }
 
 /// Reads a literal of type half, float or double.
 pub fn parse(text: &str, ty: Type) -> Option<Parsed> {
-    let hex = |digits: &str| u64::from_str_radix(digits, 16).ok();
     let known =
         |bits: u64, is_new| (bits <= ty.mask()).then_some(Parsed { bits: Some(bits), is_new });
     let is_exact = |bits: u64, value: f64| float::from_bits(bits, ty).to_bits() == value.to_bits();
@@ -40,8 +41,7 @@ pub fn parse(text: &str, ty: Type) -> Option<Parsed> {
             false,
         );
     }
-    // Not core's parser, whose table is 10 KB that do not compress.
-    let value = f64::from_lexical(text.as_bytes()).ok()?;
+    let value = float::parse(text)?;
     let bits = float::to_bits(value, ty);
     if is_exact(bits, value) {
         return known(bits, false);
@@ -52,12 +52,13 @@ pub fn parse(text: &str, ty: Type) -> Option<Parsed> {
 }
 
 /// `+inf`, `-qnan`, `+nan(0x1)`, `+snan(0x1)` and `-0x1.8p3`.
+#[inline(never)]
 fn parse_signed_form(text: &str, ty: Type) -> Option<Parsed> {
     let sign = if text.starts_with('-') { float::sign_bit(ty) } else { 0 };
     let (infinity, quiet) = (float::infinity(ty), 1 << (float::fraction_bits(ty) - 1));
     let payload = |rest: &str| {
         let digits = rest.strip_prefix("(0x")?.strip_suffix(')')?;
-        u64::from_str_radix(digits, 16).ok().filter(|&payload| payload < quiet)
+        hex(digits).filter(|&payload| payload < quiet)
     };
     let magnitude = match text.trim_start_matches(['+', '-']) {
         "inf" => Some(infinity),
@@ -68,7 +69,7 @@ fn parse_signed_form(text: &str, ty: Type) -> Option<Parsed> {
             let (digits, exponent) = rest.strip_prefix("0x")?.split_once(['p', 'P'])?;
             let (whole, fraction) = digits.split_once('.')?;
             let scale = i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64;
-            let significand = u64::from_str_radix(&[whole, fraction].concat(), 16).ok();
+            let significand = hex(&[whole, fraction].concat());
             // Anything larger would be rounded twice.
             let small = significand.filter(|&it| it < 1 << 53 && (-1022..=970).contains(&scale));
             small.map(|it| float::to_bits(it as f64 * float::power_of_two(scale as i32), ty))
@@ -78,6 +79,7 @@ fn parse_signed_form(text: &str, ty: Type) -> Option<Parsed> {
 }
 
 /// LLVM prints six digits where they read back as the same value, and hexadecimal otherwise.
+#[inline(never)]
 pub fn print(bits: u64, ty: Type, new_floats: bool) -> String {
     let value = float::from_bits(bits, ty);
     let sign = if value.is_sign_negative() { "-" } else { "+" };

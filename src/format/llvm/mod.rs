@@ -67,6 +67,7 @@ fn without_new_intrinsics(legality: &mut Legality) {
     }
 }
 
+#[inline(never)]
 fn lower_functions<'a>(
     reader: &mut Reader<'a>,
     profile: &Profile,
@@ -91,7 +92,10 @@ fn lower_functions<'a>(
         for warning in pipeline.report.warnings.drain(..).take(MAX_WARNINGS - warnings.len()) {
             warnings.push(locate(reader, warning).render(text, options.filename.as_deref()));
         }
-        records.extend(pipeline.report.rewrites.drain(..).map(|applied| Record {
+        // One is enough to show that something was rewritten.
+        let wanted =
+            if options.lists_rewrites { usize::MAX } else { usize::from(records.is_empty()) };
+        records.extend(pipeline.report.rewrites.drain(..).take(wanted).map(|applied| Record {
             span: reader.source.span_of(applied.instruction),
             function: reader.function.header.name,
             applied,
@@ -117,6 +121,7 @@ fn lower_functions<'a>(
 }
 
 /// LLVM goes on to the other functions that it cannot lower.
+#[inline(never)]
 fn with_later_refusals(
     mut fault: Fault<Span>,
     reader: &mut Reader,

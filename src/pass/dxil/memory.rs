@@ -5,6 +5,7 @@ use super::place::{Place, access, held_type, in_bounds, index, locate};
 use crate::ir::{Foreign, Node, Op, Type, Value};
 use alloc::{format, vec, vec::Vec};
 
+#[inline(never)]
 pub fn address_by_element(e: &mut Editor) {
     let narrowest = if e.as_llvm { narrowest_casts(e) } else { Vec::new() };
     e.sweep(&mut |e| match e.f[e.at].op {

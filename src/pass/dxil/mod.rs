@@ -29,6 +29,7 @@ pub fn expand_copies(f: &mut Function, as_llvm: bool, order: &mut Vec<Value>, re
 }
 
 /// The part of `dxil-legalize` that no rule can express. Most functions need none of it.
+#[inline(never)]
 pub fn legalize(
     f: &mut Function,
     as_llvm: bool,

@@ -27,6 +27,7 @@ fn is_narrow(e: &Editor, ty: Type) -> bool {
     ty == Type::I8 || !ty.is_vector() && e.f.symbols.odd_width(ty).is_some_and(|it| it < 64)
 }
 
+#[inline(never)]
 pub fn promote(e: &mut Editor) {
     // Nothing can be put straight after an `invoke`.
     if !e.f.types().any(|ty| is_narrow(e, ty)) || super::has(e.f, Op::Jump) {

@@ -53,6 +53,7 @@ pub fn objection(operation: &Operation, ty: Type, profile: &Profile) -> Option<S
     demands.unmet(profile)
 }
 
+#[inline(never)]
 pub fn select_operations(
     f: &mut Function,
     profile: &Profile,
@@ -114,6 +115,7 @@ pub fn select_operations(
 }
 
 /// Selects a wave operation or its like, and says whether the call was one.
+#[inline(never)]
 fn select_call(
     f: &mut Function,
     call: Value,

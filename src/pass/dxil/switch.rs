@@ -4,6 +4,7 @@ use super::edit::Editor;
 use crate::ir::{Cfg, Op, Value};
 use alloc::{vec, vec::Vec};
 
+#[inline(never)]
 pub fn replace_unreachable_defaults(e: &mut Editor, cfg: &mut Cfg) {
     cfg.compute(e.f);
     // By block: the switches that now default to it, and how many no longer do.

@@ -208,6 +208,7 @@ impl Lanes {
     }
 
     /// Places the deferred extracts and the gathers, and commits.
+    #[inline(never)]
     pub fn finish(&mut self, f: &mut Function) {
         while let Some(vector) = self.wanted.pop() {
             let state = &mut self.states[vector.index()];

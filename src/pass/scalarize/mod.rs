@@ -21,6 +21,7 @@ pub struct Scalarizer {
 }
 
 impl Scalarizer {
+    #[inline(never)]
     pub fn run(
         &mut self,
         f: &mut Function,

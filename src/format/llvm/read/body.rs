@@ -140,6 +140,7 @@ impl Reader<'_> {
     }
 
     /// Old printers give a block's number in a comment, `; <label>:5`. Gives those digits.
+    #[inline(never)]
     fn unwritten_label(&self) -> Span {
         let gap = self.slice(Span { start: self.end, end: self.token.span.start });
         let number = gap.split(';').find_map(|comment| comment.strip_prefix(" <label>:"));

@@ -29,6 +29,7 @@ const BOOKKEEPING: &[&str] = &[
     "structured.",
 ];
 
+#[inline(never)]
 pub fn classify(callee: &str) -> Op {
     let Some(name) = callee.strip_prefix("llvm.") else { return Op::Call };
     // From before it was split by type. `adopt` tells the floats apart.
@@ -49,6 +50,7 @@ pub fn classify(callee: &str) -> Op {
 }
 
 impl Reader<'_> {
+    #[inline(never)]
     pub(super) fn call(&mut self) -> Read<Node> {
         let first = self.word();
         self.advance();
@@ -144,6 +146,7 @@ impl Reader<'_> {
 
     /// Fits a call to its operation's row. DirectX's intrinsics change shape between releases,
     /// and others have types that rules cannot express. Such a call is carried.
+    #[inline(never)]
     fn adopt(&self, node: &mut Node, end_of_arguments: u32) {
         let arguments = &self.operands[1..];
         let first = arguments.first().map_or(node.ty, |first| self.function[first.value].ty);

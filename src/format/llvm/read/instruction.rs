@@ -177,6 +177,7 @@ impl Reader<'_> {
     }
 
     /// `extractvalue` or `insertvalue`, which is carried unless it is on an intrinsic's result.
+    #[inline(never)]
     fn field_access(&mut self, op: Op) -> Read<Node> {
         let aggregate = self.typed_operand()?;
         self.expect(b',')?;
@@ -215,6 +216,7 @@ impl Reader<'_> {
         Ok(Node::new(op, Type::VOID))
     }
 
+    #[inline(never)]
     fn carried(&mut self, op: Op, opcode: &str, is_marked: bool) -> Read<Node> {
         let (mut node, mut stated) = (Node::new(op, Type::UNKNOWN), Type::VOID);
         match opcode {

@@ -6,6 +6,7 @@ use crate::format::llvm::source::TargetAttributes;
 use crate::ir::{Foreign, Op, Symbol};
 
 impl<'a> Reader<'a> {
+    #[inline(never)]
     pub fn scan_module(&mut self) -> Read {
         let mut shader_model = None;
         while self.token.kind != Kind::End {
@@ -35,6 +36,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A file that was cut short still parses, but refers to what it lost.
+    #[inline(never)]
     pub fn check_references(&self) -> Read {
         let is_intrinsic =
             |span| self.slice(span)[1..].trim_start_matches('"').starts_with("llvm.");
@@ -225,7 +227,8 @@ impl<'a> Reader<'a> {
 
 /// From `"cs", i32 6, i32 0`.
 fn parse_shader_model(fields: &str) -> Option<(&str, (u8, u8))> {
-    let mut fields = fields.split(',').map(|field| field.trim().trim_start_matches("i32 "));
+    let mut fields = fields.split(',').map(|field| field.trim_ascii());
     let stage = fields.next()?.trim_matches('"');
-    Some((stage, (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?)))
+    let mut number = || fields.next()?.strip_prefix("i32 ")?.parse().ok();
+    Some((stage, (number()?, number()?)))
 }

@@ -18,6 +18,7 @@ pub struct Splicer<'a, 'm> {
 }
 
 impl<'a> Splicer<'a, '_> {
+    #[inline(never)]
     pub fn run(&mut self) -> Result<(), Fault<Span>> {
         let (function, source) = (self.printer.subject.function, self.printer.subject.source);
         let indent = lines::indent(self.input(), source.statements[1].span.start as usize);

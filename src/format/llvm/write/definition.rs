@@ -9,6 +9,7 @@ use crate::ir::{Function, Op};
 const NAMES: &str = "xybr";
 
 impl Writer<'_> {
+    #[inline(never)]
     pub fn define(&mut self, function: &Function, module: &mut Module) {
         module.global(function.header.name).is_defined = true;
         let mut source = Source::default();

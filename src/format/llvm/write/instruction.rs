@@ -1,7 +1,7 @@
 //! Spells the instructions that passes make.
 
 use super::{Printer, gep_keywords, push_type};
-use crate::format::llvm::keyword::FLAG_NAMES;
+use crate::format::llvm::{keyword::FLAG_NAMES, source::Statement};
 use crate::ir::{Flags, Node, Op, Predicate, Type, Value};
 
 /// The fast-math flags that LLVM 3.7 has, besides `fast`.
@@ -157,6 +157,7 @@ impl Printer<'_> {
     }
 
     /// `fsub -0.0, x`, from before there was an `fneg`.
+    #[inline(never)]
     fn old_negation(&mut self, value: Value) {
         let function = self.subject.function;
         let ty = function[value].ty;
@@ -215,9 +216,15 @@ impl Printer<'_> {
         let function = self.subject.function;
         let origin = function.origin(value);
         let Some(statement) = self.subject.source.statement(origin) else { return };
-        if statement.attachments == statement.span.end {
-            return;
+        if statement.attachments != statement.span.end {
+            self.copy_attachments(value, statement);
         }
+    }
+
+    #[inline(never)]
+    fn copy_attachments(&mut self, value: Value, statement: &Statement) {
+        let function = self.subject.function;
+        let origin = function.origin(value);
         let text = &self.subject.input[statement.attachments as usize..statement.span.end as usize];
         let is_same = function[value].op == function[origin].op;
         let is_result = function.resolve(origin) == value && function[origin].op != Op::Load;

@@ -16,6 +16,7 @@ pub fn is_absorbed(function: &Function, value: Value) -> bool {
 }
 
 impl Printer<'_> {
+    #[inline(never)]
     pub(super) fn min3(&mut self, fold: Value) {
         let function = self.subject.function;
         let node = function[fold];

@@ -90,7 +90,17 @@ impl<'a> Writer<'a> {
         Splicer { printer, module, cursor: self.cursor, newline: self.newline }.run()?;
         self.cursor = source.body.end as usize;
         self.shifts.push((self.cursor, self.out.len()));
+        self.reserve_for_the_rest();
         Ok(())
+    }
+
+    /// Guesses that the rest will grow as the start has. A buffer that doubled its way there
+    /// would leave as much again behind it, and wasm never gives memory back.
+    fn reserve_for_the_rest(&mut self) {
+        const MOST_GROWTH: u64 = 12;
+        let (read, rest) = (self.cursor as u64, (self.input.len() - self.cursor) as u64);
+        let expected = (rest * self.out.len() as u64 / read).min(rest * MOST_GROWTH);
+        self.out.expect(expected.min(crate::format::MAX_OUTPUT_BYTES as u64) as usize);
     }
 }
 

@@ -15,6 +15,7 @@ struct Edit {
 
 impl Writer<'_> {
     /// `None` if the output is the input.
+    #[inline(never)]
     pub fn finish(
         mut self,
         module: &mut Module,
