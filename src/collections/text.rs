@@ -93,12 +93,18 @@ impl Text {
     /// Copies part of another buffer, whose spare room makes it one move.
     #[inline(always)]
     pub fn copy(&mut self, from: &Text, start: usize, length: usize) {
-        match from.bytes[start..].first_chunk() {
+        self.push_from(&from.bytes, start, length);
+    }
+
+    /// Part of `from`, in one move if it is short and enough follows it.
+    #[inline(always)]
+    pub fn push_from(&mut self, from: &[u8], start: usize, length: usize) {
+        match from[start..].first_chunk() {
             Some(chunk) if length <= SHORT => {
                 *self.room() = *chunk;
                 self.len += length;
             }
-            _ => self.push(&from.bytes[start..start + length]),
+            _ => self.push(&from[start..start + length]),
         }
     }
 
@@ -107,7 +113,11 @@ impl Text {
         if number < 10 { self.lit(&[b'0' + number as u8]) } else { self.long_number(number) }
     }
 
+    #[inline(never)]
     fn long_number(&mut self, number: u64) {
+        if let Ok(small @ ..100) = u8::try_from(number) {
+            return self.lit(&[b'0' + small / 10, b'0' + small % 10]);
+        }
         let length = number.ilog10() as usize + 1;
         let mut rest = number;
         for digit in self.room()[..length].iter_mut().rev() {
@@ -129,5 +139,8 @@ pub fn decimal(digits: &[u8]) -> Option<u64> {
 
 #[inline(never)]
 pub fn hexadecimal(digits: &str) -> Option<u64> {
-    u64::from_str_radix(digits, 16).ok()
+    let step = |sum: u64, digit: u8| {
+        Some((sum < 1 << 60).then_some(sum << 4)? | u64::from(char::from(digit).to_digit(16)?))
+    };
+    digits.bytes().try_fold(0, step).filter(|_| !digits.is_empty())
 }

@@ -264,12 +264,14 @@ impl Function {
     /// Ends a pass: swaps in its order, and applies its replacements.
     pub fn commit(&mut self, order: &mut Vec<Value>) {
         core::mem::swap(&mut self.order, order);
-        for index in 0..self.pool.len() {
-            let mut step = self.pool[index];
-            let end = self.resolve(step);
-            self.pool[index] = end;
-            while step != end {
-                step = core::mem::replace(&mut self.history[step.index()].replacement, end);
+        let history = &mut self.history[..];
+        for operand in &mut self.pool {
+            let mut step = *operand;
+            while history[operand.index()].replacement != *operand {
+                *operand = history[operand.index()].replacement;
+            }
+            while step != *operand {
+                step = core::mem::replace(&mut history[step.index()].replacement, *operand);
             }
         }
     }

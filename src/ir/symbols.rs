@@ -93,6 +93,11 @@ impl Symbols {
         }
     }
 
+    #[inline(never)]
+    pub fn is_foreign(&self, ty: Type, what: Foreign) -> bool {
+        self.foreign(ty) == Some(what)
+    }
+
     pub fn variable_type(&self, global: Symbol) -> Option<Type> {
         *self.variables.get(global.index())?
     }

@@ -1,6 +1,6 @@
 //! Checks that a function is well formed: types fit, and definitions dominate their uses.
 
-use super::{Cfg, Foreign, Function, Kinds, Op, Slot, Type, Value};
+use super::{Cfg, Foreign, Function, Kinds, Node, Op, Slot, Type, Value};
 use crate::collections::sort;
 use crate::error::{Code, Fault};
 use alloc::{format, string::String, vec::Vec};
@@ -69,12 +69,13 @@ fn check_phi(
 }
 
 /// Checks an instruction's operand and result types against its operation.
-#[inline]
+#[inline(always)]
 pub fn check_types(function: &Function, value: Value) -> Result<(), String> {
     if types_fit(function, value) { Ok(()) } else { Err(describe_misfit(function, value)) }
 }
 
 #[cold]
+#[inline(never)]
 fn describe_misfit(function: &Function, value: Value) -> String {
     let name = |&value: &Value| function.symbols.type_name(function[value].ty);
     let operands: Vec<String> = function.operands(value).iter().map(name).collect();
@@ -84,16 +85,79 @@ fn describe_misfit(function: &Function, value: Value) -> String {
     format!("{lead}{op} cannot take ({operands}) and give {}", name(&value))
 }
 
+#[inline(never)]
 fn types_fit(function: &Function, value: Value) -> bool {
-    let (op, result) = (function[value].op, function[value].ty);
-    let operands = function.operands(value);
-    let ty = |index: usize| function[operands[index]].ty;
-    let foreign = |ty| function.symbols.foreign(ty);
-    let has = |ty: Type, kinds: Kinds| {
-        kinds.contains(ty.kind())
-            || foreign(ty) == Some(if kinds == Kinds::INT { Foreign::Int } else { Foreign::Float })
+    let (node, operands) = (&function[value], function.operands(value));
+    let fits = match node.op.signature() {
+        Some(signature) if signature.operands.len() != operands.len() => return false,
+        Some(signature) if !matches!(node.op, Op::MatrixTranspose | Op::MatrixMultiply) => {
+            let t = function.operating_type(value);
+            let mut fits =
+                has(function, t, signature.kinds) && fills(function, signature.result, t, node.ty);
+            for (&slot, &operand) in signature.operands.iter().zip(operands) {
+                fits &= fills(function, slot, t, function[operand].ty);
+            }
+            fits && meets_own_demands(function, node, t, operands)
+        }
+        _ => irregular_fits(function, node, operands),
     };
-    let is_index = |ty: Type| !ty.is_vector() && has(ty, Kinds::INT);
+    fits || involves_foreign_vector(function, value)
+}
+
+/// No pass looks inside a foreign vector, so its lanes are left for LLVM to check.
+#[cold]
+#[inline(never)]
+fn involves_foreign_vector(function: &Function, value: Value) -> bool {
+    let is_foreign_vector =
+        |&value: &Value| function.symbols.is_foreign(function[value].ty, Foreign::Vector);
+    is_foreign_vector(&value) || function.operands(value).iter().any(is_foreign_vector)
+}
+
+#[inline(always)]
+fn has(function: &Function, ty: Type, kinds: Kinds) -> bool {
+    let foreign = if kinds == Kinds::INT { Foreign::Int } else { Foreign::Float };
+    kinds.contains(ty.kind()) || function.symbols.is_foreign(ty, foreign)
+}
+
+#[inline(always)]
+fn fills(function: &Function, slot: Slot, t: Type, ty: Type) -> bool {
+    #[inline(never)]
+    fn in_general(function: &Function, slot: Slot, t: Type, ty: Type) -> bool {
+        match slot {
+            Slot::Stated => ty.lanes() == t.lanes(),
+            Slot::Count => {
+                has(function, ty, Kinds::INT) && (ty.lanes() == 0 || ty.lanes() == t.lanes())
+            }
+            Slot::Condition => ty == Type::I1 || ty == t.of(Type::I1),
+            _ => slot.resolve(t).is_some_and(|expected| function.agree(expected, ty)),
+        }
+    }
+    matches!(slot, Slot::T) && ty == t || in_general(function, slot, t, ty)
+}
+
+/// What a signature cannot say.
+fn meets_own_demands(function: &Function, node: &Node, t: Type, operands: &[Value]) -> bool {
+    let (result, first) = (node.ty, || function[operands[0]].ty);
+    match node.op {
+        Op::Trunc | Op::FPTrunc | Op::ToHalf | Op::FPTruncRound => is_narrower(result, first()),
+        Op::ZExt | Op::SExt | Op::FPExt | Op::FromHalf => is_narrower(first(), result),
+        Op::FPToSI | Op::FPToUI | Op::FPToSISat | Op::FPToUISat | Op::SCmp | Op::UCmp => {
+            has(function, result, Kinds::INT)
+        }
+        Op::SIToFP | Op::UIToFP => has(function, result, Kinds::FLOAT),
+        Op::ICmp => !t.is_float(),
+        Op::IsFPClass => function.bits(operands[1]).is_some(),
+        Op::Cross => t.lanes() == 3,
+        Op::SplitDouble => t.element() == Type::F64,
+        Op::MakeDouble | Op::IMul | Op::UMul => t.element() == Type::I32,
+        _ => true,
+    }
+}
+
+#[inline(never)]
+fn irregular_fits(function: &Function, node: &Node, operands: &[Value]) -> bool {
+    let (result, ty) = (node.ty, |index: usize| function[operands[index]].ty);
+    let is_index = |ty: Type| !ty.is_vector() && has(function, ty, Kinds::INT);
     let size = |ty: Type| ty.width() as usize * ty.lanes().max(1);
     let is_matrix = |ty: Type, rows: usize, columns: usize| {
         let [rows, columns] = [rows, columns].map(|at| function.bits(operands[at]).unwrap_or(0));
@@ -101,68 +165,27 @@ fn types_fit(function: &Function, value: Value) -> bool {
             && ty.element() == result.element()
             && rows.saturating_mul(columns) == ty.lanes() as u64
     };
-
-    let fits = match (op, op.signature()) {
-        (_, Some(signature)) if signature.operands.len() != operands.len() => return false,
-        (Op::MatrixTranspose, _) => is_matrix(ty(0), 1, 2) && result == ty(0),
-        (Op::MatrixMultiply, _) => {
+    match node.op {
+        Op::MatrixTranspose => is_matrix(ty(0), 1, 2) && result == ty(0),
+        Op::MatrixMultiply => {
             is_matrix(ty(0), 2, 3) && is_matrix(ty(1), 3, 4) && is_matrix(result, 2, 4)
         }
-        (_, Some(signature)) => {
-            let t = function.operating_type(value);
-            let fills = |slot: Slot, ty: Type| match slot {
-                Slot::Stated => ty.lanes() == t.lanes(),
-                Slot::Count => has(ty, Kinds::INT) && [0, t.lanes()].contains(&ty.lanes()),
-                Slot::Condition => ty == Type::I1 || ty == t.of(Type::I1),
-                _ => slot.resolve(t).is_some_and(|expected| function.agree(expected, ty)),
-            };
-            // The usual case is tried in line, ahead of a call.
-            let fills =
-                |slot: Slot, ty: Type| matches!(slot, Slot::T) && ty == t || fills(slot, ty);
-            has(t, signature.kinds)
-                && fills(signature.result, result)
-                && signature
-                    .operands
-                    .iter()
-                    .zip(operands)
-                    .all(|(&slot, &it)| fills(slot, function[it].ty))
-                && match op {
-                    Op::Trunc | Op::FPTrunc | Op::ToHalf | Op::FPTruncRound => {
-                        is_narrower(result, ty(0))
-                    }
-                    Op::ZExt | Op::SExt | Op::FPExt | Op::FromHalf => is_narrower(ty(0), result),
-                    Op::FPToSI | Op::FPToUI | Op::FPToSISat | Op::FPToUISat => {
-                        has(result, Kinds::INT)
-                    }
-                    Op::SCmp | Op::UCmp => has(result, Kinds::INT),
-                    Op::SIToFP | Op::UIToFP => has(result, Kinds::FLOAT),
-                    Op::ICmp => !t.is_float(),
-                    Op::IsFPClass => function.bits(operands[1]).is_some(),
-                    Op::Cross => t.lanes() == 3,
-                    Op::SplitDouble => t.element() == Type::F64,
-                    Op::MakeDouble | Op::IMul | Op::UMul => t.element() == Type::I32,
-                    _ => true,
-                }
-        }
-        (Op::Bitcast, _) => size(result) == size(ty(0)) || size(result) == 0 || size(ty(0)) == 0,
-        (Op::ExtractElement, _) => ty(0).is_vector() && is_index(ty(1)),
-        (Op::InsertElement, _) => {
+        Op::Bitcast => size(result) == size(ty(0)) || size(result) == 0 || size(ty(0)) == 0,
+        Op::ExtractElement => ty(0).is_vector() && is_index(ty(1)),
+        Op::InsertElement => {
             ty(0).is_vector() && function.agree(ty(0).element(), ty(1)) && is_index(ty(2))
         }
-        (Op::Shuffle, _) => {
+        Op::Shuffle => {
             let mask = ty(2).is_vector() && ty(2).element() == Type::I32;
             let constant = function[operands[2]].op.is_constant();
             ty(0).is_vector() && function.agree(ty(0), ty(1)) && mask && constant
         }
-        (Op::Br, _) => match operands.len() {
+        Op::Br => match operands.len() {
             1 => ty(0) == Type::LABEL,
-            _ => [ty(0), ty(1), ty(2)] == [Type::I1, Type::LABEL, Type::LABEL],
+            _ => ty(0) == Type::I1 && ty(1) == Type::LABEL && ty(2) == Type::LABEL,
         },
         _ => true,
-    };
-    // No pass looks inside a foreign vector, so its lanes are left for LLVM to check.
-    let is_foreign_vector = |&value: &Value| foreign(function[value].ty) == Some(Foreign::Vector);
-    fits || is_foreign_vector(&value) || operands.iter().any(is_foreign_vector)
+    }
 }
 
 /// True too where a width is not known.
@@ -174,11 +197,16 @@ fn is_narrower(narrow: Type, wide: Type) -> bool {
 
 impl Function {
     /// Whether two types may be the same. A foreign type can have several spellings.
-    #[inline]
+    #[inline(always)]
     pub fn agree(&self, a: Type, b: Type) -> bool {
+        a == b || self.are_alike_and_foreign(a, b)
+    }
+
+    #[inline(never)]
+    fn are_alike_and_foreign(&self, a: Type, b: Type) -> bool {
         let is_foreign = |ty| self.symbols.foreign(ty).is_some();
         // A pair of vectors is a struct to whoever spells it.
         let lanes = |ty: Type| if ty.is_tuple() { 0 } else { ty.lanes() };
-        a == b || lanes(a) == lanes(b) && is_foreign(a) && is_foreign(b)
+        lanes(a) == lanes(b) && is_foreign(a) && is_foreign(b)
     }
 }

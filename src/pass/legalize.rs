@@ -24,8 +24,7 @@ pub enum Scope {
 pub struct Legalizer<'a> {
     profile: &'a Profile<'a>,
     builder: Builder,
-    /// False for the operations that need no second look, which is most.
-    is_suspect: [bool; Op::COUNT],
+    is_ever_lowered: [bool; Op::COUNT],
     order: Vec<Value>,
     /// Still to be looked at, last first, each with the depth of its expansion.
     pending: Vec<(Value, u8)>,
@@ -37,7 +36,9 @@ impl<'a> Legalizer<'a> {
         Legalizer {
             profile,
             builder: Builder::new(profile.legality.clone()),
-            is_suspect: core::array::from_fn(|op| !profile.legality.is_always_native(Op::ALL[op])),
+            is_ever_lowered: core::array::from_fn(|op| {
+                !profile.legality.is_always_native(Op::ALL[op])
+            }),
             order: Vec::new(),
             pending: Vec::new(),
             warned: Vec::new(),
@@ -50,13 +51,16 @@ impl<'a> Legalizer<'a> {
         let (mut changed, mut added_blocks, mut made_pairs) = (false, false, false);
         for position in 0..f.order.len() {
             let instruction = f.order[position];
-            if !self.is_suspect[f[instruction].op as usize] {
+            if !self.is_suspect(f, instruction) {
                 self.order.push(instruction);
                 continue;
             }
             self.pending.push((instruction, 0));
             while let Some((value, depth)) = self.pending.pop() {
-                let Some(rule) = self.choose_rule(f, value, depth, scope, out)? else {
+                let is_suspect = self.is_suspect(f, value);
+                let rule =
+                    if is_suspect { self.choose_rule(f, value, depth, scope, out)? } else { None };
+                let Some(rule) = rule else {
                     added_blocks |= f[value].op == Op::Label;
                     self.order.push(value);
                     continue;
@@ -88,6 +92,14 @@ impl<'a> Legalizer<'a> {
         Ok(())
     }
 
+    /// False for what needs no second look, which is most.
+    #[inline(always)]
+    fn is_suspect(&self, function: &Function, value: Value) -> bool {
+        let op = function[value].op;
+        self.is_ever_lowered[op as usize]
+            && self.profile.legality.support(op, function.operating_type(value)) != Support::Native
+    }
+
     /// The mode of the input's instruction holds for all that it expands to.
     fn mode(&self, function: &Function, value: Value) -> Accuracy {
         match self.profile.accuracy {
@@ -98,6 +110,7 @@ impl<'a> Legalizer<'a> {
         }
     }
 
+    #[inline(never)]
     fn choose_rule(
         &mut self,
         function: &mut Function,

@@ -24,6 +24,7 @@ pub enum Keyword {
     Entity,
     AddressSpace,
     Align,
+    Cc,
     Ellipsis,
     False,
     Fast,
@@ -99,7 +100,7 @@ const SPELLINGS: &[(Keyword, &[&str])] = {
         (Metadata, &["metadata"]), (Nusw, &["nusw"]), (Ordered, &["atomic", "volatile"]),
         (Poison, &["poison"]), (Splat, &["splat"]), (Target, &["target"]), (To, &["to"]),
         (True, &["true"]), (Undef, &["undef"]), (Zero, &["zeroinitializer"]),
-        (UseListOrder, &["uselistorder", "uselistorder_bb"]),
+        (Cc, &["cc"]), (UseListOrder, &["uselistorder", "uselistorder_bb"]),
     ]
 };
 

@@ -179,6 +179,18 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// As [`Lexer::advance`], but with no call if `likely` is next: blanks, then punctuation.
+    #[inline(always)]
+    pub fn advance_to<const N: usize>(&mut self, likely: &[u8; N]) {
+        let end = self.token.span.end;
+        if self.bytes[end as usize..].first_chunk() != Some(likely) {
+            return self.advance();
+        }
+        let span = Span { start: end + N as u32 - 1, end: end + N as u32 };
+        self.token = Token { kind: Kind::Punctuation(likely[N - 1]), keyword: Keyword::None, span };
+        self.end = end;
+    }
+
     #[inline(always)]
     fn set(&mut self, kind: Kind, end: usize) {
         (self.token.kind, self.token.span.end) = (kind, end as u32);

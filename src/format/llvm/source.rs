@@ -67,14 +67,19 @@ impl Source {
         self.named.clear();
     }
 
-    pub fn local(&self, value: Value) -> Local {
-        self.locals.get(value.index()).copied().unwrap_or_default()
+    #[inline(always)]
+    pub fn local(&self, value: Value) -> &Local {
+        const NONE: Local =
+            Local { name: Span { start: 0, end: 0 }, number: None, statement: None };
+        self.locals.get(value.index()).unwrap_or(&NONE)
     }
 
+    #[inline(always)]
     pub fn statement(&self, value: Value) -> Option<&Statement> {
         Some(&self.statements[self.local(value).statement? as usize])
     }
 
+    #[inline(never)]
     pub fn span_of(&self, value: Value) -> Span {
         self.statement(value).map_or(self.body, |statement| statement.span)
     }

@@ -111,13 +111,14 @@ impl Lanes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, f: &mut Function, parent: Value, node: Node, with: &[Value]) -> Value {
         let value = f.derive(parent, node, with);
         self.draft.push(value);
         value
     }
 
+    #[inline(always)]
     pub fn name(&self, f: &mut Function, scalar: Value, vector: Value, lane: usize) {
         if self.gives_names && !f.is_new(vector) && !f[vector].op.is_constant() {
             f.lane_hints.push((scalar, vector, lane as u16));
@@ -144,7 +145,7 @@ impl Lanes {
     }
 
     /// A lane, for passing on. Use [`Lanes::take`] for an operand.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self, f: &mut Function, vector: Value, lane: usize) -> Value {
         if self.states[vector.index()].lanes == 0 {
             self.open(f, vector);
@@ -152,29 +153,35 @@ impl Lanes {
         self.table[self.states[vector.index()].lanes as usize - 1 + lane]
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn take(&mut self, f: &mut Function, vector: Value, lane: usize, in_phi: bool) -> Value {
         let value = self.peek(f, vector, lane);
         self.put_to_use(f, value, in_phi)
     }
 
-    #[inline]
+    #[inline(always)]
     fn put_to_use(&mut self, f: &mut Function, lane: Value, defer: bool) -> Value {
         let lane = f.resolve(lane);
         if f[lane].op == Op::ExtractElement && f[lane].imm == UNUSED {
-            // Here it comes before every later use only if this block defines the vector.
-            let State { block, position, .. } = self.states[f.operands(lane)[0].index()];
-            f[lane].imm = PLACED;
-            match &mut self.hoisting {
-                _ if defer || block == 0 => f[lane].imm = DEFERRED,
-                Some(it) if position < it.adjacent => it.extracts.push((position, lane)),
-                _ if block == self.block => self.draft.push(lane),
-                _ => f[lane].imm = DEFERRED,
-            }
+            self.place(f, lane, defer);
         }
         lane
     }
 
+    #[inline(never)]
+    fn place(&mut self, f: &mut Function, lane: Value, defer: bool) {
+        // Here it comes before every later use only if this block defines the vector.
+        let State { block, position, .. } = self.states[f.operands(lane)[0].index()];
+        f[lane].imm = PLACED;
+        match &mut self.hoisting {
+            _ if defer || block == 0 => f[lane].imm = DEFERRED,
+            Some(it) if position < it.adjacent => it.extracts.push((position, lane)),
+            _ if block == self.block => self.draft.push(lane),
+            _ => f[lane].imm = DEFERRED,
+        }
+    }
+
+    #[inline(never)]
     fn open(&mut self, f: &mut Function, vector: Value) {
         let node = f[vector];
         let scalar = node.with_type(node.ty.element());
@@ -254,6 +261,7 @@ impl Lanes {
     }
 
     /// Adds what must come right after these vectors. A gather may need any of the extracts.
+    #[inline(never)]
     fn follow_up(&mut self, f: &mut Function, vectors: &mut Vec<Value>) {
         for &vector in vectors.iter() {
             let State { lanes, role, .. } = self.states[vector.index()];

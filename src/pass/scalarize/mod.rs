@@ -16,6 +16,8 @@ const GROUP_SHARED: u32 = 3;
 #[derive(Default)]
 pub struct Scalarizer {
     lanes: Lanes,
+    /// The operands of the instruction being split, and whether each has its lanes.
+    sources: Vec<(Value, bool)>,
     operands: Vec<Value>,
     results: Vec<Value>,
 }
@@ -74,6 +76,7 @@ impl Scalarizer {
         Ok(())
     }
 
+    #[inline(never)]
     fn lanewise(&mut self, f: &mut Function, vector: Value) -> Role {
         let (mut node, count) = (f[vector], f[vector].ty.lanes());
         node.ty = node.ty.element();
@@ -82,14 +85,19 @@ impl Scalarizer {
             let suffix = f.symbols.mangle(f[f.operands(vector)[1]].ty.element());
             f.global(&format!("llvm.dx.{name}{suffix}"))
         });
+        self.sources.clear();
+        for &operand in f.operands(vector) {
+            self.sources.push((operand, f[operand].ty.lanes() == count));
+        }
         for lane in 0..count {
             self.operands.clear();
-            for index in 0..node.operand_range().len() {
-                let mut operand = f.operands(vector)[index];
-                if f[operand].ty.lanes() == count {
-                    operand = self.lanes.take(f, operand, lane, node.op == Op::Phi);
-                }
-                self.operands.push(operand);
+            for &(operand, is_vector) in &self.sources {
+                let in_phi = node.op == Op::Phi;
+                self.operands.push(if is_vector {
+                    self.lanes.take(f, operand, lane, in_phi)
+                } else {
+                    operand
+                });
             }
             if let Some(callee) = callee {
                 self.operands[0] = callee;
@@ -102,6 +110,7 @@ impl Scalarizer {
         Role::Split
     }
 
+    #[inline(never)]
     fn insert(&mut self, f: &mut Function, insert: Value) -> Role {
         let [base, element, index] = [0, 1, 2].map(|index| f.operand(insert, index));
         let fixed = f.bits(index);
@@ -119,6 +128,7 @@ impl Scalarizer {
         if fixed.is_some() && !self.lanes.is_split(base) { Role::View } else { Role::Split }
     }
 
+    #[inline(never)]
     fn extract(&mut self, f: &mut Function, extract: Value) -> Role {
         let [vector, index] = [0, 1].map(|index| f.operand(extract, index));
         let count = f[vector].ty.lanes();
@@ -153,6 +163,7 @@ impl Scalarizer {
         self.lanes.emit(f, parent, Node::new(Op::Select, f[rest].ty), &[is_lane, chosen, rest])
     }
 
+    #[inline(never)]
     fn shuffle(&mut self, f: &mut Function, shuffle: Value) -> Role {
         let [first, second, mask] = [0, 1, 2].map(|index| f.operand(shuffle, index));
         let count = f[first].ty.lanes() as u64;
@@ -167,6 +178,7 @@ impl Scalarizer {
         Role::Split
     }
 
+    #[inline(never)]
     fn access(&mut self, f: &mut Function, access: Value) -> Role {
         let (node, (ty, base)) = (f[access], accessed(f, access));
         for lane in 0..ty.lanes() {

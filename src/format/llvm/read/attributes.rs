@@ -26,7 +26,8 @@ impl Reader<'_> {
                 self.skip_token()
             }
             Kind::Word => {
-                let takes_number = self.token.keyword == Keyword::Align || self.word() == "cc";
+                let takes_number =
+                    self.token.keyword == Keyword::Align || self.token.keyword == Keyword::Cc;
                 self.advance();
                 let has_value = self.eat(b'=') || takes_number || self.at(b'(');
                 if has_value { self.skip() } else { Ok(()) }

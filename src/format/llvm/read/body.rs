@@ -66,12 +66,13 @@ impl Reader<'_> {
     }
 
     /// Takes `%name`, if that is next. Otherwise gives an empty span.
-    #[inline]
+    #[inline(always)]
     fn local_name(&mut self) -> Span {
         if self.token.kind != Kind::Local {
             return Span { start: self.token.span.start, end: self.token.span.start };
         }
-        let token = self.advance();
+        let token = self.token.span;
+        self.lexer.advance_to(b" =");
         self.name_in(token.start + 1, token.end)
     }
 

@@ -38,6 +38,10 @@ pub fn classify(callee: &str) -> Op {
     }
     // As in LLVM, the longest name wins, and the type suffix is not checked.
     let names = |op: &&Op| {
+        // Nearly all differ here, which spares a call to compare the rest.
+        if op.llvm_name().as_bytes().get("llvm.".len()) != name.as_bytes().first() {
+            return false;
+        }
         let suffix = callee.strip_prefix(op.llvm_name());
         op.is_intrinsic() && suffix.is_some_and(|it| it.is_empty() || it.starts_with('.'))
     };
@@ -52,10 +56,12 @@ pub fn classify(callee: &str) -> Op {
 impl Reader<'_> {
     #[inline(never)]
     pub(super) fn call(&mut self) -> Read<Node> {
-        let first = self.word();
-        self.advance();
-        if first.ends_with("tail") {
-            self.expect_word("call")?;
+        let first = &self.text.as_bytes()[self.advance().range()];
+        if first.ends_with(b"tail") {
+            if &self.text.as_bytes()[self.token.span.range()] != b"call" {
+                return Err(self.expected("'call'"));
+            }
+            self.advance();
         }
         let flags = self.flags();
         let result_attributes = self.attributes(Self::at_type)?;
@@ -77,7 +83,7 @@ impl Reader<'_> {
         }
         let mut node = Node::new(Op::Call, result).with_flags(flags);
         let callee = self.function[self.operands[0].value];
-        if matches!(first, "invoke" | "callbr") {
+        if matches!(first, b"invoke" | b"callbr") {
             node.op = Op::Jump;
             self.clauses()?;
         } else if callee.op == Op::Global {
@@ -93,14 +99,16 @@ impl Reader<'_> {
             && callee.op == Op::Global
             && self.function.symbols.name(callee.symbol()).starts_with("llvm.");
         if node.op.is_intrinsic() {
-            self.operands.remove(0);
+            // Not `remove`: in wasm, a call to move so few costs more.
+            (1..count).for_each(|index| self.operands.swap(index - 1, index));
+            self.operands.pop();
         } else if is_carried && self.spells(result) == "{i32,i32,i32,i32}" {
             node.ty = Type::QUAD;
         }
         if node.op.is_intrinsic() || is_carried {
             self.source.calls.push(CallSite {
                 callee: callee.symbol(),
-                is_tail: first == "tail",
+                is_tail: first == b"tail",
                 result_attributes,
                 first_argument_attributes: first_argument_attributes.unwrap_or_default(),
                 function_attributes,

@@ -81,7 +81,8 @@ impl Reader<'_> {
     }
 
     pub(super) fn use_local(&mut self, ty: Type) -> Read<Value> {
-        let token = self.advance();
+        let token = self.token.span;
+        self.lexer.advance_to(b",");
         let name = self.name_in(token.start + 1, token.end);
         let (value, is_first) = self.local(name, self.number(name), ty);
         if is_first {

@@ -172,7 +172,7 @@ impl<'a> Reader<'a> {
         found
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn expect(&mut self, punctuation: u8) -> Read {
         if self.eat(punctuation) { Ok(()) } else { Err(self.expected_punctuation(punctuation)) }
     }
@@ -318,6 +318,7 @@ impl<'a> Reader<'a> {
     }
 
     #[cold]
+    #[inline(never)]
     fn expected_punctuation(&self, punctuation: u8) -> Fault<Span> {
         self.expected(&format!("'{}'", punctuation as char))
     }

@@ -1,6 +1,6 @@
 //! Splices a changed function: copies what is left of its text, and writes the rest in place.
 
-use super::{Printer, lines, min3::is_absorbed};
+use super::{Printer, Text, lines, min3::is_absorbed};
 use crate::collections::decimal;
 use crate::error::{Code, Fault, Span};
 use crate::format::MAX_OUTPUT_BYTES;
@@ -22,7 +22,9 @@ impl<'a> Splicer<'a, '_> {
     pub fn run(&mut self) -> Result<(), Fault<Span>> {
         let (function, source) = (self.printer.subject.function, self.printer.subject.source);
         let indent = lines::indent(self.input(), source.statements[1].span.start as usize);
-        let line_break = [self.newline, indent].concat();
+        let mut line_break = Text::default();
+        line_break.str(self.newline);
+        line_break.str(indent);
         // The first statement that has been neither kept nor dropped.
         let mut next = 0;
         let mut follows_new = false;
@@ -46,7 +48,8 @@ impl<'a> Splicer<'a, '_> {
                     self.move_past(source.statements[next - 1].span.end as usize);
                 }
                 let is_label = function[value].op == Op::Label;
-                self.printer.out.str(if is_label { self.newline } else { &line_break });
+                let length = if is_label { self.newline.len() } else { line_break.len() };
+                self.printer.out.copy(&line_break, 0, length);
             }
             self.write(value)?;
             follows_new = true;

@@ -21,6 +21,8 @@ pub struct Needs {
     pub callees: Vec<Callee>,
     /// Finds a callee by all that its name depends on.
     index: Dictionary<usize>,
+    /// The last entry found there, which the next lane will want too.
+    last: ((u64, u64), usize),
     /// The contents of each new group.
     pub attribute_groups: Vec<&'static str>,
     /// Each `%dx.types` struct that is used, and its fields.
@@ -31,10 +33,13 @@ impl Printer<'_> {
     /// The id of a new attribute group.
     pub(super) fn attribute_group(&mut self, contents: &'static str) -> u64 {
         let groups = &mut self.needs.attribute_groups;
-        let index = groups.iter().position(|&known| known == contents).unwrap_or_else(|| {
-            groups.push(contents);
-            groups.len() - 1
-        });
+        let index = groups
+            .iter()
+            .position(|&known| core::ptr::eq(known, contents) || known == contents)
+            .unwrap_or_else(|| {
+                groups.push(contents);
+                groups.len() - 1
+            });
         self.subject.dialect.next_attribute_group + index as u64
     }
 
@@ -137,13 +142,15 @@ impl Printer<'_> {
         let operation = node.op as u64 | u64::from((node.flags & Flags::SELECTED).bits());
         let key =
             (symbol << 32 | operation, function.operating_type(call).code() << 32 | last.code());
-        let count = self.needs.callees.len();
-        let index = *self.needs.index.entry(key, || count);
-        if index == count {
-            let callee = self.declare(call);
-            self.needs.callees.push(callee);
+        if self.needs.last.0 != key {
+            let count = self.needs.callees.len();
+            self.needs.last = (key, *self.needs.index.entry(key, || count));
+            if self.needs.last.1 == count {
+                let callee = self.declare(call);
+                self.needs.callees.push(callee);
+            }
         }
-        let Callee { declaration, opening, .. } = &self.needs.callees[index];
+        let Callee { declaration, opening, .. } = &self.needs.callees[self.needs.last.1];
         self.out.copy(declaration, 0, *opening);
     }
 

@@ -12,7 +12,7 @@ impl Printer<'_> {
         let function = self.subject.function;
         let (node, operands) = (function[value], function.operands(value));
         if node.ty != Type::VOID {
-            self.value(value);
+            self.names.write(&self.subject, value, self.out);
             self.out.lit(b" = ");
         }
         match node.op {
@@ -178,14 +178,21 @@ impl Printer<'_> {
         self.value(function.operands(value)[0]);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn flags(&mut self, value: Value) {
+        let flags = self.subject.function[value].flags
+            - Flags::PRIMITIVE
+            - Flags::SELECTED
+            - Flags::CALL_SITE;
+        if !flags.is_empty() {
+            self.spell_flags(value, flags);
+        }
+    }
+
+    #[inline(never)]
+    fn spell_flags(&mut self, value: Value, mut flags: Flags) {
         let function = self.subject.function;
         let (node, origin) = (function[value], function[function.origin(value)]);
-        let mut flags = node.flags - Flags::PRIMITIVE - Flags::SELECTED - Flags::CALL_SITE;
-        if flags.is_empty() {
-            return;
-        }
         // What the input itself wrote is in its dialect, whatever that is.
         if self.subject.dialect.typed_pointers && (origin.op, origin.flags) != (node.op, flags) {
             if node.op.is_intrinsic()
@@ -244,20 +251,21 @@ impl Printer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn value(&mut self, value: Value) {
         self.names.write(&self.subject, value, self.out);
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn ty(&mut self, ty: Type) {
         push_type(self.out, &self.subject.function.symbols, ty);
     }
 
+    #[inline(never)]
     pub(super) fn typed(&mut self, value: Value) {
-        self.ty(self.subject.function[value].ty);
+        push_type(self.out, &self.subject.function.symbols, self.subject.function[value].ty);
         self.out.lit(b" ");
-        self.value(value);
+        self.names.write(&self.subject, value, self.out);
     }
 
     pub(super) fn typed_list(&mut self, values: &[Value]) {

@@ -7,11 +7,12 @@ use crate::target::amdgcn_cpu::{MNEMONICS, small_float, small_integer};
 use alloc::{format, string::String, vec::Vec};
 
 /// Whether the instruction is written as part of the assembly that uses it, and not by itself.
+#[inline(always)]
 pub fn is_absorbed(function: &Function, value: Value) -> bool {
     let node = &function[value];
     // DXIL's own fabs is selected too, but on the input's behalf, not a fold's.
-    node.flags.contains(Flags::SELECTED)
-        && matches!(node.op, Op::FNeg | Op::FAbs | Op::Bitcast)
+    matches!(node.op, Op::FNeg | Op::FAbs | Op::Bitcast)
+        && node.flags.contains(Flags::SELECTED)
         && function[function.origin(value)].op.three_operand_form().is_some()
 }
 

@@ -104,17 +104,21 @@ impl<'a> Writer<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn push_type(out: &mut Text, symbols: &Symbols, ty: Type) {
     match ty {
         Type::F32 => out.lit(b"float"),
-        Type::I32 => out.lit(b"i32"),
-        Type::I1 => out.lit(b"i1"),
         _ => push_other_type(out, symbols, ty),
     }
 }
 
+#[inline(never)]
 fn push_other_type(out: &mut Text, symbols: &Symbols, ty: Type) {
+    match ty {
+        Type::I32 => return out.lit(b"i32"),
+        Type::I1 => return out.lit(b"i1"),
+        _ => {}
+    }
     if ty.is_tuple() {
         return out.str(&symbols.type_name(ty));
     }

@@ -130,7 +130,8 @@ impl Names {
         let is_named = local.number.is_none() && (1..=LONGEST_STEM).contains(&name.len());
         let is_quoted = is_named && name[0] == b'"';
         if is_named {
-            self.text.push(&name[..name.len() - usize::from(is_quoted)]);
+            let length = name.len() - usize::from(is_quoted);
+            self.text.push_from(subject.input.as_bytes(), local.name.start as usize, length);
         } else {
             self.text.lit(if local.number.is_some() { b"v" } else { b"s" });
             self.text.number(local.number.map_or(parent.index() as u64, u64::from));
@@ -149,6 +150,7 @@ impl Names {
     }
 
     /// Adds underscores while the input has the name that is being written from `start`.
+    #[inline(never)]
     fn make_unique(&mut self, subject: &Subject, start: usize, is_quoted: bool) {
         let is_taken = |name: &[u8]| match is_quoted {
             true => {
@@ -162,25 +164,31 @@ impl Names {
     }
 
     /// A value as an operand, without its type.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, subject: &Subject, value: Value, out: &mut Text) {
         let Span { start, end } = self.spelling(subject, value);
         out.copy(&self.text, start as usize, (end - start) as usize);
     }
 
+    #[inline(never)]
     pub fn bytes(&mut self, subject: &Subject, value: Value) -> &[u8] {
         let range = self.spelling(subject, value).range();
         &self.text.as_bytes()[range]
     }
 
-    #[inline]
+    #[inline(always)]
     fn spelling(&mut self, subject: &Subject, value: Value) -> Span {
         if self.entries[value.index()].spelling.is_empty() {
-            let start = self.text.len();
-            self.spell(subject, value);
-            self.entries[value.index()].spelling = Span::new(start, self.text.len());
+            self.spell_once(subject, value);
         }
         self.entries[value.index()].spelling
+    }
+
+    #[inline(never)]
+    fn spell_once(&mut self, subject: &Subject, value: Value) {
+        let start = self.text.len();
+        self.spell(subject, value);
+        self.entries[value.index()].spelling = Span::new(start, self.text.len());
     }
 
     fn spell(&mut self, subject: &Subject, value: Value) {
