@@ -41,8 +41,8 @@ const module = binaryen.readBinary(bytes);
 trapOnPanics(module);
 
 binaryen.setDebugInfo(values['keep-names']);
-binaryen.setOptimizeLevel(2);
-binaryen.setShrinkLevel(2);
+binaryen.setOptimizeLevel(3);
+binaryen.setShrinkLevel(0);
 // Rust's stack comes first in memory and grows down, so a working program never gets this low.
 binaryen.setLowMemoryUnused(true);
 binaryen.setZeroFilledMemory(true);

@@ -103,7 +103,7 @@ impl Symbols {
     }
 
     /// The width of a foreign integer, such as i24.
-    #[inline]
+    #[inline(never)]
     pub fn odd_width(&self, ty: Type) -> Option<u32> {
         let symbol = ty.symbol().filter(|it| self.kinds[it.index()] == Foreign::Int)?;
         u32::try_from(decimal(self.name(symbol).as_bytes().strip_prefix(b"i")?)?)

@@ -4,6 +4,7 @@ use super::{Cfg, Foreign, Function, Kinds, Node, Op, Slot, Type, Value};
 use crate::collections::sort;
 use crate::error::{Code, Fault};
 use alloc::{format, string::String, vec::Vec};
+use core::ops::Range;
 
 /// Checks everything. Readers check types as they go, since passes rely on them.
 pub fn validate(function: &Function, cfg: &mut Cfg) -> Result<(), Fault> {
@@ -15,8 +16,8 @@ pub fn validate(function: &Function, cfg: &mut Cfg) -> Result<(), Fault> {
     }
     let mut incoming = Vec::new();
     for &block in cfg.reverse_postorder() {
-        let mut previous = Op::Label;
-        for &value in &function.order[cfg.range(block)] {
+        let (mut previous, range) = (Op::Label, cfg.range(block));
+        for (position, &value) in range.clone().zip(&function.order[range.clone()]) {
             let op = function[value].op;
             let checked = match op {
                 Op::Debug => continue,
@@ -24,7 +25,7 @@ pub fn validate(function: &Function, cfg: &mut Cfg) -> Result<(), Fault> {
                     Err("a phi must come before the other instructions of its block")
                 }
                 Op::Phi => check_phi(function, cfg, block, value, &mut incoming),
-                _ => check_dominance(function, cfg, block, value),
+                _ => check_dominance(function, cfg, block, range.start..position, value),
             };
             checked.map_err(|message| invalid(value, message.into()))?;
             if function.is_new(value) {
@@ -38,12 +39,19 @@ pub fn validate(function: &Function, cfg: &mut Cfg) -> Result<(), Fault> {
 
 const NOT_DOMINATED: &str = "an operand is not defined on every path to this instruction";
 
-fn check_dominance(f: &Function, cfg: &Cfg, block: u32, user: Value) -> Result<(), &'static str> {
+/// `before` is the part of the order from the block's start to the user.
+fn check_dominance(
+    f: &Function,
+    cfg: &Cfg,
+    block: u32,
+    before: Range<usize>,
+    user: Value,
+) -> Result<(), &'static str> {
     let available = |&operand: &Value| match cfg.block_of(operand) {
+        _ if before.contains(&(cfg.position(operand) as usize)) => true,
         None => f[operand].op.is_constant() || f[operand].op == Op::Param,
         Some(_) if f[operand].op == Op::Label => true,
-        Some(home) if home == block => cfg.position(operand) < cfg.position(user),
-        Some(home) => cfg.dominates(home, block),
+        Some(home) => home != block && cfg.dominates(home, block),
     };
     f.operands(user).iter().all(available).then_some(()).ok_or(NOT_DOMINATED)
 }

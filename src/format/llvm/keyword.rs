@@ -62,10 +62,8 @@ impl Keyword {
     #[inline(always)]
     pub fn of((low, high): (u64, u64)) -> Keyword {
         let index = usize::from(TABLE.slots[slot([low, high], TABLE.multiplier)]);
-        match TABLE.rows.get(index) {
-            Some((key, keyword)) if (key[0] ^ low) | (key[1] ^ high) == 0 => *keyword,
-            _ => Keyword::None,
-        }
+        let key = &TABLE.rows[index].0;
+        TABLE.rows[if (key[0] ^ low) | (key[1] ^ high) == 0 { index } else { 0 }].1
     }
 }
 
@@ -106,7 +104,7 @@ const SPELLINGS: &[(Keyword, &[&str])] = {
 
 /// Sparse enough that one of the first few multipliers gives each keyword a slot to itself.
 const SLOT_BITS: u32 = 12;
-const MAX_ROWS: usize = 176;
+const MAX_ROWS: usize = 256;
 
 /// A perfect hash table, which the compiler builds.
 struct Table {

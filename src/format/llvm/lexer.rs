@@ -50,23 +50,17 @@ pub struct Lexer<'a> {
     pub end: u32,
 }
 
-/// What a token is likely to be, by its first byte.
-static BEGINS: [Kind; 256] = {
-    let (mut table, mut byte) = ([Kind::Other; 256], 0u8);
-    while byte < 128 {
-        table[byte as usize] = match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'.' => Kind::Word,
-            b'0'..=b'9' | b'-' | b'+' => Kind::Integer,
-            b'%' => Kind::Local,
-            b'@' => Kind::Global,
-            b',' | b'=' | b'(' | b')' | b'<' | b'>' | b'[' | b']' | b'{' | b'}' | b'*' | b'|'
-            | b':' => Kind::Punctuation(byte),
-            _ => Kind::Other,
-        };
-        byte += 1;
-    }
-    table
-};
+#[inline(always)]
+fn is_punctuation(byte: u8) -> bool {
+    static TABLE: [bool; 256] = {
+        let (mut table, mut rest) = ([false; 256], b",=()<>[]{}*|:".as_slice());
+        while let [byte, others @ ..] = rest {
+            (table[*byte as usize], rest) = (true, others);
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
 
 pub fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
@@ -159,23 +153,33 @@ impl<'a> Lexer<'a> {
         self.token.span.start = start as u32;
         self.token.keyword = Keyword::None;
         let first = self.byte(start);
-        let begins = BEGINS[usize::from(first)];
-        if begins == Kind::Word {
-            let end = self.end_of(Class::Name, start);
-            if self.end_token(Kind::Word, end) {
-                self.token.keyword = Keyword::of(prefix(self.bytes, start, end - start));
-            }
-        } else if matches!(begins, Kind::Punctuation(_)) {
-            self.set(begins, start + 1);
-        } else if matches!(begins, Kind::Local | Kind::Global) {
-            match self.end_of(Class::Name, start + 1) {
-                end if end > start + 1 => self.set(begins, end),
-                _ => self.quoted(begins, start + 1),
-            }
-        } else if begins == Kind::Integer {
+        // The commonest first: these tests are predicted better than one jump through a table.
+        if first.is_ascii_lowercase() {
+            self.word(start);
+        } else if first == b'%' {
+            self.name(Kind::Local, start);
+        } else if is_punctuation(first) {
+            self.set(Kind::Punctuation(first), start + 1);
+        } else if first.is_ascii_digit() {
             self.number(start);
         } else {
             self.rare(start);
+        }
+    }
+
+    #[inline(always)]
+    fn word(&mut self, start: usize) {
+        let end = self.end_of(Class::Name, start);
+        if self.end_token(Kind::Word, end) {
+            self.token.keyword = Keyword::of(prefix(self.bytes, start, end - start));
+        }
+    }
+
+    #[inline(always)]
+    fn name(&mut self, kind: Kind, sigil: usize) {
+        match self.end_of(Class::Name, sigil + 1) {
+            end if end > sigil + 1 => self.set(kind, end),
+            _ => self.quoted(kind, sigil + 1),
         }
     }
 
@@ -249,6 +253,9 @@ impl<'a> Lexer<'a> {
         let class = if is_numbered && self.byte(start) < b'$' { Class::Digit } else { Class::Name };
         let mut end = self.end_of(class, start + 1);
         match self.byte(start) {
+            b'@' => self.name(Kind::Global, start),
+            b'-' | b'+' => self.number(start),
+            b'A'..=b'Z' | b'_' | b'.' => self.word(start),
             b'!' if is_numbered => self.set(Kind::MetadataId, end),
             b'!' => {
                 while self.byte(end) == b'\\' {

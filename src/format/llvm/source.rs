@@ -49,7 +49,7 @@ pub struct Source {
     pub body: Span,
     pub statements: Vec<Statement>,
     pub calls: Vec<CallSite>,
-    /// By value; shorter than that if constants come last.
+    /// By value. It may end before the last constant.
     pub locals: Vec<Local>,
     /// Parallel to the function's operand pool.
     pub uses: Vec<Use>,
@@ -65,6 +65,12 @@ impl Source {
         self.uses.clear();
         self.use_list_orders.clear();
         self.named.clear();
+    }
+
+    /// And for the values that come next, since a few at once are as quick as one.
+    #[inline(never)]
+    pub fn make_room_for(&mut self, value: Value) {
+        self.locals.resize(value.index() + 32, Local::default());
     }
 
     #[inline(always)]

@@ -68,6 +68,9 @@ pub fn legalize(
 /// DXIL has no `llvm.assume`, and it computes nothing.
 pub fn drop_assumptions(f: &mut Function, order: &mut Vec<Value>, report: &mut Report) {
     let is_assumption = |value| f[value].op == Op::Call && f.callee(value) == Some("llvm.assume");
+    if !f.order.iter().any(|&value| is_assumption(value)) {
+        return;
+    }
     order.clear();
     for &value in &f.order {
         match is_assumption(value) {

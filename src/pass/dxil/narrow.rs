@@ -23,8 +23,10 @@ struct Promoter {
     after_phis: Vec<Value>,
 }
 
+#[inline(always)]
 fn is_narrow(e: &Editor, ty: Type) -> bool {
-    ty == Type::I8 || !ty.is_vector() && e.f.symbols.odd_width(ty).is_some_and(|it| it < 64)
+    let is_odd = || e.f.symbols.odd_width(ty).is_some_and(|it| it < 64);
+    ty == Type::I8 || ty.symbol().is_some() && !ty.is_vector() && is_odd()
 }
 
 #[inline(never)]

@@ -246,7 +246,7 @@ impl Reader<'_> {
     }
 
     /// Gives `value` its node, and the operands from `first` on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, value: Value, node: Node, first: usize) {
         let operands = &self.operands[first..];
         for &operand in operands {

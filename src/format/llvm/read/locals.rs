@@ -72,10 +72,10 @@ impl Reader<'_> {
         scan::digits(self.text.as_bytes(), name.start as usize, (name.end - name.start) as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn local_entry(&mut self, value: Value) -> &mut Local {
-        while self.source.locals.len() <= value.index() {
-            self.source.locals.push(Local::default());
+        if self.source.locals.len() <= value.index() {
+            self.source.make_room_for(value);
         }
         &mut self.source.locals[value.index()]
     }
