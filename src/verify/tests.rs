@@ -16,7 +16,8 @@ const MODES: [Accuracy; 3] = [Accuracy::Precise, Accuracy::Fast, Accuracy::Upstr
 /// Every rule that these options apply, by itself.
 fn collect(options: &Options) -> Evidence {
     let evidence = RefCell::new(Evidence::default());
-    crate::catalog::list(&Request { options, observer: Some(&evidence) }).unwrap();
+    crate::catalog::list(&Request { options, observer: Some(&evidence), lists_rewrites: false })
+        .unwrap();
     evidence.into_inner()
 }
 

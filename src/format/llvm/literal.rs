@@ -15,7 +15,7 @@ pub struct Parsed {
 pub fn has_new_form(text: &str) -> bool {
     let signs = text.bytes().take_while(|byte| matches!(byte, b'+' | b'-')).count();
     match &text.as_bytes()[signs..] {
-        [b'0', b'x', digits @ ..] => digits.iter().any(|&byte| byte == b'.'),
+        [b'0', b'x', digits @ ..] => digits.contains(&b'.'),
         unsigned => !unsigned.first().is_some_and(u8::is_ascii_digit),
     }
 }

@@ -1,0 +1,19 @@
+// Times one verb on one input. The same code runs in Node and in Chromium.
+
+const VERBS = {
+  lower: (engine, input, options) => engine.lower(input, options).code.at(1),
+  rewrites: (engine, input, options) => engine.lower(input, options).rewrites,
+  verify: (engine, input, options) => engine.verify(input, options),
+  evaluate: (engine, input) => engine.evaluate(input, 'f', [3]),
+};
+
+/** In milliseconds: the quickest of a few calls, once the engine has had time to warm up. */
+export function timeVerb(engine, verb, input, options) {
+  const [times, deadline] = [[], performance.now() + 300];
+  while (times.length < 3 || performance.now() < deadline) {
+    const start = performance.now();
+    VERBS[verb](engine, input, options);
+    times.push(performance.now() - start);
+  }
+  return Math.min(...times);
+}
