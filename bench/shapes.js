@@ -43,7 +43,7 @@ b${n + 1}:
   'blocks and phis': (count) => {
     const cases = count / 4;
     const arm = (n) =>
-      `t${n}:\n  %w${n} = frem ${V4} %v0, splat (float ${n + 1}.0)\n  br label %end`;
+      `t${n}:\n  %w${n} = ${step(n, '%v0', `splat (float ${n}.0)`)}\n  br label %end`;
     const phi = (name) =>
       `  ${name} = phi ${V4} [ %v0, %b0 ]${repeat(cases, (n) => `, [ %w${n}, %t${n} ]`)}`;
     const body = `  %i = fptosi float %x to i32

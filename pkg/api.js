@@ -23,6 +23,25 @@ export function copyOptions(options) {
 }
 
 /**
+ * @param {[string[], Uint32Array]} table As src/bindings/rewrites.rs lays it out.
+ * @returns {any[]}
+ */
+function asObjects([names, rows]) {
+  const rewrites = [];
+  for (let at = 0; at < rows.length; at += 8) {
+    const [operation, type] = [names[rows[at]], names[rows[at + 1]]];
+    const [rule, name] = [names[rows[at + 2]], names[rows[at + 3]]];
+    const [line, column, offset, length] = [rows[at + 4], rows[at + 5], rows[at + 6], rows[at + 7]];
+    rewrites.push(
+      line === 0
+        ? { operation, type, rule, function: name, word: column, offset, length }
+        : { operation, type, rule, function: name, line, column, offset, length },
+    );
+  }
+  return rewrites;
+}
+
+/**
  * An `init` whose default source is the wasm file in base64.
  * @param {typeof Public.init} init
  * @param {string} base64
@@ -38,7 +57,7 @@ export function withEmbeddedWasm(init, base64) {
 }
 
 /**
- * @param {Pick<typeof Engine, 'lower' | 'verify' | '__wbg_reset_state'> & {
+ * @param {Pick<typeof Engine, 'lower' | 'rewrites' | 'verify' | '__wbg_reset_state'> & {
  *   initSync(options: { module: BufferSource }): unknown,
  *   default(options: { module_or_path: Engine.InitInput }): Promise<unknown>,
  * }} engine The generated bindings of one wasm file.
@@ -90,7 +109,7 @@ export function createApi(engine) {
    */
   function lower(input, options) {
     /** @type {{ code: any, warnings: Public.Warning[] }} */
-    const { code, warnings } = callEngine(() => engine.lower(input, options, false));
+    const { code, warnings } = callEngine(() => engine.lower(input, options));
     // Copies, since the caller may change either before reading `rewrites`.
     const savedInput = typeof input === 'string' ? input : new Uint8Array(input);
     const savedOptions = copyOptions(options);
@@ -100,7 +119,7 @@ export function createApi(engine) {
       code,
       warnings,
       get rewrites() {
-        rewrites ??= callEngine(() => engine.lower(savedInput, savedOptions, true)).rewrites;
+        rewrites ??= asObjects(callEngine(() => engine.rewrites(savedInput, savedOptions)));
         return rewrites;
       },
     };

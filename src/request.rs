@@ -12,17 +12,25 @@ pub trait Observer {
     fn after(&self, function: &Function, applied: &[Applied], profile: &Profile);
 }
 
+/// What the caller will read. A format may spare itself the rest.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    Code,
+    #[cfg_attr(not(feature = "wasm"), expect(dead_code))]
+    Rewrites,
+    Both,
+}
+
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub options: &'a Options,
     pub observer: Option<&'a dyn Observer>,
-    /// If not, a format may drop them: a large module has millions.
-    pub lists_rewrites: bool,
+    pub wanted: Wanted,
 }
 
 impl<'a> From<&'a Options> for Request<'a> {
     fn from(options: &'a Options) -> Self {
-        Request { options, observer: None, lists_rewrites: true }
+        Request { options, observer: None, wanted: Wanted::Both }
     }
 }
 

@@ -89,6 +89,7 @@ fn deep_nesting_is_refused() {
     for opener in ["[1 x ", "{ ", "<{ ", "void ("] {
         assert_eq!(failure(&format!("%t = type {}", opener.repeat(100_000))).code, Code::Limit);
     }
+    assert_eq!(failure(&format!("%t = type i8{}", "()*".repeat(100_000))).code, Code::Limit);
     let constant = format!("@g = global i32 {}", "add (i32 ".repeat(100_000));
     assert_eq!(failure(&constant).code, Code::Limit);
 }

@@ -1,6 +1,7 @@
 //! The JavaScript bindings. The package's loaders wrap these in the public API.
 
 mod arguments;
+mod rewrites;
 mod verify;
 
 pub use verify::typed_array;
@@ -8,9 +9,10 @@ pub use verify::typed_array;
 use crate::error::{Diagnostic, Place};
 #[cfg(not(feature = "wasm-wgsl"))]
 use crate::format::lower_text;
+use crate::request::{Request, Wanted};
 #[cfg(feature = "wasm-wgsl")]
 use crate::wgsl::lower_request as lower_text;
-use crate::{format, request::Request};
+use crate::{Lowered, format};
 use alloc::{borrow::Cow, string::String, string::ToString, vec::Vec};
 use arguments::{read_input, read_options};
 use js_sys::Uint8Array;
@@ -32,27 +34,10 @@ struct JsDiagnostic<'a> {
 }
 
 #[derive(Serialize)]
-struct JsRewrite<'a> {
-    operation: &'a str,
-    r#type: String,
-    rule: &'a str,
-    function: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    column: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    word: Option<u32>,
-    offset: u32,
-    length: u32,
-}
-
-#[derive(Serialize)]
 struct JsLowered<'a> {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     code: JsValue,
     warnings: Vec<JsDiagnostic<'a>>,
-    rewrites: Vec<JsRewrite<'a>>,
 }
 
 #[derive(Serialize)]
@@ -71,59 +56,61 @@ fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serializer).unwrap_or_else(JsValue::from)
 }
 
-/// A line and a column in text, and a word in SPIR-V.
-fn coordinates(place: Place) -> [Option<u32>; 3] {
-    match place.word() {
-        None => [Some(place.line), Some(place.column), None],
-        word => [None, None, word],
-    }
-}
-
 #[inline(never)]
 fn describe<'a>(diagnostic: &'a Diagnostic, filename: Option<&'a str>) -> JsDiagnostic<'a> {
     let place = diagnostic.place;
-    let [line, column, word] = place.map(coordinates).unwrap_or_default();
+    let in_text = place.filter(|place| place.word().is_none());
     JsDiagnostic {
         code: diagnostic.code.as_str(),
         message: &diagnostic.message,
         frame: diagnostic.frame.as_deref(),
         filename,
-        line,
-        column,
-        word,
+        line: in_text.map(|place| place.line),
+        column: in_text.map(|place| place.column),
+        word: place.and_then(Place::word),
         offset: place.map(|place| place.offset),
         length: place.map(|place| place.length),
     }
 }
 
-#[wasm_bindgen]
-pub fn lower(input: JsValue, options: JsValue, with_rewrites: bool) -> Result<JsValue, JsValue> {
-    let options = read_options(&options, &[]).map_err(|error| to_js(&describe(&error, None)))?;
+/// Lowers the input, and gives what `answer` makes of that and of whether it was SPIR-V.
+fn with_lowered(
+    input: &JsValue,
+    options: &JsValue,
+    wanted: Wanted,
+    answer: &dyn Fn(Lowered<[u8]>, bool, Option<&str>) -> JsValue,
+) -> Result<JsValue, JsValue> {
+    let options = read_options(options, &[]).map_err(|error| to_js(&describe(&error, None)))?;
     let filename = options.filename.as_deref();
     let fail = |error| to_js(&describe(&error, filename));
-    let bytes = read_input(&input).map_err(fail)?;
-    let request = Request { lists_rewrites: with_rewrites, ..Request::from(&options) };
-    // Whoever asks for the rewrites has the code already.
-    let reads_spirv = !cfg!(feature = "wasm-wgsl") && !input.is_string();
-    let (code, lowered) = if reads_spirv && format::spirv::is_binary(&bytes) {
-        let lowered = format::spirv::lower(&bytes, &request).map_err(fail)?;
-        (Uint8Array::from(if with_rewrites { &[][..] } else { &lowered.code }).into(), lowered)
-    } else {
-        let lowered = lower_text(&bytes, &request).map_err(fail)?;
-        let code = match &lowered.code {
-            Cow::Borrowed(_) if input.is_string() => input,
-            code => JsValue::from_str(if with_rewrites { "" } else { code }),
-        };
-        (code, lowered.into_bytes())
+    let bytes = read_input(input).map_err(fail)?;
+    let request = Request { wanted, ..Request::from(&options) };
+    let is_spirv =
+        !cfg!(feature = "wasm-wgsl") && !input.is_string() && format::spirv::is_binary(&bytes);
+    let lowered = match is_spirv {
+        true => format::spirv::lower(&bytes, &request),
+        false => lower_text(&bytes, &request).map(Lowered::into_bytes),
     };
-    let rewrites = with_rewrites.then(|| lowered.rewrites()).into_iter().flatten().map(|it| {
-        let ([line, column, word], Place { offset, length, .. }) =
-            (coordinates(it.place), it.place);
-        let (operation, rule, function) = (it.operation, it.rule, it.function);
-        JsRewrite { operation, r#type: it.ty, rule, function, line, column, word, offset, length }
-    });
-    let warnings = lowered.warnings.iter().map(|warning| describe(warning, filename)).collect();
-    Ok(to_js(&JsLowered { code, warnings, rewrites: rewrites.collect() }))
+    Ok(answer(lowered.map_err(fail)?, is_spirv, filename))
+}
+
+#[wasm_bindgen]
+pub fn lower(input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+    with_lowered(&input, &options, Wanted::Code, &|lowered, is_spirv, filename| {
+        let code = match &lowered.code {
+            code if is_spirv => Uint8Array::from(&code[..]).into(),
+            Cow::Borrowed(_) if input.is_string() => input.clone(),
+            // SAFETY: what is not SPIR-V came from `lower_text`, as a `str`.
+            code => JsValue::from_str(unsafe { core::str::from_utf8_unchecked(code) }),
+        };
+        let warnings = lowered.warnings.iter().map(|warning| describe(warning, filename)).collect();
+        to_js(&JsLowered { code, warnings })
+    })
+}
+
+#[wasm_bindgen]
+pub fn rewrites(input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+    with_lowered(&input, &options, Wanted::Rewrites, &|lowered, _, _| rewrites::tabulate(&lowered))
 }
 
 #[cfg_attr(not(feature = "wasm-wgsl"), wasm_bindgen)]

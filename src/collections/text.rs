@@ -8,11 +8,22 @@ use alloc::vec::Vec;
 pub struct Text {
     bytes: Vec<u8>,
     len: usize,
+    /// Once it is longer than this, it is of no use, and takes no more long pieces.
+    limit: Option<usize>,
 }
 
 const SHORT: usize = 32;
 
 impl Text {
+    pub fn with_limit(limit: usize) -> Text {
+        Text { limit: Some(limit), ..Text::default() }
+    }
+
+    /// Its limit, if it is past that.
+    pub fn passed_limit(&self) -> Option<usize> {
+        self.limit.filter(|&limit| self.len > limit)
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }
@@ -32,6 +43,7 @@ impl Text {
 
     /// A hint that about this much more will come.
     pub fn expect(&mut self, more: usize) {
+        let more = more.min(self.limit.unwrap_or(usize::MAX).saturating_sub(self.len));
         if self.bytes.capacity() - self.len < more / 2 {
             // Without the memory, it grows as it goes.
             let _ = self.bytes.try_reserve_exact(more + more / 2);
@@ -79,6 +91,7 @@ impl Text {
             4..8 => ends::<4>(self.room(), piece),
             8..16 => ends::<8>(self.room(), piece),
             16..=SHORT => ends::<16>(self.room(), piece),
+            _ if self.passed_limit().is_some() => return,
             length if self.len + length <= self.bytes.len() => {
                 self.bytes[self.len..][..length].copy_from_slice(piece);
             }

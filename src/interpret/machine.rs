@@ -12,6 +12,8 @@ const MAX_MEMORY: u64 = 256 << 10;
 const FIRST_ADDRESS: u64 = 16;
 /// In steps, so that fuel stays a measure of time in a loop that does little else.
 const BRANCH_COST: usize = 4;
+/// Likewise: a call sets up a frame.
+const CALL_COST: usize = 32;
 const FINISHED: u32 = u32::MAX;
 
 /// Why an input gave no result.
@@ -292,7 +294,7 @@ impl<'a> Machine<'a> {
                 let callers: Vec<u16> = active
                     .iter()
                     .copied()
-                    .filter(|&row| self.burn(row, program.registers / 4))
+                    .filter(|&row| self.burn(row, CALL_COST + program.registers / 4))
                     .collect();
                 if callers.is_empty() {
                     return;

@@ -126,8 +126,9 @@ impl Function {
         self.nodes.len()
     }
 
-    /// Drops the newest values, to which nothing may refer.
-    pub fn forget_from(&mut self, count: usize) {
+    /// Drops the newest values and operands, to which nothing may refer.
+    pub fn forget_from(&mut self, count: usize, operands: usize) {
+        self.pool.truncate(operands);
         while self.literals.pop_if(|it| it.0.index() >= count).is_some() {}
         self.nodes.truncate(count);
         self.history.truncate(count);

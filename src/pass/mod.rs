@@ -19,8 +19,11 @@ use alloc::{format, vec::Vec};
 use outline::Outliner;
 use scalarize::Scalarizer;
 
-/// Keeps a function's arenas well within wasm's address space.
-const MAX_VALUES: usize = 1 << 24;
+/// Far above any real function, and reached within a second and a gigabyte.
+const MAX_VALUES: usize = 1 << 22;
+
+/// This many operands count as one value, so that a long phi or a wide constant is bounded too.
+pub const OPERANDS_PER_VALUE: usize = 4;
 
 /// What the passes did to the current function.
 #[derive(Default)]
@@ -51,7 +54,7 @@ impl Report {
     }
 }
 
-fn check_size(values: usize, at: Value) -> Result<(), Fault> {
+pub fn check_size<At>(values: usize, at: At) -> Result<(), Fault<At>> {
     if values <= MAX_VALUES {
         return Ok(());
     }

@@ -37,6 +37,8 @@ fn by_subtraction<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
         let rest = rest.unless(is_plain & rest.ge(y), rest - b.join_double(low, aligned));
         ([rest], is_plain & rest.ge(y))
     });
+    // A NaN for a divisor leaves the loop at once, and must not give the dividend.
+    let is_plain = if b.reassociates() { is_plain } else { is_plain & y.eq(y) };
     is_plain.select(signed_as(b, a, rest), a - (a / d).apply(Op::FTrunc) * d)
 }
 

@@ -8,7 +8,7 @@ use crate::interpret::{Library, Machine, Stop};
 use crate::ir::{Function, Type};
 use crate::options::Options;
 use crate::pass::Applied;
-use crate::request::{Observer, Request};
+use crate::request::{Observer, Request, Wanted};
 use crate::target::Profile;
 use alloc::{format, string::String, vec::Vec};
 use core::cell::RefCell;
@@ -31,7 +31,7 @@ pub fn evaluate(read: super::Lower, name: &str, arguments: &[Datum]) -> Result<D
         RefCell::new(Library::default()),
         Options { passes: Some(Vec::new()), ..Options::default() },
     );
-    read(&Request { options: &options, observer: Some(&library), lists_rewrites: false })?;
+    read(&Request { options: &options, observer: Some(&library), wanted: Wanted::Code })?;
     let mut library = library.into_inner();
     let symbol = library.names.intern(name.trim_start_matches('@'));
     if library.get(symbol).is_none() {

@@ -18,7 +18,7 @@ pub use report::{Curve, Datum, FunctionReport, Measure, RuleReport, Tally, Verif
 use crate::error::Diagnostic;
 use crate::ir::Type;
 use crate::options::Options;
-use crate::request::Request;
+use crate::request::{Request, Wanted};
 use alloc::vec::Vec;
 use core::cell::RefCell;
 use evidence::Evidence;
@@ -66,7 +66,7 @@ pub fn verify(
     /// A function's share of the work, as a number of inputs to a rule.
     const FUNCTION_WEIGHT: u64 = 1 << 12;
     let evidence = RefCell::new(Evidence::default());
-    lower(&Request { options, observer: Some(&evidence), lists_rewrites: false })?;
+    lower(&Request { options, observer: Some(&evidence), wanted: Wanted::Code })?;
     let mut evidence = evidence.into_inner();
     let checks = evidence.rules.iter().filter_map(|(_, check)| check.as_ref());
     let inputs =

@@ -6,7 +6,7 @@ use super::evidence::Evidence;
 use super::{Datum, Progress, RuleReport, Sampling, Witness};
 use crate::ir::{Op, Type};
 use crate::options::{Accuracy, Options, Target};
-use crate::request::Request;
+use crate::request::{Request, Wanted};
 use crate::rules::FAMILIES;
 use alloc::{format, string::String, vec::Vec};
 use core::cell::RefCell;
@@ -16,7 +16,7 @@ const MODES: [Accuracy; 3] = [Accuracy::Precise, Accuracy::Fast, Accuracy::Upstr
 /// Every rule that these options apply, by itself.
 fn collect(options: &Options) -> Evidence {
     let evidence = RefCell::new(Evidence::default());
-    crate::catalog::list(&Request { options, observer: Some(&evidence), lists_rewrites: false })
+    crate::catalog::list(&Request { options, observer: Some(&evidence), wanted: Wanted::Code })
         .unwrap();
     evidence.into_inner()
 }

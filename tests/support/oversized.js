@@ -17,6 +17,34 @@ export const LLVM = [
   [() => define(`%a = alloca ${HUGE}\nstore ${HUGE} zeroinitializer, ptr %a`)],
 ];
 
+const WIDE = '<1024 x float>';
+const onWide = (count, line) => define(times(count, line), `, ${WIDE} %v0, i32 %i`);
+const PRODUCT = `call ${WIDE} @llvm.matrix.multiply(${WIDE} %v0, ${WIDE} %v0, i32 32, i32 32, i32 32)`;
+const LONG_NAME = `%${'n'.repeat(100_000)}`;
+const [VALUES, OUTPUT] = ['4194304 values', 'output is past'];
+
+/** Small inputs that would be huge once lowered. */
+export const DXIL = [
+  [() => onWide(3000, (n, m) => `%v${m} = frem ${WIDE} %v${n}, %v0`), VALUES],
+  [() => onWide(3000, (n, m) => `%v${m} = insertelement ${WIDE} %v${n}, float %x, i32 %i`), VALUES],
+  [() => onWide(300, () => PRODUCT), VALUES],
+  [() => onWide(1, () => `br label %l\nl: phi ${WIDE} ${Array(20_000).fill('[%v0, %0]')}`), VALUES],
+  [() => onWide(20_000, () => `freeze ${WIDE} splat (float undef)`), VALUES],
+  [
+    () => times(2000, (n) => onWide(1, () => `frem ${WIDE} %v0, %v0`).replace('@f', `@f${n}`)),
+    OUTPUT,
+  ],
+  // Each use of the lane becomes a use of the long name.
+  [
+    () =>
+      define(`${LONG_NAME} = fadd float %x, %x
+        %v = insertelement <2 x float> poison, float ${LONG_NAME}, i32 0
+        %lane = extractelement <2 x float> %v, i32 0
+        call void (...) @f(${Array(50_000).fill('float %lane')})`),
+    OUTPUT,
+  ],
+];
+
 /** A library whose one function takes `count` remainders, with ids from `first` on. */
 function library(count, first, bound = first + count) {
   const head = [

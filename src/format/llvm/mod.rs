@@ -14,7 +14,7 @@ use crate::ir::{Kinds, Op, Type, Value};
 use crate::lowered::{Lowered, Record};
 use crate::options::Accuracy;
 use crate::pass::Pipeline;
-use crate::request::Request;
+use crate::request::{Request, Wanted};
 use crate::target::{Legality, Profile, Support};
 use alloc::{borrow::Cow, format, vec::Vec};
 use read::Reader;
@@ -93,15 +93,20 @@ fn lower_functions<'a>(
             warnings.push(locate(reader, warning).render(text, options.filename.as_deref()));
         }
         // One is enough to show that something was rewritten.
-        let wanted =
-            if options.lists_rewrites { usize::MAX } else { usize::from(records.is_empty()) };
+        let wanted = if options.wanted == Wanted::Code {
+            usize::from(records.is_empty())
+        } else {
+            usize::MAX
+        };
         records.extend(pipeline.report.rewrites.drain(..).take(wanted).map(|applied| Record {
             span: reader.source.span_of(applied.instruction),
             function: reader.function.header.name,
             applied,
         }));
-        let dialect = reader.dialect();
-        writer.write_function(&reader.function, &reader.source, &mut reader.module, dialect)?;
+        if options.wanted != Wanted::Rewrites {
+            let dialect = reader.dialect();
+            writer.write_function(&reader.function, &reader.source, &mut reader.module, dialect)?;
+        }
     }
     reader.check_references()?;
     while pipeline.take_outlined(&mut reader.function) {

@@ -2,7 +2,7 @@
 
 mod lanes;
 
-use super::{Report, check_size, tuples};
+use super::{OPERANDS_PER_VALUE, Report, check_size, tuples};
 use crate::error::Fault;
 use crate::ir::{Flags, Foreign, Function, Node, Op, Predicate, Type, Value};
 use crate::options::Accuracy;
@@ -49,6 +49,7 @@ impl Scalarizer {
         let as_llvm = profile.accuracy == Accuracy::Upstream;
         let choice = Choice { legality: &profile.legality, splits_memory, as_llvm };
         self.lanes.begin(f, as_llvm);
+        let mut operands = 0usize;
         for position in 0..f.order.len() {
             let value = f.order[position];
             self.lanes.visit(f, value);
@@ -56,6 +57,9 @@ impl Scalarizer {
                 self.lanes.keep(f, value);
                 continue;
             }
+            operands = operands
+                .saturating_add(f[value].ty.lanes().saturating_mul(f.operands(value).len()));
+            check_size(operands / OPERANDS_PER_VALUE, value)?;
             self.results.clear();
             let role = match f[value].op {
                 Op::InsertElement => self.insert(f, value),

@@ -139,7 +139,7 @@ for (const driver of ['lavapipe', 'swiftshader']) {
     const SPECIAL = {
       float: ['cosh', 'atanh', 'atan2', 'pow'],
       half: ['tanh'],
-      double: ['frem'],
+      double: ['frem', 'fmod'],
     };
     for (const type of ['float', ...others]) {
       test(`a ${type} gets C's special values under SignedZeroInfNanPreserve`, () => {

@@ -3,6 +3,7 @@
 use super::{Keyword, Kind, Read, Reader, Use, literal};
 use crate::error::{Fault, Span};
 use crate::ir::{Node, Op, Type, Value};
+use crate::pass::{OPERANDS_PER_VALUE, check_size};
 use alloc::{format, vec::Vec};
 
 fn is_hexadecimal(word: &[u8]) -> bool {
@@ -207,9 +208,10 @@ impl Reader<'_> {
         };
         self.list(closer, &mut |reader| {
             // Nothing refers to the elements, and a table can have millions.
-            let count = reader.function.value_count();
+            let (count, uses) = (reader.function.value_count(), reader.source.uses.len());
             reader.typed_constant()?;
-            reader.function.forget_from(count);
+            reader.function.forget_from(count, uses);
+            reader.source.uses.truncate(uses);
             Ok(())
         })?;
         if is_packed { self.expect(b'>') } else { Ok(()) }
@@ -240,6 +242,7 @@ impl Reader<'_> {
             return Ok(self.function.constant(ty, bits));
         }
         self.operands.resize(first + ty.lanes(), lane);
+        check_size(self.source.uses.len() / OPERANDS_PER_VALUE, self.since(start))?;
         let vector = self.function.add(Node::new(Op::Forward, ty));
         self.define(vector, Node::new(Op::Vector, ty), first);
         Ok(vector)

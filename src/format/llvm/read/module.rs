@@ -12,6 +12,7 @@ impl<'a> Reader<'a> {
         while self.token.kind != Kind::End {
             let start = self.token.span.start;
             self.function.clear();
+            self.source.uses.clear();
             match (self.token.kind, self.word()) {
                 (_, "define") => self.scan_definition()?,
                 (_, "declare") => self.declaration()?,

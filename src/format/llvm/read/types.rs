@@ -153,7 +153,7 @@ impl Reader<'_> {
     #[inline(never)]
     fn suffixes(&mut self, start: u32, mut ty: Type) -> Read<Type> {
         // Only the whole is interned: doing so for each star would take quadratic time.
-        let mut what = None;
+        let (mut what, mut depth) = (None, self.nesting);
         loop {
             let is_opaque = what.is_none() && ty == Type::PTR;
             if self.eat_keyword(Keyword::AddressSpace) {
@@ -165,6 +165,11 @@ impl Reader<'_> {
             } else if self.eat(b'*') {
                 what = Some(Foreign::Pointer { address_space: 0, typed: true });
             } else if self.at(b'(') && !matches!(what, Some(Foreign::Other)) {
+                // Each is the result of the next.
+                depth += 1;
+                if depth > MAX_NESTING {
+                    return Err(self.too_deep());
+                }
                 if let Some(what) = what {
                     ty = self.foreign(start, what)?;
                 }

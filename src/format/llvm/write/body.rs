@@ -3,7 +3,6 @@
 use super::{Printer, Text, lines, min3::is_absorbed};
 use crate::collections::decimal;
 use crate::error::{Code, Fault, Span};
-use crate::format::MAX_OUTPUT_BYTES;
 use crate::format::llvm::lexer::is_name_byte;
 use crate::format::llvm::source::{Module, Statement};
 use crate::ir::{Op, Value};
@@ -37,6 +36,7 @@ impl<'a> Splicer<'a, '_> {
             }
             if origin == value {
                 self.keep(&source.statements[home]);
+                self.check_size(value)?;
                 (next, follows_new) = (home + 1, false);
                 continue;
             }
@@ -51,7 +51,8 @@ impl<'a> Splicer<'a, '_> {
                 let length = if is_label { self.newline.len() } else { line_break.len() };
                 self.printer.out.copy(&line_break, 0, length);
             }
-            self.write(value)?;
+            self.write(value);
+            self.check_size(value)?;
             follows_new = true;
         }
         // A block that can no longer be reached may have been the last.
@@ -60,7 +61,7 @@ impl<'a> Splicer<'a, '_> {
             self.cut(lines::whole(self.input(), directive));
         }
         self.copy_to(source.body.end as usize);
-        Ok(())
+        self.check_size(source.statements[source.statements.len() - 1].value)
     }
 
     fn input(&self) -> &'a str {
@@ -107,7 +108,7 @@ impl<'a> Splicer<'a, '_> {
         }
     }
 
-    fn write(&mut self, value: Value) -> Result<(), Fault<Span>> {
+    fn write(&mut self, value: Value) {
         let printer = &mut self.printer;
         if printer.subject.function[value].op == Op::Label {
             printer.out.str(self.newline);
@@ -116,12 +117,19 @@ impl<'a> Splicer<'a, '_> {
         } else {
             printer.instruction(value);
         }
-        if printer.out.len() <= MAX_OUTPUT_BYTES {
-            return Ok(());
-        }
-        let place = printer.subject.source.span_of(printer.subject.function.origin(value));
-        let message = format!("the output is past the limit of {} MiB", MAX_OUTPUT_BYTES >> 20);
-        Err(Fault::new(Code::Limit, place, message))
+    }
+
+    #[inline(always)]
+    fn check_size(&self, written: Value) -> Result<(), Fault<Span>> {
+        self.printer.out.passed_limit().map_or(Ok(()), |limit| Err(self.too_long(written, limit)))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn too_long(&self, written: Value, limit: usize) -> Fault<Span> {
+        let subject = &self.printer.subject;
+        let message = format!("the output is past the limit of {} MiB", limit >> 20);
+        Fault::new(Code::Limit, subject.source.span_of(subject.function.origin(written)), message)
     }
 
     fn remove(&mut self, statement: &Statement) {

@@ -14,6 +14,7 @@ use super::Dialect;
 use super::source::{Module, Source};
 use crate::collections::Text;
 use crate::error::{Code, Fault, Span};
+use crate::format::MAX_OUTPUT_BYTES;
 use crate::ir::{Flags, Function, Node, Symbols, Type};
 use alloc::vec::Vec;
 use body::Splicer;
@@ -49,7 +50,7 @@ impl<'a> Writer<'a> {
         Writer {
             input,
             newline: lines::newline(input),
-            out: Text::default(),
+            out: Text::with_limit(output_limit(input.len())),
             cursor: 0,
             shifts: Vec::new(),
             dialect: None,
@@ -100,8 +101,13 @@ impl<'a> Writer<'a> {
         const MOST_GROWTH: u64 = 12;
         let (read, rest) = (self.cursor as u64, (self.input.len() - self.cursor) as u64);
         let expected = (rest * self.out.len() as u64 / read).min(rest * MOST_GROWTH);
-        self.out.expect(expected.min(crate::format::MAX_OUTPUT_BYTES as u64) as usize);
+        self.out.expect(expected as usize);
     }
+}
+
+/// In whole MiB. It goes by the input, so that a small one cannot keep the engine busy for long.
+fn output_limit(input_bytes: usize) -> usize {
+    (64 + (input_bytes >> 14)).min(MAX_OUTPUT_BYTES >> 20) << 20
 }
 
 #[inline(always)]

@@ -1,0 +1,38 @@
+//! Hands over the rewrites as rows of numbers. An object at a time, it would take longer than the
+//! lowering does.
+
+use crate::collections::Interner;
+use crate::{Lowered, Place};
+use alloc::vec::Vec;
+use js_sys::{Array, Uint32Array};
+use wasm_bindgen::JsValue;
+
+/// `[names, rows]`. A row has the indices of the operation, type, rule and function among the
+/// names; then the line, the column, the offset and the length. In SPIR-V the line is 0, and the
+/// word stands for the column.
+pub fn tabulate(lowered: &Lowered<[u8]>) -> JsValue {
+    let (names, mut known, mut rows) = (Array::new(), Interner::default(), Vec::new());
+    let mut number = |name: &str| {
+        let (count, index) = (known.len(), known.intern(name.as_bytes()));
+        if index == count {
+            names.push(&name.into());
+        }
+        index as u32
+    };
+    let mut function = ("", number(""));
+    for rewrite in lowered.rewrites() {
+        // Its name may be long.
+        if !core::ptr::eq(rewrite.function, function.0) {
+            function = (rewrite.function, number(rewrite.function));
+        }
+        let Place { line, column, offset, length } = rewrite.place;
+        rows.extend([
+            number(rewrite.operation),
+            number(&rewrite.ty),
+            number(rewrite.rule),
+            function.1,
+        ]);
+        rows.extend([line, rewrite.place.word().unwrap_or(column), offset, length]);
+    }
+    Array::of2(&names, &Uint32Array::from(&rows[..])).into()
+}
