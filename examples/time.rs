@@ -1,21 +1,22 @@
 //! Times a verb for bench/scaling.js: `cargo run --release --features wgsl --example time -- VERB FILE`
 
-use lowerkit::{Datum, Diagnostic, Feature, Options, wgsl};
+use lowerkit::{Datum, Diagnostic, Feature, Options, Sampling, wgsl};
 use std::{error::Error, time::Instant};
 
 fn run(verb: &str, path: &str, input: &[u8]) -> Result<(), Diagnostic> {
     let features = Vec::from_iter(path.ends_with(".spv").then_some(Feature::TrinaryMinMax));
     let options = Options { features, ..Options::default() };
-    let text = || str::from_utf8(input).unwrap_or_default();
     match (verb, path.ends_with(".wgsl")) {
         ("lower", false) => lowerkit::lower(input, &options).map(drop),
-        ("lower", true) => wgsl::lower(text(), &options).map(drop),
+        ("lower", true) => wgsl::lower(input, &options).map(drop),
         ("rewrites", false) => {
             lowerkit::lower(input, &options).map(|it| it.rewrites().for_each(drop))
         }
-        ("rewrites", true) => wgsl::lower(text(), &options).map(|it| it.rewrites().for_each(drop)),
+        ("rewrites", true) => wgsl::lower(input, &options).map(|it| it.rewrites().for_each(drop)),
         ("verify", false) => lowerkit::verify(input, &options).map(drop),
-        ("verify", true) => wgsl::verify(text(), &options).map(drop),
+        ("verify", true) => {
+            wgsl::verify(input, &options, &Sampling::default(), &mut |_| ()).map(drop)
+        }
         _ => lowerkit::evaluate(input, "f", &[Datum::Number(3.0)]).map(drop),
     }
 }

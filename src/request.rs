@@ -16,7 +16,6 @@ pub trait Observer {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
     Code,
-    #[cfg_attr(not(feature = "wasm"), expect(dead_code))]
     Rewrites,
     Both,
 }

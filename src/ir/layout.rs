@@ -79,7 +79,9 @@ impl<'a> Layout<'a> {
             None => {
                 let lane = self.lane_size(ty)?;
                 let size = lane * ty.lanes().max(1) as u64;
-                (size, self.alignment(ty, lane, size).max(1))
+                let alignment = self.alignment(ty, lane, size).max(1);
+                // Quicker to work out than to remember.
+                return Some((size.checked_next_multiple_of(alignment)?, alignment));
             }
         };
         let measured = (size.checked_next_multiple_of(alignment)?, alignment);
