@@ -73,12 +73,14 @@ fn describe<'a>(diagnostic: &'a Diagnostic, filename: Option<&'a str>) -> JsDiag
     }
 }
 
-/// Lowers the input, and gives what `answer` makes of that and of whether it was SPIR-V.
+/// Takes a lowering, whether it is SPIR-V, and the file's name.
+type Answer<'a> = &'a dyn Fn(Lowered<[u8]>, bool, Option<&str>) -> JsValue;
+
 fn with_lowered(
     input: &JsValue,
     options: &JsValue,
     wanted: Wanted,
-    answer: &dyn Fn(Lowered<[u8]>, bool, Option<&str>) -> JsValue,
+    answer: Answer,
 ) -> Result<JsValue, JsValue> {
     let options = read_options(options, &[]).map_err(|error| to_js(&describe(&error, None)))?;
     let filename = options.filename.as_deref();
