@@ -15,6 +15,7 @@ import { generateModule } from './generate.js';
 const LARGE_BYTES = 10_500_000;
 const SHADER_BYTES = 6000;
 const SHADER_CALLS = 2000;
+const FILES = 1000;
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const milliseconds = (value) => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
@@ -92,6 +93,22 @@ const MEASURES = {
     const args = ['bench/first-result.js', join(root, 'examples/swirl.ll')];
     const times = Array.from({ length: rounds }, () => Number(outputOf(process.execPath, args)));
     report('import to first result', milliseconds(median(times)));
+  },
+  memory(rounds) {
+    const args = ['--expose-gc', 'bench/peak-memory.js', asFile(generateModule(LARGE_BYTES))];
+    const peaks = Array.from({ length: rounds }, () => Number(outputOf(process.execPath, args)));
+    report('peak memory beyond the two strings', size(median(peaks)));
+  },
+  files(rounds) {
+    const names = Array.from({ length: FILES }, (_, index) => `${index}.ll`);
+    const texts = names.map((name, index) => [name, generateModule(SHADER_BYTES, index + 1)]);
+    const cwd = scratch(Object.fromEntries(texts));
+    const args = [join(root, 'pkg/cli/main.js'), ...names, '-o', 'lowered/'];
+    const run = () => timed(() => outputOf(process.execPath, args, { cwd }));
+    report(
+      `${FILES} shaders in one command`,
+      milliseconds(median(Array.from({ length: rounds }, run))),
+    );
   },
   size() {
     const wasm = readFileSync(join(root, 'pkg/wasm/lowerkit_bg.wasm'));

@@ -126,7 +126,7 @@ ${repeat(count, (n) => `  let v${n + 1} = ${wgslStep(n, `v${n}`)};`)}
 }`;
 
 const wgsl = {
-  'small functions': (count) => repeat(count / 20, (n) => wgslChain(16, `f${n}`)),
+  'small functions': (count) => repeat(count / 20, (n) => wgslChain(16, `shade${n}`)),
   'one block': (count) => wgslChain(count),
   'one function': (count) => `fn f(v0: f32) -> f32 {
   var x = v0;
@@ -140,5 +140,5 @@ ${repeat(count / 4, (n) => `  if x < ${n}.0 { x = ${wgslStep(n, 'x')}; }`)}
 export const FORMATS = {
   ll: { shapes: llvm, count: 20_000 },
   spv: { shapes: spirv, count: 20_000, options: { features: ['trinary-minmax'] } },
-  wgsl: { shapes: wgsl, count: 2000 },
+  wgsl: { shapes: wgsl, count: 1500 },
 };

@@ -145,6 +145,7 @@ fn with_later_refusals(
     fault
 }
 
+#[inline(never)]
 fn locate(reader: &Reader, fault: Fault<Value>) -> Fault<Span> {
     let ((code, value, message), function) = (*fault.0, &reader.function);
     let name = crate::error::excerpt(function.symbols.name(function.header.name));

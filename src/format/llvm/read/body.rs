@@ -101,6 +101,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn use_list_order(&mut self) -> Read {
         let start = self.advance().start;
         while !self.eat(b',') {
@@ -111,6 +112,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn block(&mut self, returns: Type) -> Read {
         let (span, name) = match self.token.kind {
             Kind::Label => {

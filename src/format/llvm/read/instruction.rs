@@ -141,6 +141,7 @@ impl Reader<'_> {
             && self.eat(b',')
     }
 
+    #[inline(never)]
     fn phi(&mut self) -> Read<Node> {
         let ty = self.ty()?;
         while self.eat(b'[') {
@@ -155,6 +156,7 @@ impl Reader<'_> {
         Ok(Node::new(Op::Phi, ty))
     }
 
+    #[inline(never)]
     fn access(&mut self, op: Op) -> Read<Node> {
         let is_ordered = self.eat_keyword(Keyword::Ordered) | self.eat_keyword(Keyword::Ordered);
         let ty = self.ty()?;
@@ -201,6 +203,7 @@ impl Reader<'_> {
         Ok(node.with_imm(index as u8))
     }
 
+    #[inline(never)]
     fn simple_terminator(&mut self, op: Op) -> Read<Node> {
         if op == Op::Ret {
             let ty = self.ty()?;

@@ -134,6 +134,7 @@ impl Reader<'_> {
         self.invalid(place, &format!("is used as {used}, but its type is {actual}"))
     }
 
+    #[inline(never)]
     pub(super) fn check_locals(&self) -> Read {
         if self.numbering.undefined == 0 {
             return Ok(());

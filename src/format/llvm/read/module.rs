@@ -73,6 +73,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn preamble(&mut self) -> Read {
         let is_target = self.eat_word("target");
         let is_triple = is_target && self.word() == "triple";
@@ -99,6 +100,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline(never)]
     fn type_definition(&mut self) -> Read {
         let name = self.advance();
         self.expect(b'=')?;
@@ -130,6 +132,7 @@ impl<'a> Reader<'a> {
         Ok(symbol)
     }
 
+    #[inline(never)]
     fn global(&mut self) -> Read {
         let name = self.advance();
         let index = self.define_global(name)?.index();
@@ -150,6 +153,7 @@ impl<'a> Reader<'a> {
         self.skip_rest_of_entity()
     }
 
+    #[inline(never)]
     fn declaration(&mut self) -> Read {
         let start = self.advance().start;
         while self.token.kind == Kind::MetadataName {
@@ -166,6 +170,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn scan_definition(&mut self) -> Read {
         let start = self.advance().start;
         self.module.definitions.push(start);
@@ -183,6 +188,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn attribute_group(&mut self) -> Read {
         self.advance();
         if self.token.kind != Kind::AttributeGroup {
@@ -201,6 +207,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `shader_model` holds the id that `!dx.shaderModel` names, once that is read.
+    #[inline(never)]
     fn metadata_node(&mut self, shader_model: &mut Option<&'a str>) -> Read {
         let (is_numbered, name) = (self.token.kind == Kind::MetadataId, self.advance());
         if is_numbered {

@@ -132,6 +132,7 @@ impl<'a> Splicer<'a, '_> {
         Fault::new(Code::Limit, subject.source.span_of(subject.function.origin(written)), message)
     }
 
+    #[inline(never)]
     fn remove(&mut self, statement: &Statement) {
         self.drop_span(statement, lines::whole(self.input(), statement.span));
     }
@@ -144,6 +145,7 @@ impl<'a> Splicer<'a, '_> {
     }
 
     /// Brings up to date whichever of its number and its operands changed.
+    #[inline(never)]
     fn keep(&mut self, statement: &Statement) {
         let (function, source) = (self.printer.subject.function, self.printer.subject.source);
         let (value, is_renumbered) = (statement.value, self.printer.names.renumbers());

@@ -67,6 +67,7 @@ impl Printer<'_> {
         format!("%dx.types.{}", named.0)
     }
 
+    #[inline(never)]
     pub(super) fn library_call(&mut self, call: Value) {
         self.out.lit(b"call ");
         self.callee(call);
@@ -79,6 +80,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn intrinsic(&mut self, call: Value) {
         let function = self.subject.function;
         let (node, operands) = (function[call], function.operands(call));

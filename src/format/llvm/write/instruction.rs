@@ -145,6 +145,7 @@ impl Printer<'_> {
         }
     }
 
+    #[inline(never)]
     fn incoming(&mut self, ty: Type, operands: &[Value]) {
         self.ty(ty);
         for (index, &[value, label]) in operands.as_chunks().0.iter().enumerate() {

@@ -69,6 +69,7 @@ impl<'a> Writer<'a> {
         used == actual
     }
 
+    #[inline(never)]
     pub fn write_function(
         &mut self,
         function: &Function,
@@ -91,17 +92,20 @@ impl<'a> Writer<'a> {
         Splicer { printer, module, cursor: self.cursor, newline: self.newline }.run()?;
         self.cursor = source.body.end as usize;
         self.shifts.push((self.cursor, self.out.len()));
-        self.reserve_for_the_rest();
+        self.reserve_for_the_rest(self.cursor.max(module.end_of_functions as usize));
         Ok(())
     }
 
-    /// Guesses that the rest will grow as the start has. A buffer that doubled its way there
-    /// would leave as much again behind it, and wasm never gives memory back.
-    fn reserve_for_the_rest(&mut self) {
+    /// Guesses that the other functions will grow as the first have. A buffer that doubled its way
+    /// there would leave as much again behind it, and wasm never gives memory back.
+    fn reserve_for_the_rest(&mut self, end_of_functions: usize) {
+        const FAIR_SAMPLE: usize = 1 << 17;
         const MOST_GROWTH: u64 = 12;
-        let (read, rest) = (self.cursor as u64, (self.input.len() - self.cursor) as u64);
-        let expected = (rest * self.out.len() as u64 / read).min(rest * MOST_GROWTH);
-        self.out.expect(expected as usize);
+        if self.out.len() >= FAIR_SAMPLE {
+            let (read, rest) = (self.cursor as u64, (end_of_functions - self.cursor) as u64);
+            let grown = (rest * self.out.len() as u64 / read).min(rest * MOST_GROWTH);
+            self.out.expect(grown as usize + (self.input.len() - end_of_functions));
+        }
     }
 }
 

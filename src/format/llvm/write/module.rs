@@ -45,6 +45,7 @@ impl Writer<'_> {
         Some(self.apply(&edits))
     }
 
+    #[inline(never)]
     fn add_needs(&self, module: &mut Module, symbols: &mut Symbols, edits: &mut Vec<Edit>) {
         let (newline, mut at_start) = (self.newline, Vec::new());
         let mut add_after = |end: u32, text: String| {
@@ -87,6 +88,7 @@ impl Writer<'_> {
         edits.append(&mut at_start);
     }
 
+    #[inline(never)]
     fn drop_stale(&self, module: &Module, edits: &mut Vec<Edit>) {
         let unused = module.globals.iter().filter(|it| it.uses == 0 && it.first_use.is_some());
         let declarations =
@@ -102,6 +104,7 @@ impl Writer<'_> {
     }
 
     /// Edits the output where it lies, since it may be most of the memory in use.
+    #[inline(never)]
     fn apply(self, edits: &[&Edit]) -> String {
         let shifts = &self.shifts;
         let in_output = |position: u32| match shifts.partition_point(|it| it.0 <= position as usize)
