@@ -165,7 +165,9 @@ impl Reader<'_> {
         if !name.is_empty() {
             self.expect(b'=')?;
         }
-        let mut node = self.instruction()?;
+        // Field by field: reading at once what was written in pieces would stall the processor.
+        let Node { op, imm, flags, ty, .. } = self.instruction()?;
+        let mut node = Node::new(op, ty).with_imm(imm).with_flags(flags);
         let attachments = self.attachments()?;
         let span = self.since(start);
         let value = match node.ty {

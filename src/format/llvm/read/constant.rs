@@ -1,6 +1,6 @@
 //! Operands: names, constants, constant expressions and metadata.
 
-use super::{Keyword, Kind, Read, Reader, Use, literal};
+use super::{Keyword, Kind, Read, Reader, Spelling, Use, literal};
 use crate::error::{Fault, Span};
 use crate::ir::{Node, Op, Type, Value};
 use crate::pass::{OPERANDS_PER_VALUE, check_size};
@@ -24,6 +24,7 @@ impl Reader<'_> {
         Ok(ty)
     }
 
+    #[inline(never)]
     pub(super) fn operand(&mut self, ty: Type) -> Read {
         let start = self.token.span.start;
         let value =
@@ -104,9 +105,16 @@ impl Reader<'_> {
         if !ty.is_float() {
             return self.skip_token().map(|()| None);
         }
-        let parsed = literal::parse(self.slice(self.token.span), ty);
+        let span = self.token.span;
+        let spelling = Spelling::of(self.text, span.start, span.range().len());
+        if let Some((_, bits)) = self.floats.get(spelling).filter(|it| it.0 == ty) {
+            self.advance();
+            return Ok(Some(Node::leaf(Op::Const, ty, bits)));
+        }
+        let parsed = literal::parse(self.slice(span), ty);
         let parsed = parsed.ok_or_else(|| self.expected_value(ty))?;
         self.dialect.new_floats |= parsed.is_new;
+        parsed.bits.inspect(|&bits| self.floats.note(spelling, (ty, bits)));
         self.advance();
         Ok(parsed.bits.map(|bits| Node::leaf(Op::Const, ty, bits)))
     }
@@ -252,10 +260,11 @@ impl Reader<'_> {
     #[inline(always)]
     pub(super) fn define(&mut self, value: Value, node: Node, first: usize) {
         let operands = &self.operands[first..];
-        for &operand in operands {
-            self.source.uses.push(operand);
-        }
-        self.function.define_from(value, node, operands.iter().map(|it| it.value));
+        let noted = operands.iter().map(|&Use { value, span: Span { start, end } }| {
+            self.source.uses.push(Use { value, span: Span { start, end } });
+            value
+        });
+        self.function.define_from(value, node, noted);
         self.operands.truncate(first);
     }
 

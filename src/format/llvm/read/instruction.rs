@@ -131,13 +131,16 @@ impl Reader<'_> {
     }
 
     /// Takes a comma, unless it begins the instruction's metadata.
-    #[inline]
+    #[inline(never)]
     fn eat_operand_comma(&mut self) -> bool {
         let rest = &self.text.as_bytes()[self.token.span.end as usize..];
-        // Nearly always one space and the operand, which spares a look at the next token.
+        // Nearly always one space and a telling byte, which spares a look at the next token.
         self.at(b',')
-            && (matches!(rest, [b' ', b'a'..=b'z' | b'[', ..])
-                || self.peek().kind != Kind::MetadataName)
+            && match rest {
+                [b' ', b'a'..=b'z' | b'[' | b'<', ..] => true,
+                [b' ', b'!', b'a'..=b'z', ..] => false,
+                _ => self.peek().kind != Kind::MetadataName,
+            }
             && self.eat(b',')
     }
 

@@ -10,6 +10,7 @@ mod constant;
 mod instruction;
 mod locals;
 mod module;
+mod recent;
 mod types;
 
 use super::lexer::{Kind, Lexer, Token, is_plain_name, unescape};
@@ -21,6 +22,7 @@ use crate::error::{Code, Fault, Span, excerpt};
 use crate::ir::{Function, Symbol, Type};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Deref;
+use recent::{Recent, Spelling};
 
 /// How deep types and constants may nest.
 const MAX_NESTING: u32 = 256;
@@ -37,7 +39,9 @@ pub struct Reader<'a> {
     nesting: u32,
     /// Named types that stand for a type we compute with.
     type_aliases: Dictionary<Type>,
-    vectors: types::VectorCache,
+    vectors: Recent<Type>,
+    /// With the type that each was read as.
+    floats: Recent<(Type, u64)>,
     /// Of the aggregate types being read, innermost last.
     members: Vec<Type>,
     /// What the last function type read returns.
@@ -71,7 +75,8 @@ impl<'a> Reader<'a> {
             lexer: Lexer::new(text),
             nesting: 0,
             type_aliases: Dictionary::default(),
-            vectors: types::VectorCache::default(),
+            vectors: Recent::new(),
+            floats: Recent::new(),
             members: Vec::new(),
             returned: None,
             numbering: locals::Numbering::default(),

@@ -1,17 +1,8 @@
 //! Types.
 
-use super::{Keyword, Kind, MAX_NESTING, Read, Reader, scan};
+use super::{Keyword, Kind, MAX_NESTING, Read, Reader, Spelling, scan};
 use crate::error::{Code, Fault, Span};
 use crate::ir::{Aggregate, Foreign, Type};
-
-/// Recent vector types by their spelling, which is five tokens and most of dense code's text.
-pub struct VectorCache([((u64, u64), Type); 64]);
-
-impl Default for VectorCache {
-    fn default() -> Self {
-        VectorCache([((0, 0), Type::VOID); 64])
-    }
-}
 
 impl Reader<'_> {
     pub(super) fn at_type(&self) -> bool {
@@ -62,18 +53,14 @@ impl Reader<'_> {
 
     fn cached_vector(&mut self, start: u32) -> Read<Type> {
         let length = scan::distance(self.text.as_bytes(), start as usize, b'>') + 1;
-        if length > 16 {
-            return self.composite(start);
-        }
-        let key = scan::prefix(self.text.as_bytes(), start as usize, length);
-        let slot = (key.0.wrapping_add(key.1).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 58) as usize;
-        if let (true, ty) = (self.vectors.0[slot].0 == key, self.vectors.0[slot].1) {
+        let spelling = Spelling::of(self.text, start, length);
+        if let Some(ty) = self.vectors.get(spelling) {
             self.seek(start as usize + length);
             return Ok(ty);
         }
         let ty = self.composite(start)?;
         if self.end as usize == start as usize + length && ty.symbol().is_none() {
-            self.vectors.0[slot] = (key, ty);
+            self.vectors.note(spelling, ty);
         }
         Ok(ty)
     }
