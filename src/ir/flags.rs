@@ -23,8 +23,9 @@ bitflags::bitflags! {
         const PRIMITIVE = 1 << 13;
         /// Written as the target's own call (`dx.op`) instead of an intrinsic, or as part of a min3.
         const SELECTED = 1 << 14;
-        /// Keeps `tail` and the attributes of the call that it comes from.
-        const CALL_SITE = 1 << 15;
+        /// An intrinsic keeps `tail` and the attributes of the call that it comes from. Any other
+        /// call, or an alloca, has only been moved, and keeps all of its text.
+        const AS_WRITTEN = 1 << 15;
     }
 }
 

@@ -243,6 +243,14 @@ impl Function {
         self.origin(value) != value
     }
 
+    /// Whether it stands, unchanged but elsewhere, for an alloca or a call of the input.
+    #[inline(always)]
+    pub fn is_moved(&self, value: Value) -> bool {
+        let node = &self[value];
+        node.flags.contains(Flags::AS_WRITTEN)
+            && matches!(node.op, Op::Alloca | Op::Call | Op::Intrinsic)
+    }
+
     pub fn resolve(&self, mut value: Value) -> Value {
         loop {
             match self.history[value.index()].replacement {

@@ -325,7 +325,7 @@ impl<'b> Term<'b> {
 
     /// Gives the call just emitted the `tail` and attributes of the one being replaced.
     pub fn at_call_site(self) -> Term<'b> {
-        self.flagged(Flags::CALL_SITE)
+        self.flagged(Flags::AS_WRITTEN)
     }
 
     #[inline(never)]

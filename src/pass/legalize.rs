@@ -1,12 +1,12 @@
 //! Applies rules, and rules to what they emit, until the target can run every instruction.
 
-use super::{Report, check_size, tuples};
+use super::{Report, check_size, split, tuples};
 use crate::error::{Code, Fault, excerpt};
 use crate::ir::{Builder, Flags, Function, Kinds, Op, Type, Value};
 use crate::options::{Accuracy, Target};
 use crate::rules::{self, Rule};
 use crate::target::{Profile, Support, dxil};
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 /// Deeper than this, `expand` has left some rules leaning on each other.
 const MAX_DEPTH: u8 = 12;
@@ -84,7 +84,7 @@ impl<'a> Legalizer<'a> {
             f.commit(&mut self.order);
         }
         if added_blocks {
-            retarget_phis(f, &self.order);
+            split::mend(f, &mut self.order);
         }
         if made_pairs {
             tuples::forward_inserts(f, Op::InsertWord, &mut self.order);
@@ -208,35 +208,4 @@ fn imprecise(function: &Function, value: Value, target: Target) -> Fault {
     let (what, target) = (describe(function, value), target.as_str());
     let message = format!("{what} is left to {target}, which does not promise the precise bound");
     Fault::new(Code::Imprecise, value, message)
-}
-
-/// A loop splits its block, so each phi must name the part that now holds the branch.
-#[inline(never)]
-fn retarget_phis(function: &mut Function, old_order: &[Value]) {
-    // By value: an old label's branch, and then a branch's new label.
-    let mut other_end = vec![Value::NONE; function.value_count()];
-    for (order, is_old) in [(old_order, true), (&function.order, false)] {
-        let mut label = Value::NONE;
-        for &value in order {
-            match function[value].op {
-                Op::Label => label = value,
-                op if op.is_terminator() && is_old => other_end[label.index()] = value,
-                op if op.is_terminator() => other_end[value.index()] = label,
-                _ => {}
-            }
-        }
-    }
-    for position in 0..function.order.len() {
-        let phi = function.order[position];
-        if function[phi].op == Op::Phi {
-            for index in (1..function.operands(phi).len()).step_by(2) {
-                let mut edge = function.operands(phi)[index];
-                // The builder's own phis already name a branch.
-                if function[edge].op == Op::Label {
-                    edge = other_end[edge.index()];
-                }
-                function.operands_mut(phi)[index] = other_end[edge.index()];
-            }
-        }
-    }
 }

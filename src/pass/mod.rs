@@ -5,6 +5,7 @@ mod legalize;
 pub mod min3;
 mod outline;
 mod scalarize;
+mod split;
 mod tuples;
 mod uniformity;
 

@@ -84,7 +84,7 @@ impl Scalarizer {
     fn lanewise(&mut self, f: &mut Function, vector: Value) -> Role {
         let (mut node, count) = (f[vector], f[vector].ty.lanes());
         node.ty = node.ty.element();
-        node.flags -= Flags::CALL_SITE;
+        node.flags -= Flags::AS_WRITTEN;
         let callee = wave::find(f, vector).map(|(_, (name, _))| {
             let suffix = f.symbols.mangle(f[f.operands(vector)[1]].ty.element());
             f.global(&format!("llvm.dx.{name}{suffix}"))

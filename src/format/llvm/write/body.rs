@@ -1,11 +1,11 @@
 //! Splices a changed function: copies what is left of its text, and writes the rest in place.
 
-use super::{Printer, Text, lines, min3::is_absorbed};
+use super::{Printer, Subject, Text, lines, min3::is_absorbed};
 use crate::collections::decimal;
 use crate::error::{Code, Fault, Span};
-use crate::format::llvm::lexer::is_name_byte;
+use crate::format::llvm::lexer::{Kind, Lexer, is_name_byte};
 use crate::format::llvm::source::{Module, Statement};
-use crate::ir::{Op, Value};
+use crate::ir::{Op, Type, Value};
 use alloc::format;
 
 pub struct Splicer<'a, 'm> {
@@ -114,9 +114,40 @@ impl<'a> Splicer<'a, '_> {
             printer.out.str(self.newline);
             printer.out.push(&printer.names.bytes(&printer.subject, value)[1..]);
             printer.out.lit(b":");
+        } else if printer.subject.function.is_moved(value) {
+            self.write_moved(value);
         } else {
             printer.instruction(value);
         }
+    }
+
+    /// Copies its origin's text, with the names brought up to date.
+    #[inline(never)]
+    fn write_moved(&mut self, value: Value) {
+        let Subject { input, function, source, .. } = self.printer.subject;
+        let origin = function.origin(value);
+        let Some(statement) = source.statement(origin) else { return };
+        if let Some(call) = statement.call {
+            self.module.global(source.calls[call as usize].callee).uses += 1;
+        }
+        if function[value].ty != Type::VOID {
+            self.printer.value(value);
+            self.printer.out.lit(b" = ");
+        }
+        let mut lexer = Lexer::new(&input[statement.span.range()]);
+        while matches!(lexer.token.kind, Kind::Local | Kind::Punctuation(b'=')) {
+            lexer.advance();
+        }
+        let mut copied = (statement.span.start + lexer.token.span.start) as usize;
+        let uses = &source.uses[function[origin].operand_range()];
+        for (used, &operand) in uses.iter().zip(function.operands(value)) {
+            if !function[operand].op.is_constant() {
+                self.printer.out.str(&input[copied..used.span.start as usize]);
+                self.printer.value(operand);
+                copied = used.span.end as usize;
+            }
+        }
+        self.printer.out.str(&input[copied..statement.span.end as usize]);
     }
 
     #[inline(always)]

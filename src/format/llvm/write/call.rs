@@ -97,7 +97,7 @@ impl Printer<'_> {
         }
         let source = self.subject.source;
         let site = source.statement(function.origin(call)).and_then(|statement| statement.call);
-        let site = site.filter(|_| node.flags.contains(Flags::CALL_SITE));
+        let site = site.filter(|_| node.flags.contains(Flags::AS_WRITTEN));
         let Some((site, [first, rest @ ..])) = site.map(|it| (source.calls[it as usize], operands))
         else {
             self.out.lit(b"call");

@@ -184,7 +184,7 @@ impl Printer<'_> {
         let flags = self.subject.function[value].flags
             - Flags::PRIMITIVE
             - Flags::SELECTED
-            - Flags::CALL_SITE;
+            - Flags::AS_WRITTEN;
         if !flags.is_empty() {
             self.spell_flags(value, flags);
         }

@@ -77,11 +77,17 @@ impl Names {
             let (start, local) = (self.text.len(), source.local(origin));
             match local.number.filter(|_| inherits) {
                 _ if function[value].ty == Type::VOID => continue,
+                // Its number would now come too early.
+                Some(_) if function.is_moved(value) => self.generate(subject, value),
                 // A gather follows all the phis, so its number may have been passed.
-                Some(old) if subject.dialect.typed_pointers || u64::from(old) >= next => {
+                Some(old)
+                    if subject.dialect.typed_pointers
+                        || u64::from(old) >= next
+                        || origin == value =>
+                {
                     let is_written = !local.name.is_empty() || origin != value;
                     let is_free = is_written && !subject.dialect.typed_pointers;
-                    let number = if is_free { old } else { next as u32 };
+                    let number = if is_free { old.max(next as u32) } else { next as u32 };
                     if number != old {
                         self.moved.push(u64::from(old) << 32 | u64::from(number));
                     }
