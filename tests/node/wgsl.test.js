@@ -59,6 +59,14 @@ test('constants get helpers of their own only up to a point', () => {
   assert.match(untagged(code), /lk_pow_f32\(x, 999\.5\)/);
 });
 
+test('a table may be longer than naga allows, and what naga lacks is named', () => {
+  const table = `const t = array<f32, 4096>(${'2,'.repeat(4096)});`;
+  const { code } = lower(`${table} fn f(x: f32) { _ = pow(x, t[0] + 1); }`);
+  assert.ok(untagged(code).startsWith(`${table} fn f(x: f32) { _ = lk_pow_f32(x, t[0] + 1); }`));
+  const refusal = { code: 'unsupported', column: 11, message: /make it a `let`/ };
+  assert.throws(() => lower('const a = ldexp(1.0, 2);'), refusal);
+});
+
 test('the prefix is not one that the source has', () => {
   const [taken] = lower(SHADER).code.match(/lk\w+?_/);
   assert.ok(!lower(`// ${taken}\n${SHADER}`).code.includes(`${taken}tanh`));

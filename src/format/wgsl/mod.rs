@@ -6,6 +6,7 @@ mod edit;
 mod limits;
 mod read;
 mod tokens;
+mod view;
 mod write;
 
 use super::{MAX_OUTPUT_BYTES, MAX_WARNINGS, identify};
@@ -119,7 +120,7 @@ fn lower_text<'a>(
     filename: Option<&str>,
 ) -> Result<Lowered<'a>, Fault<Span>> {
     let (text, tokens) = (editor.source, editor.tokens);
-    let module = read::parse(text, tokens)?;
+    let parsed = read::parse(text, tokens, &|name| editor.hides(name))?;
     let legality = &profile.legality;
     let is_wanted = |op, ty| {
         !matches!(legality.support(op, ty), Support::Native | Support::Carried)
@@ -129,7 +130,7 @@ fn lower_text<'a>(
     function.symbols.spell_type = Some(write::type_name);
     let (mut helpers, mut calls) = (Vec::<(Operation, Helper)>::new(), Vec::new());
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
-    let sites = read::sites(&module, tokens, &is_wanted)?;
+    let sites = read::sites(&parsed, tokens, &is_wanted)?;
     let (mut caller_name, mut caller) = ("", Default::default());
     for site in &sites {
         let (mut operation, span) = (site.operation, tokens[site.pivot].span);
@@ -172,7 +173,7 @@ fn lower_text<'a>(
     }
     let mut code = Cow::Borrowed(text);
     if !calls.is_empty() {
-        editor.uncover_built_ins(&calls, &|name| read::is_public(&module, name))?;
+        editor.uncover_built_ins(&calls, &|name| read::is_public(&parsed.module, name))?;
         for (site, index) in calls {
             helpers[index].1.iter().for_each(|(name, _)| editor.redirect(site, name));
         }

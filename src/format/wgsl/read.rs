@@ -1,12 +1,13 @@
 //! Has naga parse the shader, and lists the calls and remainders on floats, with their types.
 
 use super::tokens::{self, Token};
+use super::view::View;
 use super::write::built_in_named;
 use crate::error::{Code, Fault, Span, excerpt};
 use crate::ir::{Op, Type, float};
-use alloc::{borrow::Cow, format, vec, vec::Vec};
+use alloc::{format, vec, vec::Vec};
 use core::ops::Range;
-use naga::front::Typifier;
+use naga::front::{Typifier, wgsl::parse_str};
 use naga::proc::ResolveContext;
 use naga::{Arena, BinaryOperator, Expression, Handle, Literal, Module, Scalar, TypeInner};
 
@@ -32,8 +33,22 @@ pub struct Site<'m> {
     pub may_be_scalar: [bool; 2],
 }
 
-pub fn parse(source: &str, tokens: &[Token]) -> Result<Module, Fault<Span>> {
-    naga::front::wgsl::parse_str(&as_naga_reads_it(source, tokens)).map_err(|error| {
+pub struct Parsed<'a> {
+    pub module: Module,
+    view: View<'a>,
+}
+
+pub fn parse<'a>(
+    source: &'a str,
+    tokens: &[Token],
+    hides: &dyn Fn(&str) -> bool,
+) -> Result<Parsed<'a>, Fault<Span>> {
+    let mut view = View::new(source, tokens);
+    let module = parse_str(&view.text).or_else(|error| {
+        view.add_stand_ins(tokens, hides);
+        view.has_stand_ins.then(|| parse_str(&view.text).ok()).flatten().ok_or(error)
+    });
+    module.map(|module| Parsed { module, view }).map_err(|error| {
         // It gives neither a place nor, outside its notes, a reason.
         if error.notes().any(|note| note.contains("recursion limit")) {
             let deepest = tokens.iter().max_by_key(|token| token.depth);
@@ -43,6 +58,10 @@ pub fn parse(source: &str, tokens: &[Token]) -> Result<Module, Fault<Span>> {
         let (span, label) = error.labels().next().unwrap_or_default();
         let range = span.to_range().filter(|range| source.get(range.clone()).is_some());
         let Range { start, end } = range.unwrap_or_default();
+        if error.message().starts_with("Not implemented as constant") {
+            let message = "naga cannot work this out as a constant; make it a `let`".into();
+            return Fault::new(Code::Unsupported, Span::new(start, end), message);
+        }
         let message = match error.message() {
             // Such a message leaves the reason to its label.
             terse if !terse.contains(['`', '"', '\'']) && !label.is_empty() && terse != label => {
@@ -57,82 +76,9 @@ pub fn parse(source: &str, tokens: &[Token]) -> Result<Module, Fault<Span>> {
     })
 }
 
-/// Overwrites what naga refuses but has no bearing on types. Every offset stays.
-fn as_naga_reads_it<'a>(source: &'a str, tokens: &[Token]) -> Cow<'a, str> {
-    let mut text = Cow::Borrowed(source);
-    let mut overwrite = |span: Span, with: &str| {
-        let width = span.range().len();
-        text.to_mut().replace_range(span.range(), &format!("{with:width$}"));
-    };
-    // To hide a bracket would leave naga and the editor at odds over what is in scope.
-    let is_list =
-        |list: &[Token]| list.iter().all(|it| it.is_word() || matches!(it.text, "," | "."));
-    if source.starts_with('\u{FEFF}') {
-        overwrite(Span::new(0, 3), "");
-    }
-    for directive in tokens.split_inclusive(|token| token.text == ";") {
-        match directive[0].text {
-            "requires" if is_list(&directive[..directive.len() - 1]) => {
-                directive.iter().for_each(|token| overwrite(token.span, ""))
-            }
-            // It has the functions of this extension, and takes a name twice.
-            "enable" => directive
-                .iter()
-                .filter(|token| token.text == "subgroups")
-                .for_each(|token| overwrite(token.span, "f16")),
-            "diagnostic" => {}
-            _ => break,
-        }
-    }
-    // It takes this attribute on a function, but not on a statement.
-    for at in (1..tokens.len()).filter(|&at| tokens[at].text == "diagnostic") {
-        let attribute = &tokens[at - 1..];
-        let length = attribute.iter().take(10).position(|token| token.text == ")");
-        if let (Some(length @ 3..), "@", 1..) = (length, attribute[0].text, attribute[0].depth)
-            && attribute[2].text == "("
-            && is_list(&attribute[3..length])
-        {
-            attribute[..=length].iter().for_each(|token| overwrite(token.span, ""));
-        }
-    }
-    for target in swizzle_targets(tokens) {
-        for (index, token) in target.iter().enumerate().take(target.len() - 1) {
-            overwrite(token.span, if index == 0 { "_" } else { "" });
-        }
-    }
-    text
-}
-
-/// Each `v.xy =` or `v.xy *=`, which naga lacks, unless a call or a remainder may be part of it.
-fn swizzle_targets<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
-    let text = |at: usize| tokens.get(at).map_or("", |token| token.text);
-    (1..tokens.len()).filter(move |&at| text(at - 1) == ".").filter_map(move |at| {
-        let is_in = |lanes: &[u8]| text(at).bytes().all(|letter| lanes.contains(&letter));
-        if !matches!(text(at).len(), 2..=4) || !(is_in(b"xyzw") || is_in(b"rgba")) {
-            return None;
-        }
-        let equals = match (text(at + 1), text(at + 2)) {
-            ("=", "=") => return None,
-            ("=", _) => at + 1,
-            ("+" | "-" | "*" | "/" | "&" | "|" | "^", "=") => at + 2,
-            ("<", "<") | (">", ">") if text(at + 3) == "=" => at + 3,
-            _ => return None,
-        };
-        let is_before = |it: &Token| {
-            it.depth < tokens[at].depth
-                || it.depth == tokens[at].depth && matches!(it.text, ";" | "}" | "," | "=")
-        };
-        let target = &tokens[tokens[..at].iter().rposition(is_before)? + 1..=equals];
-        let may_be_site = |it: &[Token]| {
-            it[0].text == "%" || it[1].text == "(" && built_in_named(it[0].text).is_some()
-        };
-        (!target.windows(2).any(may_be_site)).then_some(target)
-    })
-}
-
 /// The sites whose operation `is_wanted`, outermost first, in the source's order.
 pub fn sites<'m>(
-    module: &'m Module,
+    Parsed { module, view }: &'m Parsed,
     tokens: &[Token],
     is_wanted: &dyn Fn(Op, Type) -> bool,
 ) -> Result<Vec<Site<'m>>, Fault<Span>> {
@@ -147,7 +93,8 @@ pub fn sites<'m>(
         scopes.chain([(None, &module.global_expressions, &no_locals, &[][..])])
     {
         let context = ResolveContext::with_locals(module, locals, arguments);
-        let mut scope = Scope { module, expressions, context, typifier: Typifier::new(), function };
+        let mut scope =
+            Scope { module, view, expressions, context, typifier: Typifier::new(), function };
         for (handle, _) in expressions.iter() {
             sites.extend(scope.site(handle, tokens, is_wanted)?);
         }
@@ -185,6 +132,7 @@ fn constant_arguments(module: &Module, tokens: &[Token]) -> Vec<bool> {
 
 struct Scope<'m, 'c> {
     module: &'m Module,
+    view: &'m View<'m>,
     function: Option<&'m str>,
     expressions: &'m Arena<Expression>,
     context: ResolveContext<'c>,
@@ -217,7 +165,7 @@ impl<'m> Scope<'m, '_> {
             .grow(handle, self.expressions, &self.context)
             .map_err(|error| Fault::new(Code::InvalidIr, span, excerpt(&format!("{error}"))))?;
         let [ty, other] = operands.map(|it| float_type(self.typifier.get(it, &self.module.types)));
-        let Some(ty) = ty.filter(|&ty| Some(ty) == other && is_wanted(op, ty)) else {
+        let Some(mut ty) = ty.filter(|&ty| Some(ty) == other && is_wanted(op, ty)) else {
             return Ok(None);
         };
         if is_call {
@@ -231,18 +179,23 @@ impl<'m> Scope<'m, '_> {
         let lost =
             || Fault::new(Code::Unsupported, span, "cannot find this remainder's operator".into());
         let pivot = pivot.ok_or_else(lost)?;
-        let [first, second] = operands.map(|it| self.constant(self.expressions, it));
+        let [first, second] = operands
+            .map(|it| self.constant(self.expressions, it).filter(|_| !self.view.has_stand_ins));
         let constants = match op {
             Op::Pow => [first, second],
             Op::FRem => [None, second],
             _ => [None; 2],
         };
         let constants = constants.map(|it| it.map(|number| float::to_bits(number, ty)));
-        let may_be_scalar = operands.map(|it| {
+        let mut may_be_scalar = operands.map(|it| {
             use Expression::{Compose, Splat, ZeroValue};
             ty.is_vector()
                 && matches!(self.expressions[it], Splat { .. } | Compose { .. } | ZeroValue(_))
         });
+        if !is_call && tokens[pivot + 1].text == "=" && self.view.has_changed(&tokens[pivot - 1]) {
+            // A swizzle, of which naga saw one lane.
+            (ty, may_be_scalar) = (ty.with_lanes(tokens[pivot - 1].text.len()), [false, true]);
+        }
         let (operation, function) = (Operation { op, ty, constants }, self.function);
         let site = Site { operation, function, tokens: range, pivot, may_be_scalar };
         Ok((!tokens[pivot].is_kept).then_some(site))

@@ -134,6 +134,19 @@ export const EDITS = {
       out = v[0].x + 10 * v[0].y + 100 * s.rgb;`,
     out: 526,
   },
+  '%= on a swizzle, and a site in the target of one': {
+    body: `var v = vec3(x); v.xy %= three + 4; v.zx %= vec2(three); var a = array(v, v);
+      a[next()].gb %= 2; a[u32(x % three)].xy += vec2(x); for (a[next()].yx %= 7;;) { break; }
+      out = v.x + 10 * v.y + 100 * v.z + 1000 * a[0].z + a[1].y;`,
+    out: 1145,
+  },
+  'constants that naga cannot work out': {
+    globals: `const THREE = mix(2, 4, 0.5,); const TWO = bitcast<vec2<f32>>(vec2(0x40000000u));
+      const HALF = smoothstep(0, 2, 1);`,
+    body: `let seven = mix(6, 8, HALF); let one = smoothstep(0, 1, 2);
+      out = x % THREE + mix(x % 7.0, 0, 0) % seven + pow(-three, TWO.y) + bitcast<f32>(x) % 3 + one;`,
+    out: 16,
+  },
   'a lane that must stay a constant': {
     head: 'enable subgroups;',
     body: 'out = subgroupBroadcast(x % three, u32(5f % mix(1f, 1f, 0.5f)),);',
