@@ -1,4 +1,5 @@
 // Builds pkg/wasm/. With --dev it skips LTO and wasm-opt; with `core` or `wgsl`, just that file.
+// With --names it keeps the functions' names, for a profiler.
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -22,8 +23,8 @@ async function generateBindings(wasm, folder) {
 }
 
 /** In a process of its own, since binaryen is slow to load and most builds have nothing to do. */
-const optimize = (wasm) =>
-  run(process.execPath, [join(root, 'scripts/optimize.js'), wasm], toStderr);
+const optimize = (wasm, flags) =>
+  run(process.execPath, [join(root, 'scripts/optimize.js'), ...flags, wasm], toStderr);
 
 /** For the browser-development.js entries. */
 function embed(wasm, module) {
@@ -36,7 +37,7 @@ function digest(files) {
   return hash.digest('hex');
 }
 
-async function build({ name, flags }, target, dev) {
+async function build({ name, flags }, target, { dev, names }) {
   const profile = dev ? 'quick' : 'release';
   const common = ['--quiet', '--profile', profile, '--target', WASM_TARGET];
   await run('cargo', ['rustc', ...flags, ...common], toStderr);
@@ -51,14 +52,14 @@ async function build({ name, flags }, target, dev) {
       join(root, 'scripts/optimize.js'),
       join(root, 'package-lock.json'),
       ...['.js', '_bg.wasm', '_base64.js'].map((ending) => join(output, name + ending)),
-    ]);
+    ]) + (names ? ' with names' : '');
 
   await withLock(staging, async () => {
     if (existsSync(stamp) && readFileSync(stamp, 'utf8') === state()) return;
     rmSync(staging, { recursive: true, force: true });
     await generateBindings(compiled, staging);
     const wasm = join(staging, `${name}_bg.wasm`);
-    if (!dev) await optimize(wasm);
+    if (!dev) await optimize(wasm, names ? ['--keep-names'] : []);
     embed(wasm, join(staging, `${name}_base64.js`));
     cpSync(staging, output, { recursive: true });
     writeFileSync(stamp, state());
@@ -66,7 +67,7 @@ async function build({ name, flags }, target, dev) {
 }
 
 await main(async () => {
-  const options = { dev: { type: 'boolean' } };
+  const options = { dev: { type: 'boolean' }, names: { type: 'boolean' } };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const unknown = positionals.find((name) => !Object.hasOwn(ENGINES, name));
   if (unknown)
@@ -76,6 +77,6 @@ await main(async () => {
   const metadata = probe('cargo', ['metadata', '--no-deps', '--format-version', '1']);
   const target = JSON.parse(metadata).target_directory;
   for (const name of positionals.length > 0 ? positionals : Object.keys(ENGINES)) {
-    await build(ENGINES[name], target, values.dev);
+    await build(ENGINES[name], target, values);
   }
 });

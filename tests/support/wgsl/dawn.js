@@ -7,7 +7,7 @@ import { judge } from '../judges.js';
 const instances = [];
 
 /** On `lavapipe`, on `swiftshader`, or with any other name on the machine's own driver. */
-export async function dawnDevice(driver) {
+export async function dawnGpu(driver) {
   if (driver === 'lavapipe' || driver === 'swiftshader') {
     process.env.VK_ICD_FILENAMES = judge(driver);
   }
@@ -15,7 +15,11 @@ export async function dawnDevice(driver) {
   const { create, globals } = await import(pathToFileURL(judge('dawn')));
   Object.assign(globalThis, globals);
   instances.push(create([]));
-  const adapter = await instances.at(-1).requestAdapter();
+  return instances.at(-1);
+}
+
+export async function dawnDevice(driver) {
+  const adapter = await (await dawnGpu(driver)).requestAdapter();
   if (!adapter) throw new Error(`Dawn finds no adapter on ${driver}`);
   const requiredFeatures = ['shader-f16', 'subgroups'].filter((name) => adapter.features.has(name));
   return adapter.requestDevice({ requiredFeatures });
