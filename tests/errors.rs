@@ -85,6 +85,13 @@ fn other_kinds_of_file_are_named() {
 }
 
 #[test]
+fn a_type_that_spans_lines_leaves_the_message_on_one() {
+    let error =
+        failure("define void @f(float %x) {\n call {\n i8 } @llvm.sqrt(float %x)\n ret void\n}");
+    assert!(error.message.ends_with("and give {\u{FFFD} i8 }"), "{}", error.message);
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     for opener in ["[1 x ", "{ ", "<{ ", "void ("] {
         assert_eq!(failure(&format!("%t = type {}", opener.repeat(100_000))).code, Code::Limit);

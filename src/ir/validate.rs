@@ -2,7 +2,7 @@
 
 use super::{Cfg, Foreign, Function, Kinds, Node, Op, Slot, Type, Value};
 use crate::collections::sort;
-use crate::error::{Code, Fault};
+use crate::error::{Code, Fault, excerpt};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -85,11 +85,11 @@ pub fn check_types(function: &Function, value: Value) -> Result<(), String> {
 #[cold]
 #[inline(never)]
 fn describe_misfit(function: &Function, value: Value) -> String {
-    let name = |&value: &Value| function.symbols.type_name(function[value].ty);
+    let name = |&value: &Value| excerpt(&function.symbols.type_name(function[value].ty));
     let operands: Vec<String> = function.operands(value).iter().map(name).collect();
     let op = function[value].op;
     let lead = if op.is_directx() { "invalid intrinsic signature: " } else { "" };
-    let (op, operands) = (op.llvm_name(), operands.join(", "));
+    let (op, operands) = (op.llvm_name(), excerpt(&operands.join(", ")));
     format!("{lead}{op} cannot take ({operands}) and give {}", name(&value))
 }
 

@@ -49,7 +49,7 @@ pub fn evaluate(read: super::Lower, name: &str, arguments: &[Datum]) -> Result<D
     if !fits {
         let types: Vec<String> =
             program.parameters.iter().map(|&ty| library.names.type_name(ty)).collect();
-        let why = format!("takes ({}), which the arguments do not fit", types.join(", "));
+        let why = format!("takes ({}), which the arguments do not fit", excerpt(&types.join(", ")));
         return Err(fail(Code::InvalidArgument, why));
     }
     let mut machine = Machine::new(&library, Model::default());
