@@ -92,6 +92,20 @@ fn a_type_that_spans_lines_leaves_the_message_on_one() {
 }
 
 #[test]
+fn a_call_that_can_neither_move_nor_stay_is_refused() {
+    let error = failure(
+        "define void @f(float %x) {
+          %r = frem float %x, %x
+          %a = call token @llvm.experimental.convergence.anchor()
+          call token @llvm.experimental.convergence.loop() [ \"convergencectrl\"(token %a) ]
+          ret void
+        }",
+    );
+    assert_eq!((error.code, error.place.map(|it| it.line)), (Code::Unsupported, Some(4)));
+    assert!(error.message.ends_with("move it up"), "{error}");
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     for opener in ["[1 x ", "{ ", "<{ ", "void ("] {
         assert_eq!(failure(&format!("%t = type {}", opener.repeat(100_000))).code, Code::Limit);

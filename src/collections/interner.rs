@@ -87,7 +87,9 @@ impl Interner {
     /// The key's slot, or the empty one where it belongs.
     #[inline(always)]
     fn slot(&self, key: &[u8], digest: (u64, u64)) -> usize {
-        let mut slot = (mix(mix(0, digest.0), digest.1) >> 32) as usize;
+        // Only a product's top bits depend on all of the key.
+        let hash = (mix(mix(0, digest.0), digest.1) >> 32) as u32;
+        let mut slot = (hash >> (32 - self.slots.len().trailing_zeros())) as usize;
         loop {
             slot = slot.wrapping_add(1) & (self.slots.len() - 1);
             let number = (self.slots[slot] as usize).wrapping_sub(1);
@@ -118,6 +120,18 @@ impl Interner {
         self.slots.fill(0);
         self.entries.clear();
         self.text.clear();
+    }
+}
+
+#[test]
+fn spreads_names_that_differ_only_at_the_end() {
+    for stem in ["v", "arrayidx", "a.rather.long.name."] {
+        let mut interner = Interner::default();
+        for number in 0..10_000 {
+            interner.intern(alloc::format!("{stem}{number}").as_bytes());
+        }
+        let longest_run = interner.slots.split(|&slot| slot == 0).map(<[_]>::len).max();
+        assert!(longest_run < Some(16), "{stem}: {longest_run:?}");
     }
 }
 

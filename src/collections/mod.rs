@@ -1,4 +1,4 @@
-//! The engine's one hash table and one sort. Generic ones would be compiled anew for each type,
+//! The core's one hash table and one sort. Generic ones would be compiled anew for each type,
 //! at some kilobytes of wasm each.
 
 mod dictionary;

@@ -9,7 +9,7 @@ const LANGUAGES: [(&[u8], &str); 6] = [
     (b"define |declare |target |source_filename", "LLVM IR; use 'lowerkit', or name the file .ll"),
     (b"fn |var<|enable |@vertex|@fragment|@compute|@group(", "WGSL; use 'lowerkit/wgsl', or name the file .wgsl"),
     (b"OpCapability", "SPIR-V assembly; assemble it with spirv-as"),
-    (b"#version|layout|precision |vec2 |vec3 |vec4 |gl_", "GLSL source; compile it with glslang"),
+    (b"#version|layout(|layout (|precision |vec2 |vec3 |vec4 |gl_", "GLSL source; compile it with glslang"),
     (b"[numthreads|cbuffer |Texture|RW|float2|float3|float4", "HLSL source; compile it with dxc"),
     (b"void |float |uniform ", "HLSL or GLSL source; compile it with dxc or glslang"),
 ];

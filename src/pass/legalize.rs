@@ -84,7 +84,7 @@ impl<'a> Legalizer<'a> {
             f.commit(&mut self.order);
         }
         if added_blocks {
-            split::mend(f, &mut self.order);
+            split::mend(f, &mut self.order)?;
         }
         if made_pairs {
             tuples::forward_inserts(f, Op::InsertWord, &mut self.order);

@@ -1,5 +1,6 @@
 //! Mends a function in which a rule's loop or branch has split blocks.
 
+use crate::error::{Code, Fault};
 use crate::ir::{Flags, Function, Op, Value};
 use alloc::{vec, vec::Vec};
 
@@ -12,9 +13,9 @@ const PINNED: [&str; 3] = [
 
 /// `order` is the function's order before the rules, and then scratch space.
 #[inline(never)]
-pub fn mend(function: &mut Function, order: &mut Vec<Value>) {
+pub fn mend(function: &mut Function, order: &mut Vec<Value>) -> Result<(), Fault> {
     retarget_phis(function, order);
-    hoist_pinned(function, order);
+    hoist_pinned(function, order)
 }
 
 /// Each phi must name the part of a block that now holds the branch.
@@ -49,7 +50,9 @@ fn retarget_phis(function: &mut Function, old_order: &[Value]) {
 
 /// Moves what must not leave its block to just before the split: the pinned calls, and the entry
 /// block's fixed allocas, which anywhere else would be made at run time.
-fn hoist_pinned(f: &mut Function, order: &mut Vec<Value>) {
+fn hoist_pinned(f: &mut Function, order: &mut Vec<Value>) -> Result<(), Fault> {
+    // By value: the label of the block that it is late in.
+    let (mut late_in, mut label) = (vec![Value::NONE; f.value_count()], Value::NONE);
     let (mut after_split, mut is_entry) = (Vec::new(), true);
     order.clear();
     for position in 0..f.order.len() {
@@ -61,12 +64,16 @@ fn hoist_pinned(f: &mut Function, order: &mut Vec<Value>) {
         };
         if node.op == Op::Label && !f.is_new(value) {
             order.append(&mut after_split);
-            is_entry = position == 0;
+            (label, is_entry) = (value, position == 0);
         }
         if after_split.is_empty() && node.op != Op::Br {
             order.push(value);
         } else if !is_pinned {
             after_split.push(value);
+            late_in[value.index()] = label;
+        } else if f.operands(value).iter().any(|it| late_in[it.index()] == label) {
+            let message = "this must stay in its block, which a rule's loop splits; move it up";
+            return Err(Fault::new(Code::Unsupported, value, message.into()));
         } else if f.is_new(value) {
             order.push(value);
         } else {
@@ -78,4 +85,5 @@ fn hoist_pinned(f: &mut Function, order: &mut Vec<Value>) {
     }
     order.append(&mut after_split);
     f.commit(order);
+    Ok(())
 }

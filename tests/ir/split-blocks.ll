@@ -4,7 +4,7 @@
 ; RUN: FileCheck %s < %t
 ; RUN: lowerkit %s --target dxil -o %t
 ; RUN: llvm-as %t -o %t.bc
-; RUN: FileCheck %s < %t
+; RUN: FileCheck %s --check-prefixes=CHECK,DXIL < %t
 
 ; CHECK-LABEL: define float @named(
 ; CHECK-NOT: br
@@ -56,8 +56,8 @@ define float @numbered(float %0, float %1) {
 
 ; On dxil the alloca is also widened, once it has moved.
 ; CHECK-LABEL: define float @widened(
-; CHECK-NOT: br
-; CHECK: alloca {{i8|i32}}
+; DXIL-NOT: br
+; DXIL: alloca i32
 define float @widened(float %0, i8 %1) {
   %3 = frem float %0, %0
   %4 = fadd float %3, %0

@@ -75,7 +75,7 @@ const [COPIES, NESTING] = ['elements copied', '1024 arrays and structs'];
 export const WGSL = [
   TOO_LONG,
   [() => ';'.repeat(20e6), '2097152 tokens'],
-  [() => inFunction('y += x;'.repeat(30_000)), '131072 tokens in a function'],
+  [() => inFunction('y += x;'.repeat(60_000)), '262144 tokens in a function'],
   [() => times(33_000, (n) => `fn f${n}() {}`), '32768 declarations'],
   [() => times(100, (n) => `const a${n} = array(${'1, '.repeat(2000)});`), 'outside functions'],
   [() => `${doubling(26)} const a0 = 1f;`, COPIES],
@@ -91,6 +91,13 @@ export const WGSL = [
   ],
   [() => TABLE + inFunction('y += table[u32(x)];'.repeat(3000)), COPIES],
   [() => TABLE + inFunction('y += table[u32(x)];'.repeat(20))],
+  // A table that states its type is not copied; nor is one that a parameter hides, or a named type.
+  [() => TABLE.replace('array', 'array<f32, 2000>') + inFunction('y += table[7];'.repeat(3000))],
+  [() => TABLE + times(600, (n) => `fn f${n}(table: f32) -> f32 { return table; }`)],
+  [
+    () => `struct S { ${times(2000, (n) => `m${n}: f32,`)} }
+    ${times(600, (n) => `fn f${n}(p: ptr<function, S>) { var s: S; }`)}`,
+  ],
   // Scalars do not double, though they come from a table.
   [
     () => `${TABLE} const t = array(table, table); const a0 = t[0][0];

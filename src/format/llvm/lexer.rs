@@ -267,7 +267,9 @@ impl<'a> Lexer<'a> {
             b'#' if is_numbered => self.set(Kind::AttributeGroup, end),
             b'#' if self.bytes[start..].starts_with(b"#dbg_") => self.set(Kind::DebugRecord, end),
             b'"' => self.quoted(Kind::String, start),
-            b'$' | b'^' if end > start + 1 => drop(self.end_token(Kind::Other, end)),
+            b'$' | b'^' if end > start + 1 || self.byte(end) == b':' => {
+                self.end_token(Kind::Other, end);
+            }
             b'$' | b'^' => self.quoted(Kind::Other, end),
             b';' => self.comments(start),
             b'/' if self.byte(start + 1) == b'*' => self.comments(start),

@@ -23,6 +23,7 @@ struct Shape {
     nesting: usize,
     /// Zero for a scalar, vector or matrix, and for what is known only at run time.
     elements: usize,
+    is_type: bool,
 }
 
 struct Declarations<'t, 'a> {
@@ -123,7 +124,10 @@ impl Declarations<'_, '_> {
                 continue;
             }
             let shape = self.measure(start..at)?;
-            if let Some(name) = name_declared(tokens, start).filter(|_| tokens[start].depth > 0) {
+            let is_header = tokens[start].text == "fn";
+            let is_parameter = |&at: &usize| is_header && tokens[at + 1].text == ":";
+            let local = name_declared(tokens, start).filter(|_| tokens[start].depth > 0);
+            for name in (start..at).filter(is_parameter).chain(local) {
                 let name = &tokens[name];
                 locals.push((name, self.by_name.insert(name.text, self.shapes.len())));
                 self.shapes.push(shape);
@@ -165,8 +169,11 @@ impl Declarations<'_, '_> {
         for at in range.filter(|&at| Some(at) != own_name) {
             let token = &self.tokens[at];
             if let Some(index) = self.named(at) {
-                let Shape { nesting, elements } = self.shapes[index];
-                self.copies += elements;
+                let Shape { nesting, elements, is_type } = self.shapes[index];
+                // In a function, to name a type makes no value of it.
+                let is_named =
+                    is_type && (first.depth > 0 || first.text == "fn") && self.text(at + 1) != "(";
+                self.copies += if is_named { 0 } else { elements };
                 if self.copies > MAX_COPIES {
                     return Err(past(
                         token,
@@ -192,6 +199,6 @@ impl Declarations<'_, '_> {
             "const" | "struct" | "alias" if nesting > 0 => 1 + commas + total,
             _ => 0,
         };
-        Ok(Shape { nesting, elements })
+        Ok(Shape { nesting, elements, is_type: is_struct || first.text == "alias" })
     }
 }

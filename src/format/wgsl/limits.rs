@@ -1,13 +1,12 @@
 //! Refuses what would overflow naga's stack, or take it minutes or gigabytes.
 
-use super::declarations;
 use super::tokens::Token;
 use crate::error::{Code, Fault, Span};
 use alloc::{format, vec::Vec};
 
 pub const MAX_TOKENS: usize = 1 << 21;
 /// naga's time grows with the square of a function's length.
-const MAX_FUNCTION_TOKENS: usize = 1 << 17;
+const MAX_FUNCTION_TOKENS: usize = 1 << 18;
 /// Twice what Tint allows.
 const MAX_OPERATORS: u32 = 1024;
 /// Twice what Tint allows.
@@ -27,7 +26,7 @@ pub fn check(tokens: &[Token]) -> Result<(), Fault<Span>> {
             return Err(past(&tokens[token], limit, what));
         }
     }
-    declarations::check(tokens)
+    Ok(())
 }
 
 #[cold]

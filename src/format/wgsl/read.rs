@@ -1,5 +1,6 @@
 //! Has naga parse the shader, and lists the calls and remainders on floats, with their types.
 
+use super::declarations;
 use super::tokens::{self, Token};
 use super::view::View;
 use super::write::built_in_named;
@@ -44,11 +45,19 @@ pub fn parse<'a>(
     hides: &dyn Fn(&str) -> bool,
 ) -> Result<Parsed<'a>, Fault<Span>> {
     let mut view = View::new(source, tokens);
+    let excess = declarations::check(tokens).err();
+    if excess.is_some() {
+        declarations::check(&view.empty_tables(tokens))?;
+    }
     let module = parse_str(&view.text).or_else(|error| {
         view.add_stand_ins(tokens, hides);
         view.has_stand_ins.then(|| parse_str(&view.text).ok()).flatten().ok_or(error)
     });
     module.map(|module| Parsed { module, view }).map_err(|error| {
+        // The zeros may be what it objects to.
+        if let Some(excess) = excess {
+            return excess;
+        }
         // It gives neither a place nor, outside its notes, a reason.
         if error.notes().any(|note| note.contains("recursion limit")) {
             let deepest = tokens.iter().max_by_key(|token| token.depth);

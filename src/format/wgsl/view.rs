@@ -70,7 +70,7 @@ impl<'a> View<'a> {
                 ("bitcast", "<") if has_bitcast && !pair[0].is_kept => {
                     self.as_conversion(&tokens[at..])
                 }
-                (">", "(") => self.as_zero_if_long(inside(tokens, at + 1), pair[1].depth),
+                (">", "(") => _ = self.as_zero_if_long(tokens, at + 1, MAX_ARRAY_ELEMENTS),
                 (name, ":") if is_swizzle(name) && !members.contains(&name) => members.push(name),
                 _ => {}
             }
@@ -81,6 +81,21 @@ impl<'a> View<'a> {
                 self.stand_in(swizzle.span, &swizzle.text[..1]);
             }
         }
+    }
+
+    /// Shows each table that states its type as zeros, which naga need not copy for each use.
+    /// Gives the tokens that are left.
+    pub fn empty_tables<'t>(&mut self, tokens: &[Token<'t>]) -> Vec<Token<'t>> {
+        const SHORT_TABLE: usize = 16;
+        let (mut left, mut at) = (Vec::new(), 0);
+        while let Some(&token) = tokens.get(at) {
+            left.push(token);
+            if token.text == "(" && at > 0 && tokens[at - 1].text == ">" {
+                at += self.as_zero_if_long(tokens, at, SHORT_TABLE);
+            }
+            at += 1;
+        }
+        left
     }
 
     pub fn has_changed(&self, token: &Token) -> bool {
@@ -112,12 +127,16 @@ impl<'a> View<'a> {
     }
 
     /// `array<i32, 4096>(1, 2, …)` as `array<i32, 4096>()`.
-    fn as_zero_if_long(&mut self, arguments: &[Token], depth: u32) {
+    /// Gives how many tokens that hides.
+    fn as_zero_if_long(&mut self, tokens: &[Token], open: usize, most: usize) -> usize {
+        let (arguments, depth) = (inside(tokens, open), tokens[open].depth);
         let commas = arguments.iter().filter(|it| it.text == "," && it.depth == depth + 1);
-        if commas.count() >= MAX_ARRAY_ELEMENTS && !may_hold_site(arguments) {
-            self.has_stand_ins = true;
-            self.blank(arguments);
+        if commas.count() < most || may_hold_site(arguments) {
+            return 0;
         }
+        self.has_stand_ins = true;
+        self.blank(arguments);
+        arguments.len()
     }
 
     fn stand_in(&mut self, span: Span, with: &str) {

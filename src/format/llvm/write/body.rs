@@ -159,7 +159,8 @@ impl<'a> Splicer<'a, '_> {
     #[inline(never)]
     fn too_long(&self, written: Value, limit: usize) -> Fault<Span> {
         let subject = &self.printer.subject;
-        let message = format!("the output is past the limit of {} MiB", limit >> 20);
+        let message =
+            format!("the output is past the limit of {} MiB; split the module", limit >> 20);
         Fault::new(Code::Limit, subject.source.span_of(subject.function.origin(written)), message)
     }
 

@@ -111,7 +111,7 @@ impl<'a> Writer<'a> {
 
 /// In whole MiB. It goes by the input, so that a small one cannot keep the engine busy for long.
 fn output_limit(input_bytes: usize) -> usize {
-    (64 + (input_bytes >> 14)).min(MAX_OUTPUT_BYTES >> 20) << 20
+    (128 + (input_bytes >> 14)).min(MAX_OUTPUT_BYTES >> 20) << 20
 }
 
 #[inline(always)]
