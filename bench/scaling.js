@@ -87,11 +87,12 @@ await main(async () => {
       const { shapes, count, options = {} } = FORMATS[ending];
       for (const [shape, generate] of Object.entries(shapes)) {
         const name = `input.${ending}`;
-        const files = [1, GROWTH].map((times) =>
-          join(scratch({ [name]: generate(count * times) }), name),
-        );
+        const write = (times) => join(scratch({ [name]: generate(count * times) }), name);
         for (const verb of values.verb.split(',')) {
           if (verb === 'evaluate' && ending !== 'll') continue;
+          // It runs each function a thousand times, so it gets a tenth as much.
+          const least = verb === 'verify' && ending === 'll' ? 1 / GROWTH : 1;
+          const files = [write(least), write(least * GROWTH)];
           const [times, memory] = [[], []];
           for (const time of timers) {
             const small = await time(verb, files[0], options);

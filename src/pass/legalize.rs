@@ -46,10 +46,14 @@ impl<'a> Legalizer<'a> {
     }
 
     pub fn run(&mut self, f: &mut Function, scope: Scope, out: &mut Report) -> Result<(), Fault> {
+        let Some(first) = f.order.iter().position(|&it| self.is_suspect(f, it)) else {
+            return Ok(());
+        };
         self.order.clear();
+        self.order.extend_from_slice(&f.order[..first]);
         self.pending.clear();
         let (mut changed, mut added_blocks, mut made_pairs) = (false, false, false);
-        for position in 0..f.order.len() {
+        for position in first..f.order.len() {
             let instruction = f.order[position];
             if !self.is_suspect(f, instruction) {
                 self.order.push(instruction);

@@ -52,7 +52,9 @@ pub fn fold(
         return Ok(());
     }
     let is_candidate = |&outer: &Value| {
-        three_operand_form(profile, function[outer].op, function[outer].ty).is_some()
+        // Tested in line, this spares most instructions a call.
+        function[outer].op.is_intrinsic()
+            && three_operand_form(profile, function[outer].op, function[outer].ty).is_some()
             && (0..2).any(|side| pair_at(function, outer, side).is_some())
     };
     // The analyses rely on definitions that come before their uses.

@@ -195,6 +195,17 @@ impl<'a> Lexer<'a> {
         self.end = end;
     }
 
+    /// As [`Lexer::advance`], but with no call if a space and a local name are next.
+    #[inline(always)]
+    pub fn advance_to_local(&mut self) {
+        let end = self.token.span.end;
+        if self.bytes[end as usize..].first_chunk() != Some(b" %") {
+            return self.advance();
+        }
+        (self.end, self.token.span.start, self.token.keyword) = (end, end + 1, Keyword::None);
+        self.name(Kind::Local, end as usize + 1);
+    }
+
     #[inline(always)]
     fn set(&mut self, kind: Kind, end: usize) {
         (self.token.kind, self.token.span.end) = (kind, end as u32);

@@ -21,7 +21,8 @@ impl Reader<'_> {
         if op == Op::Call {
             return self.call();
         }
-        let opcode = self.advance();
+        let opcode = self.token.span;
+        self.lexer.advance_to(b" <");
         let is_marked = match op {
             Op::Gep => self.token.keyword == Keyword::InBounds,
             _ => op == Op::Atomic && self.word() == "xchg",
@@ -47,7 +48,13 @@ impl Reader<'_> {
         Ok(node.with_flags(flags))
     }
 
+    #[inline(always)]
     pub(super) fn flags(&mut self) -> Flags {
+        if self.token.kind == Kind::Word { self.some_flags() } else { Flags::empty() }
+    }
+
+    #[inline(never)]
+    fn some_flags(&mut self) -> Flags {
         let mut flags = Flags::empty();
         loop {
             flags |= match self.token.keyword {
@@ -65,7 +72,10 @@ impl Reader<'_> {
     fn operands_of_one_type(&mut self, count: usize) -> Read<Type> {
         let ty = self.typed_operand()?;
         if count == 2 {
-            self.expect(b',')?;
+            if !self.at(b',') {
+                return Err(self.expected_punctuation(b','));
+            }
+            self.lexer.advance_to_local();
             self.operand(ty)?;
         }
         Ok(ty)

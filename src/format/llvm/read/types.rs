@@ -30,13 +30,12 @@ impl Reader<'_> {
 
     pub(super) fn ty(&mut self) -> Read<Type> {
         let start = self.token.span.start;
-        let ty = match self.token.keyword {
-            Keyword::Type(code) => {
-                self.advance();
-                Type::builtin(code)
+        let ty = match self.known_type() {
+            Some(ty) => {
+                self.lexer.advance_to_local();
+                ty
             }
-            _ if self.at(b'<') => self.cached_vector(start)?,
-            _ => self.composite(start)?,
+            None => self.new_type(start)?,
         };
         let goes_on = self.token.keyword == Keyword::AddressSpace || self.at(b'*') || self.at(b'(');
         if goes_on { self.suffixes(start, ty) } else { Ok(ty) }
@@ -51,13 +50,29 @@ impl Reader<'_> {
         })
     }
 
-    fn cached_vector(&mut self, start: u32) -> Read<Type> {
-        let length = scan::distance(self.text.as_bytes(), start as usize, b'>') + 1;
-        let spelling = Spelling::of(self.text, start, length);
-        if let Some(ty) = self.vectors.get(spelling) {
-            self.seek(start as usize + length);
-            return Ok(ty);
+    /// A keyword's type, or a recent vector's, all of which then counts as the current token.
+    #[inline(always)]
+    fn known_type(&mut self) -> Option<Type> {
+        if let Keyword::Type(code) = self.token.keyword {
+            return Some(Type::builtin(code));
         }
+        let (length, spelling) = self.vector_spelling();
+        let ty = self.vectors.get(spelling)?;
+        self.lexer.token.span.end = self.token.span.start + length as u32;
+        Some(ty)
+    }
+
+    /// From a `<` to the first `>`.
+    #[inline(always)]
+    fn vector_spelling(&self) -> (usize, Option<Spelling>) {
+        let start = self.token.span.start;
+        let length = scan::distance(self.text.as_bytes(), start as usize, b'>') + 1;
+        (length, if self.at(b'<') { Spelling::of(self.text, start, length) } else { None })
+    }
+
+    #[inline(never)]
+    fn new_type(&mut self, start: u32) -> Read<Type> {
+        let (length, spelling) = self.vector_spelling();
         let ty = self.composite(start)?;
         if self.end as usize == start as usize + length && ty.symbol().is_none() {
             self.vectors.note(spelling, ty);
