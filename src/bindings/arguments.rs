@@ -3,7 +3,7 @@
 use crate::error::{Code, Diagnostic};
 use crate::{Options, format};
 use alloc::{format, string::String, vec::Vec};
-use core::str::FromStr;
+use core::{mem::MaybeUninit, str::FromStr};
 use js_sys::{Array, JsString, Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
@@ -16,7 +16,7 @@ extern "C" {
 
     // wasm-bindgen's own copy of a string goes one character at a time.
     #[wasm_bindgen(method, js_name = encodeInto)]
-    fn encode_into(this: &TextEncoder, text: &JsString, bytes: &mut [u8]) -> Progress;
+    fn encode_into(this: &TextEncoder, text: &JsString, bytes: &mut [MaybeUninit<u8>]) -> Progress;
 
     type Progress;
 
@@ -37,16 +37,16 @@ pub fn read_input(input: &JsValue) -> Result<Vec<u8>, Diagnostic> {
         return Err(Diagnostic::new(Code::InvalidInput, message));
     };
     let (encoder, mut rest) = (TextEncoder::new(), text.clone());
-    let (mut bytes, mut filled) = (Vec::new(), 0);
+    let mut bytes = Vec::new();
     // A byte for each unit holds ASCII; three hold whatever is left after that.
     for bytes_per_unit in [1, 3] {
-        format::check_input_size(filled + rest.length() as usize)?;
-        bytes.resize(filled + bytes_per_unit * rest.length() as usize, 0);
-        let progress = encoder.encode_into(&rest, &mut bytes[filled..]);
-        filled += progress.written();
+        format::check_input_size(bytes.len() + rest.length() as usize)?;
+        bytes.reserve_exact(bytes_per_unit * rest.length() as usize);
+        let progress = encoder.encode_into(&rest, bytes.spare_capacity_mut());
+        // SAFETY: `encodeInto` has written that many bytes of the spare capacity.
+        unsafe { bytes.set_len(bytes.len() + progress.written()) };
         rest = rest.slice(progress.read(), rest.length());
     }
-    bytes.truncate(filled);
     Ok(bytes)
 }
 

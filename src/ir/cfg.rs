@@ -89,14 +89,16 @@ impl Cfg {
         self.blocks.clear();
         self.places.clear();
         self.places.resize(function.value_count(), (NONE, NONE));
+        let places = &mut self.places[..];
         for (position, &value) in function.order.iter().enumerate() {
             if function[value].op == Op::Label {
-                let range = position..position;
+                if let Some(last) = self.blocks.last_mut() {
+                    last.range.end = position;
+                }
+                let range = position..function.order.len();
                 self.blocks.push(Block { range, rank: NONE, dominator: NONE, ..Block::default() });
             }
-            let block = self.blocks.len() - 1;
-            self.blocks[block].range.end = position + 1;
-            self.places[value.index()] = (position as u32, block as u32);
+            places[value.index()] = (position as u32, self.blocks.len() as u32 - 1);
         }
     }
 

@@ -396,7 +396,7 @@ impl Op {
     }
 
     pub fn is_terminator(self) -> bool {
-        matches!(self.form(), Terminator)
+        (Op::Br as u8..=Op::Jump as u8).contains(&(self as u8))
     }
 
     pub const fn is_intrinsic(self) -> bool {

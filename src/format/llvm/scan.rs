@@ -1,7 +1,7 @@
 //! Looks at many bytes of text at once. A loop over a token's bytes would end in a mispredicted
 //! branch, which costs more than the rest of the token does.
 
-use wide::u8x16;
+use wide::{i8x16, u8x16};
 
 #[derive(Clone, Copy)]
 pub enum Class {
@@ -56,23 +56,31 @@ impl Window {
 
     #[inline(never)]
     fn classify(&mut self, bytes: &[u8; 64]) {
-        let (mut blank, mut name, mut digit) = (0u64, 0u64, 0u64);
-        for &quarter in bytes.as_chunks().0.iter().rev() {
-            let bytes = u8x16::from_array(quarter);
-            let is = |byte| bytes.simd_eq(u8x16::splat(byte));
-            let within = |bytes: u8x16, first: u8, last: u8| {
-                (bytes - u8x16::splat(first)).simd_le(u8x16::splat(last - first))
-            };
-            let digits = within(bytes, b'0', b'9');
-            let letters = within(bytes | u8x16::splat(0x20), b'a', b'z');
-            let names = letters | digits | within(bytes, b'-', b'.') | is(b'_') | is(b'$');
-            let blanks = is(b' ') | within(bytes, b'\t', b'\n') | is(b'\r');
-            blank = blank << 16 | u64::from(blanks.to_bitmask());
-            name = name << 16 | u64::from(names.to_bitmask());
-            digit = digit << 16 | u64::from(digits.to_bitmask());
-        }
-        self.others = [!blank, !name, !digit];
+        let [a, b, c, d] = bytes.as_chunks().0 else { return };
+        let (a, b, c, d) = (classes(a), classes(b), classes(c), classes(d));
+        let others = |class: usize| {
+            !(u64::from(a[class] | b[class] << 16) | u64::from(c[class] | d[class] << 16) << 32)
+        };
+        self.others = [others(0), others(1), others(2)];
     }
+}
+
+/// By class: bit n is set if byte n is of it.
+#[inline(always)]
+fn classes(bytes: &[u8; 16]) -> [u32; 3] {
+    // Signed, since x86 has no unsigned comparison: the range is moved to begin at -128.
+    #[inline(always)]
+    fn within(bytes: i8x16, first: u8, last: u8) -> i8x16 {
+        let moved = bytes + i8x16::splat((0x80 - first) as i8);
+        moved.simd_lt(i8x16::splat((0x81 + (last - first)) as i8))
+    }
+    let bytes: i8x16 = wide::bytemuck::cast(*bytes);
+    let is = |byte: u8| bytes.simd_eq(i8x16::splat(byte as i8));
+    let digits = within(bytes, b'0', b'9');
+    let letters = within(bytes | i8x16::splat(0x20), b'a', b'z');
+    let names = letters | digits | within(bytes, b'-', b'.') | is(b'_') | is(b'$');
+    let blanks = is(b' ') | within(bytes, b'\t', b'\n') | is(b'\r');
+    [blanks.to_bitmask(), names.to_bitmask(), digits.to_bitmask()]
 }
 
 const ONES: u64 = u64::MAX / 0xFF;

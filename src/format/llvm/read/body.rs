@@ -126,9 +126,13 @@ impl Reader<'_> {
         self.add_statement(label, span, span.end, None);
         loop {
             let value = self.statement()?;
-            match (self.function[value].op, self.function.operands(value)) {
-                (Op::Ret, operands) => {
-                    let given = operands.first().map_or(Type::VOID, |&it| self.function[it].ty);
+            match self.function[value].op {
+                Op::Ret => {
+                    let given = self
+                        .function
+                        .operands(value)
+                        .first()
+                        .map_or(Type::VOID, |&it| self.function[it].ty);
                     if self.function.agree(given, returns) {
                         return Ok(());
                     }
@@ -136,7 +140,7 @@ impl Reader<'_> {
                         format!("is in a function that returns {}", self.type_name(returns));
                     return Err(self.invalid(self.source.span_of(value), &problem));
                 }
-                (op, _) if op.is_terminator() => return Ok(()),
+                op if op.is_terminator() => return Ok(()),
                 _ => {}
             }
         }
@@ -168,7 +172,10 @@ impl Reader<'_> {
         // Field by field: reading at once what was written in pieces would stall the processor.
         let Node { op, imm, flags, ty, .. } = self.instruction()?;
         let mut node = Node::new(op, ty).with_imm(imm).with_flags(flags);
-        let attachments = self.attachments()?;
+        let attachments = self.end;
+        if self.at(b',') {
+            self.attachments()?;
+        }
         let span = self.since(start);
         let value = match node.ty {
             Type::VOID if name.is_empty() => self.function.add(node),
@@ -186,14 +193,14 @@ impl Reader<'_> {
         Ok(value)
     }
 
-    /// Reads `, !dbg !5` and the like. Gives where they begin.
-    fn attachments(&mut self) -> Read<u32> {
-        let start = self.end;
+    /// Reads `, !dbg !5` and the like.
+    #[inline(never)]
+    fn attachments(&mut self) -> Read {
         while self.eat(b',') {
             self.expect_kind(Kind::MetadataName, "metadata such as '!dbg'")?;
             self.metadata()?;
         }
-        Ok(start)
+        Ok(())
     }
 
     #[inline]

@@ -83,8 +83,12 @@ impl Reader<'_> {
     pub(super) fn use_local(&mut self, ty: Type) -> Read<Value> {
         let token = self.token.span;
         self.lexer.advance_to(b",");
-        let name = self.name_in(token.start + 1, token.end);
-        let (value, is_first) = self.local(name, self.number(name), ty);
+        let mut name = Span { start: token.start + 1, ..token };
+        let number = self.number(name);
+        if number.is_none() {
+            name = self.name_in(name.start, name.end);
+        }
+        let (value, is_first) = self.local(name, number, ty);
         if is_first {
             self.numbering.undefined += 1;
             self.local_entry(value).name = token;
