@@ -93,10 +93,10 @@ export const WGSL = [
   [() => TABLE + inFunction('y += table[u32(x)];'.repeat(20))],
   // A table that states its type is not copied; nor is one that a parameter hides, or a named type.
   [() => TABLE.replace('array', 'array<f32, 2000>') + inFunction('y += table[7];'.repeat(3000))],
-  [() => TABLE + times(600, (n) => `fn f${n}(table: f32) -> f32 { return table; }`)],
+  [() => TABLE + times(600, (n) => `fn g${n}(table: f32) -> f32 { return table; }`)],
   [
     () => `struct S { ${times(2000, (n) => `m${n}: f32,`)} }
-    ${times(600, (n) => `fn f${n}(p: ptr<function, S>) { var s: S; }`)}`,
+    ${times(600, (n) => `fn g${n}(p: ptr<function, S>) { var s: S; }`)}`,
   ],
   // Scalars do not double, though they come from a table.
   [

@@ -17,7 +17,12 @@ import {
 
 const [OP_QUANTIZE, OP_FNEGATE, OP_FREM, OP_FMOD] = [116, 127, 140, 141];
 
-const floored = (a, b) => (a % b !== 0 && a < 0 !== b < 0 ? (a % b) + b : a % b);
+/** It has the divisor's sign, even if it is zero. */
+function floored(a, b) {
+  if (a % b === 0) return 0 * Math.sign(b);
+  return a < 0 !== b < 0 ? (a % b) + b : a % b;
+}
+
 const CLOSE = ['tanh', 'sinh', 'cosh', 'asinh', 'acosh', 'atanh'];
 const FUNCTIONS = {
   ...Object.fromEntries(CLOSE.map((name) => [name, [`${name}(a)`, Math[name]]])),
