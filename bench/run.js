@@ -11,24 +11,18 @@ import { outputOf } from '../tests/support/command.js';
 import { judge, llvm } from '../tests/support/judges.js';
 import { scratch } from '../tests/support/scratch.js';
 import { generateModule } from './generate.js';
+import { median, timed } from './timing.js';
 
 const LARGE_BYTES = 10_500_000;
 const SHADER_BYTES = 6000;
 const SHADER_CALLS = 2000;
 const FILES = 1000;
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const milliseconds = (value) => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
 const size = (bytes) =>
   bytes < 1e6 ? `${Math.round(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 const report = (label, figures) => console.log(`${label.padEnd(36)} ${figures}`);
 const asFile = (text) => join(scratch({ 'input.ll': text }), 'input.ll');
-
-function timed(work) {
-  const start = performance.now();
-  work();
-  return performance.now() - start;
-}
 
 /** Reading a character makes V8 flatten the string, so that no work is put off past the timer. */
 const lowerToFlatString = (text, options) => lower(text, options).code.charCodeAt(1);

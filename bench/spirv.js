@@ -8,6 +8,7 @@ import { compile, TRINARY, toolPath, validate } from '../tests/judge/spirv/tools
 import { outputOf } from '../tests/support/command.js';
 import { judge } from '../tests/support/judges.js';
 import { scratch } from '../tests/support/scratch.js';
+import { median, timed } from './timing.js';
 
 const FUNCTIONS = 2500;
 const GUARDED = ['tanh', 'pow', 'atan2', 'fmod'];
@@ -36,14 +37,7 @@ function generateShader() {
     }`;
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const megabytes = (bytes) => `${(bytes.length / 1e6).toFixed(1)} MB`;
-
-function timed(work) {
-  const start = performance.now();
-  work();
-  return performance.now() - start;
-}
 
 await main(async () => {
   const rounds = Number(process.argv[2] ?? 5);

@@ -1,4 +1,5 @@
 // Times one verb on one input. The same code runs in Node and in Chromium.
+import { timed } from './timing.js';
 
 const VERBS = {
   lower: (engine, input, options) => engine.lower(input, options).code.at(1),
@@ -11,9 +12,7 @@ const VERBS = {
 export function timeVerb(engine, verb, input, options) {
   const [times, deadline] = [[], performance.now() + 300];
   while (times.length < 3 || performance.now() < deadline) {
-    const start = performance.now();
-    VERBS[verb](engine, input, options);
-    times.push(performance.now() - start);
+    times.push(timed(() => VERBS[verb](engine, input, options)));
   }
   return Math.min(...times);
 }

@@ -10,14 +10,13 @@ import { main } from '../scripts/setup/process.js';
 import { prepare } from '../tests/support/wgsl/compute.js';
 import { dawnDevice } from '../tests/support/wgsl/dawn.js';
 import { GUARDED, sweep } from '../tests/support/wgsl/sweep.js';
+import { median } from './timing.js';
 
 const SHADER_BYTES = 5000;
 const CALLS = 1000;
 /** CPU time may come in ticks of 10 ms. */
 const MILLISECONDS_EACH = 2500;
 const TRIPS = 256;
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Lighting code, in which one function in three has calls at risk. */
 function generateShader() {
