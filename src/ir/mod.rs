@@ -22,7 +22,3 @@ pub use symbols::{Aggregate, Foreign, Symbol, Symbols};
 pub use term::{Operand, Term};
 pub use types::{Kinds, Type};
 pub use validate::{check_types, validate};
-
-#[cfg(feature = "wgsl")]
-/// A map with a fixed seed. Its iteration order must never reach the output.
-pub type Map<K, V> = hashbrown::HashMap<K, V, foldhash::fast::FixedState>;

@@ -396,7 +396,7 @@ impl Op {
     }
 
     pub fn is_terminator(self) -> bool {
-        (Op::Br as u8..=Op::Jump as u8).contains(&(self as u8))
+        matches!(self.form(), Terminator)
     }
 
     pub const fn is_intrinsic(self) -> bool {

@@ -3,8 +3,8 @@
 
 use super::limits::past;
 use super::tokens::{Token, name_declared};
+use crate::collections::Dictionary;
 use crate::error::{Fault, Span};
-use crate::ir::Map;
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
@@ -29,20 +29,21 @@ struct Shape {
 struct Declarations<'t, 'a> {
     tokens: &'t [Token<'a>],
     /// The indices in `shapes` of the names in scope.
-    by_name: Map<&'a str, usize>,
+    by_name: Dictionary<Option<usize>>,
     /// For those at module scope, and then the locals.
     shapes: Vec<Shape>,
     copies: usize,
 }
 
 pub fn check(tokens: &[Token]) -> Result<(), Fault<Span>> {
-    let mut all = Declarations { tokens, by_name: Map::default(), shapes: Vec::new(), copies: 0 };
+    let mut all =
+        Declarations { tokens, by_name: Dictionary::default(), shapes: Vec::new(), copies: 0 };
     // Each runs from its keyword to the next one's.
     let mut starts = Vec::new();
     for at in (0..tokens.len()).filter(|&at| tokens[at].depth == 0) {
         let name = name_declared(tokens, at);
         if let Some(name) = name {
-            all.by_name.insert(tokens[name].text, starts.len());
+            all.bind(&tokens[name], Some(starts.len()));
         }
         if name.is_some() || tokens[at].text == "const_assert" {
             starts.push(at);
@@ -75,10 +76,15 @@ impl Declarations<'_, '_> {
         self.tokens.get(at).map_or("", |token| token.text)
     }
 
+    /// Gives what the name stood for until now.
+    fn bind(&mut self, name: &Token, index: Option<usize>) -> Option<usize> {
+        core::mem::replace(self.by_name.entry(name.text.as_bytes(), || None), index)
+    }
+
     /// The declaration that a token names, unless it is a member, a parameter or an attribute.
     fn named(&self, at: usize) -> Option<usize> {
         let token = &self.tokens[at];
-        let index = *token.is_word().then(|| self.by_name.get(token.text))??;
+        let index = (*token.is_word().then(|| self.by_name.get(token.text.as_bytes()))??)?;
         let before = self.text(at.wrapping_sub(1));
         let is_label = self.text(at + 1) == ":" && before != "case";
         (!matches!(before, "." | "@") && !is_label).then_some(index)
@@ -129,7 +135,7 @@ impl Declarations<'_, '_> {
             let local = name_declared(tokens, start).filter(|_| tokens[start].depth > 0);
             for name in (start..at).filter(is_parameter).chain(local) {
                 let name = &tokens[name];
-                locals.push((name, self.by_name.insert(name.text, self.shapes.len())));
+                locals.push((name, self.bind(name, Some(self.shapes.len()))));
                 self.shapes.push(shape);
             }
             // That of a `for` header is a bracket deeper than the loop, and ends with it.
@@ -137,10 +143,7 @@ impl Declarations<'_, '_> {
             while let Some((name, hidden)) =
                 locals.pop_if(|it| tokens[at].text == "}" && has_ended(it))
             {
-                match hidden {
-                    Some(hidden) => self.by_name.insert(name.text, hidden),
-                    None => self.by_name.remove(name.text),
-                };
+                self.bind(name, hidden);
             }
             start = at + 1;
         }

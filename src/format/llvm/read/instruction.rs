@@ -112,9 +112,7 @@ impl Reader<'_> {
 
     fn cast(&mut self, op: Op) -> Read<Node> {
         let from = self.typed_operand()?;
-        if !self.eat_keyword(Keyword::To) {
-            return Err(self.expected("'to'"));
-        }
+        self.expect_keyword(Keyword::To, "'to'")?;
         let to = self.ty()?;
         let op = match (op, from.element(), to.element()) {
             (Op::FPTrunc, _, Type::F16) => Op::ToHalf,
@@ -183,9 +181,7 @@ impl Reader<'_> {
             node.op = Op::Atomic;
             self.clauses()?;
         } else if self.eat_operand_comma() {
-            if !self.eat_keyword(Keyword::Align) {
-                return Err(self.expected("'align'"));
-            }
+            self.expect_keyword(Keyword::Align, "'align'")?;
             node.imm = self.count()?.checked_ilog2().map_or(0, |log| log as u8 + 1);
         }
         Ok(node)

@@ -1,6 +1,6 @@
 //! The names and numbers of a function's values.
 
-use super::{Read, Reader, scan};
+use super::{Read, Reader};
 use crate::collections::Dictionary;
 use crate::error::{Fault, Span};
 use crate::format::llvm::{lexer::unescape, source::Local};
@@ -68,11 +68,6 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn number(&self, name: Span) -> Option<u64> {
-        scan::digits(self.text.as_bytes(), name.start as usize, (name.end - name.start) as usize)
-    }
-
-    #[inline(always)]
     pub(super) fn local_entry(&mut self, value: Value) -> &mut Local {
         if self.source.locals.len() <= value.index() {
             self.source.make_room_for(value);
@@ -84,7 +79,7 @@ impl Reader<'_> {
         let token = self.token.span;
         self.lexer.advance_to(b",");
         let mut name = Span { start: token.start + 1, ..token };
-        let number = self.number(name);
+        let number = self.digits(name);
         if number.is_none() {
             name = self.name_in(name.start, name.end);
         }
@@ -105,7 +100,7 @@ impl Reader<'_> {
     /// Defines the value that `name` names or, if that is empty, the next number. Its type is
     /// `ty`, or what earlier uses said if `ty` is not known. The caller fills in its node.
     pub(super) fn name_local(&mut self, name: Span, ty: Type) -> Read<Value> {
-        let number = if name.is_empty() { Some(self.numbering.next) } else { self.number(name) };
+        let number = if name.is_empty() { Some(self.numbering.next) } else { self.digits(name) };
         if let Some(number) = number {
             if !(self.numbering.next..1 << 32).contains(&number) {
                 let problem =

@@ -122,7 +122,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The number that `span` spells, if it is all digits.
-    #[inline(never)]
+    #[inline(always)]
     fn digits(&self, span: Span) -> Option<u64> {
         scan::digits(self.text.as_bytes(), span.start as usize, (span.end - span.start) as usize)
     }
@@ -166,6 +166,11 @@ impl<'a> Reader<'a> {
             self.advance();
         }
         found
+    }
+
+    #[inline(always)]
+    fn expect_keyword(&mut self, keyword: Keyword, what: &str) -> Read {
+        if self.eat_keyword(keyword) { Ok(()) } else { Err(self.expected(what)) }
     }
 
     #[inline(never)]
