@@ -1,6 +1,7 @@
 // `lowerkit check FILE...`
 import { ENGINE_FLAGS, ENGINE_HELP, engineOptions, parseFlags } from './flags.js';
 import { lowerInput, STDIN } from './input.js';
+import { print } from './output.js';
 import { UsageError } from './report.js';
 
 const HELP = `\
@@ -22,7 +23,7 @@ export async function checkCommand(args) {
     allowPositionals: true,
     options: { ...ENGINE_FLAGS, json: { type: 'boolean' }, help: { type: 'boolean', short: 'h' } },
   });
-  if (flags.help) return console.log(HELP);
+  if (flags.help) return print(HELP);
   if (positionals.length === 0 && process.stdin.isTTY) {
     throw new UsageError('no input file; see `lowerkit check --help`');
   }
@@ -35,11 +36,9 @@ export async function checkCommand(args) {
       found.push({ file: lowered.filename, ...rewrite });
     if (found.length + lowered.result.warnings.length > 0) process.exitCode ||= 1;
   }
-  if (flags.json) return console.log(JSON.stringify(found, null, 2));
+  if (flags.json) return print(JSON.stringify(found, null, 2));
   for (const it of found) {
     const place = 'word' in it ? ` word ${it.word}` : `${it.line}:${it.column}`;
-    console.log(
-      `${it.file}:${place}: ${it.operation} on ${it.type}, in ${it.function} (${it.rule})`,
-    );
+    print(`${it.file}:${place}: ${it.operation} on ${it.type}, in ${it.function} (${it.rule})`);
   }
 }

@@ -2,7 +2,7 @@
 import { basename, join } from 'node:path';
 import { ENGINE_FLAGS, ENGINE_HELP, engineOptions, parseFlags, version } from './flags.js';
 import { lowerFile, STDIN } from './input.js';
-import { namesFolder, STDOUT, writeOutputs } from './output.js';
+import { namesFolder, print, STDOUT, writeOutputs } from './output.js';
 import { UsageError } from './report.js';
 
 const HELP = `\
@@ -56,8 +56,8 @@ export async function lowerCommand(args) {
       version: { type: 'boolean', short: 'v' },
     },
   });
-  if (flags.help) return console.log(HELP);
-  if (flags.version) return console.log(version());
+  if (flags.help) return print(HELP);
+  if (flags.version) return print(version());
   if (positionals.length === 0 && process.stdin.isTTY) {
     throw new UsageError('no input file; see `lowerkit --help`');
   }
@@ -81,5 +81,5 @@ export async function lowerCommand(args) {
     }
     if (text !== undefined) outputs.push({ path: destinations[index], text });
   }
-  if (outputs.length === inputs.length) writeOutputs(outputs, folder);
+  if (outputs.length === inputs.length) await writeOutputs(outputs, folder);
 }

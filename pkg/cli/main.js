@@ -8,11 +8,6 @@ import { reportFailure } from './report.js';
 import { rulesCommand } from './rules.js';
 import { verifyCommand } from './verify.js';
 
-process.stdout.on('error', (error) => {
-  // A reader that stops early, as `head` does, is no failure.
-  if (error.code !== 'EPIPE') reportFailure(error);
-});
-
 const args = process.argv.slice(2);
 try {
   if (args[0] === 'opt') await optCommand(args.slice(1));

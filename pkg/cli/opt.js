@@ -2,7 +2,7 @@
 import { parseArgs } from 'node:util';
 import { splitList, version } from './flags.js';
 import { lowerFile, STDIN } from './input.js';
-import { STDOUT, writeOutputs } from './output.js';
+import { print, STDOUT, writeOutputs } from './output.js';
 import { UsageError } from './report.js';
 
 /** @import { Options } from '../index.js' */
@@ -81,8 +81,8 @@ function withoutComments(code) {
 export async function optCommand(args) {
   const config = { args: withTwoDashes(args), options: FLAGS };
   const { values, positionals, tokens } = parseArgs({ ...config, strict: false, tokens: true });
-  if (values.h || values.help) return console.log(HELP);
-  if (values.version) return console.log(version());
+  if (values.h || values.help) return print(HELP);
+  if (values.version) return print(version());
   if (positionals.length > 1) throw new UsageError('`lowerkit opt` takes one input');
 
   const passes = tokens.flatMap((token) => (token.kind === 'option' ? passesOf(token) : []));
@@ -93,5 +93,5 @@ export async function optCommand(args) {
   if (text instanceof Uint8Array) {
     throw new UsageError('`lowerkit opt` reads LLVM IR; for SPIR-V, run `lowerkit FILE`');
   }
-  writeOutputs([{ path: String(values.o || STDOUT), text: withoutComments(text) }]);
+  await writeOutputs([{ path: String(values.o || STDOUT), text: withoutComments(text) }]);
 }

@@ -1,9 +1,14 @@
-// Writes outputs so that each file is either whole or as it was.
+// Sends each output where its path leads: to a file, a device or an open descriptor.
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { STDOUT_FD, writeAll } from './descriptor.js';
 import { FileError } from './report.js';
+import { stageFile, stageFolder, transact } from './transaction.js';
 
 export const STDOUT = '-';
+
+/** Where /dev/stderr and its kin lead, on macOS and on Linux. Captures the process, and the fd. */
+const DESCRIPTOR = /^\/(?:dev|proc\/(\d+)(?:\/task\/\d+)?)\/fd\/(\d+)$/;
 
 /**
  * @template T
@@ -14,9 +19,15 @@ function writing(path, action) {
   try {
     return action();
   } catch (cause) {
-    throw new FileError('write', path, cause);
+    throw new FileError('write', path === STDOUT ? 'standard output' : path, cause);
   }
 }
+
+/**
+ * Writes lines to standard output.
+ * @param {string} text
+ */
+export const print = (text) => writing(STDOUT, () => writeAll(STDOUT_FD, `${text}\n`));
 
 /** @param {string} path */
 const statOf = (path) => writing(path, () => fs.statSync(path, { throwIfNoEntry: false }));
@@ -25,59 +36,99 @@ const statOf = (path) => writing(path, () => fs.statSync(path, { throwIfNoEntry:
 export const namesFolder = (path) => /[\\/]$/.test(path) || statOf(path)?.isDirectory();
 
 /**
- * Where a write to `path` lands. Unlike realpath, this follows a link to a file yet to be made.
+ * Where a write to `path` lands. Unlike realpath, this follows a link to a file yet to be made,
+ * and stops at a descriptor.
  * @param {string} path
  * @returns {string}
  */
 function followLinks(path) {
   const folder = fs.realpathSync.native(dirname(path));
-  return fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
-    ? followLinks(resolve(folder, fs.readlinkSync(path)))
-    : join(folder, basename(path));
+  const here = join(folder, basename(path));
+  if (DESCRIPTOR.test(here)) return here;
+  const isLink = fs.lstatSync(here, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? followLinks(resolve(folder, fs.readlinkSync(here))) : here;
 }
 
 /**
- * Does all of a write that can be undone, and returns the rest.
+ * Node keeps pipes to itself at low numbers, where a forgotten `5>file` would send the output.
+ * @param {string} path A descriptor of ours under /proc.
+ */
+function isPipeToOurselves(path) {
+  const pipe = fs.readlinkSync(path);
+  const readsIt = (/** @type {string} */ number) => {
+    const link = join(dirname(path), number);
+    const mode = fs.lstatSync(link, { throwIfNoEntry: false })?.mode ?? 0;
+    return (mode & fs.constants.S_IRUSR) !== 0 && fs.readlinkSync(link) === pipe;
+  };
+  return pipe.startsWith('pipe:') && fs.readdirSync(dirname(path)).some(readsIt);
+}
+
+/**
+ * Writes to a descriptor, a device or a pipe, none of which a new file could stand in for.
  * @param {string} path
  * @param {string | Uint8Array} text
- * @param {string[]} leftovers Receives what to remove on failure.
- * @returns {() => void}
  */
-function stage(path, text, leftovers) {
-  if (path === STDOUT || path === '/dev/stdout') return () => process.stdout.write(text);
+function writeStream(path, text) {
+  const [, pid, number] = DESCRIPTOR.exec(path) ?? [];
+  if (number && (!pid || pid === fs.readlinkSync('/proc/self'))) {
+    if (pid && isPipeToOurselves(path)) throw new Error('it is not open for writing');
+    // To open it anew would lose its position, and fails on a socket.
+    return writeAll(Number(number), text);
+  }
+  const fd = fs.openSync(path, number ? 'a' : 'w');
+  try {
+    writeAll(fd, text);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+/** @param {{ path: string, text: string | Uint8Array }} output */
+function locate({ path, text }) {
+  if (path === STDOUT) return { path, text, destination: `/dev/fd/${STDOUT_FD}`, isStream: true };
   const existing = statOf(path);
   if (existing?.isDirectory()) throw new FileError('write', path, { message: 'it is a folder' });
-  // A rename would replace a device or a pipe with a plain file.
-  if (existing && !existing.isFile()) {
-    return () => writing(path, () => fs.writeFileSync(path, text));
-  }
-  return writing(path, () => {
-    if (existing) fs.accessSync(path, fs.constants.W_OK);
-    const destination = followLinks(path);
-    const unique = Math.random().toString(36).slice(2);
-    const temporary = join(dirname(destination), `.lowerkit-${unique}.tmp`);
-    leftovers.push(temporary);
-    fs.writeFileSync(temporary, text, { flag: 'wx' });
-    if (existing) fs.chmodSync(temporary, existing.mode);
-    return () => writing(path, () => fs.renameSync(temporary, destination));
-  });
+  const isFolderThere = statOf(dirname(path)) !== undefined;
+  const destination = isFolderThere ? writing(path, () => followLinks(path)) : path;
+  const isStream = DESCRIPTOR.test(destination) || existing?.isFile() === false;
+  return { path, text, destination, existing, isStream };
 }
 
 /**
- * Writes every output in full before any takes its name.
+ * Links can make two names one file, and one output would then be lost.
+ * @param {ReturnType<typeof locate>[]} files
+ */
+function refuseTwins(files) {
+  const pathByFile = new Map();
+  for (const { path, destination, existing } of files) {
+    const file = existing && existing.nlink > 1 ? `${existing.dev}:${existing.ino}` : destination;
+    const twin = pathByFile.get(file);
+    if (twin) throw new FileError('write', path, { message: `it is the same file as ${twin}` });
+    pathByFile.set(file, path);
+  }
+}
+
+/**
+ * Writes all of the files or none.
  * @param {{ path: string, text: string | Uint8Array }[]} outputs
  * @param {string} [folder] Made first, if it is missing.
  */
-export function writeOutputs(outputs, folder) {
-  /** @type {string[]} */
-  const leftovers = [];
-  try {
-    const made = folder && writing(folder, () => fs.mkdirSync(folder, { recursive: true }));
-    if (made) leftovers.push(made);
-    const commits = outputs.map(({ path, text }) => stage(path, text, leftovers));
-    for (const commit of commits) commit();
-  } catch (error) {
-    for (const path of leftovers) fs.rmSync(path, { recursive: true, force: true });
-    throw error;
+export async function writeOutputs(outputs, folder) {
+  const located = outputs.map(locate);
+  const files = located.filter(({ isStream }) => !isStream);
+  refuseTwins(files);
+  // A stream can block for ever, so it goes while a signal would find nothing to undo.
+  for (const { path, text, destination, isStream } of located) {
+    if (isStream) writing(path, () => writeStream(destination, text));
   }
+  if (files.length === 0) return;
+
+  /** @type {Parameters<typeof transact>[0]} */
+  const stages = files.map(({ path, text, destination, existing }) => (onUndo) => {
+    const bytes = typeof text === 'string' ? Buffer.from(text) : text;
+    const commit = writing(path, () => stageFile(destination, bytes, existing, onUndo));
+    return () => writing(path, commit);
+  });
+  if (folder) stages.unshift((onUndo) => writing(folder, () => stageFolder(folder, onUndo)));
+  await transact(stages);
 }

@@ -1,6 +1,7 @@
 // Shows failures and warnings, and decides the exit code.
 import { getSystemErrorMap } from 'node:util';
 import { LowerError } from '../node.js';
+import { STDERR_FD, writeAll } from './descriptor.js';
 
 const EXIT = { failure: 1, usage: 2, internal: 3 };
 
@@ -25,7 +26,12 @@ export class FileError extends Error {
  * @param {{ message: string, frame?: string }} diagnostic
  */
 export function show(severity, { message, frame }) {
-  process.stderr.write(`${severity}: ${message}\n${frame ? `${frame.trimEnd()}\n` : ''}`);
+  try {
+    writeAll(STDERR_FD, `${severity}: ${message}\n${frame ? `${frame.trimEnd()}\n` : ''}`);
+  } catch {
+    // The exit code is all that is left to say it with.
+    process.exitCode ||= EXIT.failure;
+  }
 }
 
 /** @param {unknown} error */
@@ -55,6 +61,5 @@ export function reportFailure(error, filename) {
     message: `${unnamed ? `${filename}: ` : ''}${error.message}`,
     frame: error.frame,
   });
-  // Not process.exit, which would cut short what is still on its way down a pipe.
   process.exitCode = Math.max(Number(process.exitCode ?? 0), exitCodeOf(error));
 }

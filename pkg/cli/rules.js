@@ -1,6 +1,7 @@
 // `lowerkit rules`
 import { rules } from '../node.js';
 import { ENGINE_FLAGS, ENGINE_HELP, engineOptions, parseFlags } from './flags.js';
+import { print } from './output.js';
 import { formatTable } from './table.js';
 
 const HELP = `\
@@ -21,9 +22,9 @@ export function rulesCommand(args) {
     args,
     options: { ...ENGINE_FLAGS, json: { type: 'boolean' }, help: { type: 'boolean', short: 'h' } },
   });
-  if (flags.help) return console.log(HELP);
+  if (flags.help) return print(HELP);
   const found = rules(engineOptions(flags));
-  if (flags.json) return console.log(JSON.stringify(found, null, 2));
+  if (flags.json) return print(JSON.stringify(found, null, 2));
   const rows = found.map((rule) => COLUMNS.map((column) => String(rule[column])));
-  console.log(formatTable([COLUMNS, ...rows]));
+  print(formatTable([COLUMNS, ...rows]));
 }

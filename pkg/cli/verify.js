@@ -1,6 +1,7 @@
 // `lowerkit verify`
 import { ENGINE_FLAGS, ENGINE_HELP, engineOptions, parseFlags } from './flags.js';
 import { STDIN, useInput } from './input.js';
+import { print } from './output.js';
 import { UsageError } from './report.js';
 import { toJson, toText } from './verification.js';
 
@@ -49,7 +50,7 @@ export async function verifyCommand(args) {
       help: { type: 'boolean', short: 'h' },
     },
   });
-  if (flags.help) return console.log(HELP);
+  if (flags.help) return print(HELP);
   if (positionals.length > 1 || (positionals.length === 0 && process.stdin.isTTY)) {
     throw new UsageError('give one input file; see `lowerkit verify --help`');
   }
@@ -62,6 +63,6 @@ export async function verifyCommand(args) {
   );
   clear();
   if (!found) return;
-  console.log(flags.json ? toJson(found) : toText(found));
+  print(flags.json ? toJson(found) : toText(found));
   if (!found.ok) process.exitCode = 1;
 }
