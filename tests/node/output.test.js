@@ -8,6 +8,7 @@ import { test } from 'node:test';
 import { lower } from 'lowerkit';
 import { root } from '../../scripts/setup/process.js';
 import { COMMAND, execute, lowerkit } from '../support/command.js';
+import { skipUnless } from '../support/judges.js';
 import { DXIL_ANGLE, MISSPELT } from '../support/samples.js';
 import { scratch } from '../support/scratch.js';
 
@@ -110,7 +111,7 @@ test('a full pipe that is non-blocking is waited for', () => {
   assert.ok(status === 0 && stdout === lower(LARGE).code);
 });
 
-const onLinux = { skip: process.platform !== 'linux' && 'needs /dev/full and /proc' };
+const onLinux = skipUnless(process.platform === 'linux', 'needs /dev/full and /proc');
 
 for (const args of [
   'a.ll',
@@ -175,7 +176,7 @@ test('a descriptor that the shell did not open for writing is refused', onLinux,
   assert.deepEqual([shell('lowerkit -o /dev/stdin < a.ll').status, read('a.ll')], [1, DXIL_ANGLE]);
 });
 
-const asRoot = { skip: process.getuid?.() !== 0 && 'only root can give a file away' };
+const asRoot = skipUnless(process.getuid?.() === 0, 'only root can give a file away');
 const NOBODY = 65534;
 
 function identityOf(path) {

@@ -3,6 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { root } from '../../scripts/setup/process.js';
 
+// In a terminal, Node's test runner sets this, and every program would colour what we read from it.
+delete process.env.FORCE_COLOR;
+
 export const COMMAND = join(root, 'pkg/cli/main.js');
 
 export function execute(program, args, options) {

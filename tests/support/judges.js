@@ -54,11 +54,15 @@ export function judge(name) {
   return Object.hasOwn(otherJudges, name) ? otherJudges[name]() : llvm(name);
 }
 
-/** Options for node:test that skip a test whose judges are missing. In CI, that throws. */
+/** Options for node:test that skip a test unless it can run. With LOWERKIT_NO_SKIP, that throws. */
+export function skipUnless(canRun, reason) {
+  if (canRun) return {};
+  if (process.env.LOWERKIT_NO_SKIP) throw new Error(`${reason} (LOWERKIT_NO_SKIP is set)`);
+  return { skip: reason };
+}
+
+/** Options for node:test that skip a test whose judges are missing. */
 export function needs(...names) {
   const missing = names.filter((name) => !judge(name));
-  if (missing.length === 0) return {};
-  const reason = `missing judge: ${missing.join(', ')}`;
-  if (process.env.CI) throw new Error(`${reason} (CI skips nothing)`);
-  return { skip: reason };
+  return skipUnless(missing.length === 0, `missing judge: ${missing.join(', ')}`);
 }
