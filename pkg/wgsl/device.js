@@ -7,8 +7,10 @@ import { lower } from './engine.js';
 /** An app that generates shaders without end must not fill the memory. */
 const CACHE_CHARACTERS = 8 << 20;
 
-/** @type {WeakMap<object, Public.ShaderDevice['createShaderModule']>} */
-const originals = new WeakMap();
+/** @typedef {Public.ShaderDevice['createShaderModule']} Create */
+
+/** @type {WeakMap<object, { ours: Create, next: Create }>} Each device's latest method, and what it calls. */
+const patches = new WeakMap();
 
 /**
  * @param {string} code
@@ -51,6 +53,19 @@ function createCachedLower(options) {
   };
 }
 
+/**
+ * What a new method on `device` is to call, so that nobody else's patch is passed by.
+ * @param {Public.ShaderDevice} device
+ * @returns {Create}
+ */
+function methodBeneath(device) {
+  const patch = patches.get(device);
+  if (patch?.ours === device.createShaderModule) return patch.next;
+  if (Object.hasOwn(device, 'createShaderModule')) return device.createShaderModule;
+  // Looked up at each call, since the prototype may be patched later.
+  return (descriptor) => Object.getPrototypeOf(device).createShaderModule.call(device, descriptor);
+}
+
 /** @type {typeof Public.lowerDevice} */
 export function lowerDevice(device, options) {
   if (typeof device?.createShaderModule !== 'function') {
@@ -59,16 +74,18 @@ export function lowerDevice(device, options) {
   // A wrong option or a missing `init` is an error here, and not a warning for each shader.
   lower('', options);
   const lowerCached = createCachedLower(copyOptions(options));
-  const create = originals.get(device) ?? device.createShaderModule;
-  originals.set(device, create);
+  const next = methodBeneath(device);
   /** @param {any} descriptor */
   function createShaderModule(descriptor) {
     const { code, label, compilationHints } = descriptor ?? {};
-    if (typeof code !== 'string') return create.call(device, descriptor);
+    const isSuperseded = patches.get(device)?.ours !== createShaderModule;
+    if (code === undefined || isSuperseded) return next.call(device, descriptor);
+    // WebGPU takes whatever converts to a string.
+    const lowered = lowerCached(`${code}`, label);
     // Named as well as spread, since a descriptor may inherit them.
-    const lowered = { ...descriptor, label, compilationHints, code: lowerCached(code, label) };
-    return create.call(device, lowered);
+    return next.call(device, { ...descriptor, label, compilationHints, code: lowered });
   }
+  patches.set(device, { ours: createShaderModule, next });
   const property = { value: createShaderModule, writable: true, configurable: true };
   return Object.defineProperty(device, 'createShaderModule', property);
 }

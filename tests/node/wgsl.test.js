@@ -262,6 +262,35 @@ test('lowerDevice passes on what it cannot read, with one warning', (t) => {
   assert.equal(warn.mock.callCount(), 2);
 });
 
+test('lowerDevice lowers any code that WebGPU would take as a string', () => {
+  const device = lowerDevice(new Device());
+  for (const code of [new String(SHADER), [SHADER], { toString: () => SHADER }]) {
+    assert.equal(device.createShaderModule({ code }).code, lower(SHADER).code);
+  }
+  assert.throws(() => device.createShaderModule({ code: Symbol() }), TypeError);
+});
+
+test("lowerDevice passes by nobody's patch, earlier or later", () => {
+  class Patched extends Device {}
+  const device = new Patched();
+  const seen = [];
+  function patch(target, name) {
+    const { createShaderModule } = target;
+    target.createShaderModule = function (descriptor) {
+      seen.push(name);
+      return createShaderModule.call(this, descriptor);
+    };
+  }
+  const create = () => [device.createShaderModule({ code: SHADER }).code, seen.splice(0)];
+
+  lowerDevice(device);
+  patch(Patched.prototype, 'prototype');
+  assert.deepEqual(create(), [lower(SHADER).code, ['prototype']]);
+  patch(device, 'device');
+  lowerDevice(device, { keep: ['tanh'] });
+  assert.deepEqual(create(), [lower(SHADER, { keep: ['tanh'] }).code, ['device', 'prototype']]);
+});
+
 test('lowerDevice refuses a wrong option or device at once', () => {
   assert.throws(() => lowerDevice(new Device(), { acuracy: 'fast' }), /did you mean 'accuracy'/);
   assert.throws(() => lowerDevice(Promise.resolve()), TypeError);
