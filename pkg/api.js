@@ -61,8 +61,9 @@ export function withEmbeddedWasm(init, base64) {
  *   initSync(options: { module: BufferSource }): unknown,
  *   default(options: { module_or_path: Engine.InitInput }): Promise<unknown>,
  * }} engine The generated bindings of one wasm file.
+ * @param {string} wasmExport The name under which the package exports that file.
  */
-export function createApi(engine) {
+export function createApi(engine, wasmExport) {
   let ready = false;
 
   /** @param {BufferSource} bytes */
@@ -77,7 +78,8 @@ export function createApi(engine) {
       // The generated loader returns at once when loaded, and shares a load that is under way.
       await engine.default({ module_or_path: /** @type {Engine.InitInput} */ (source) });
     } catch (cause) {
-      const message = `could not load lowerkit's WebAssembly: ${cause}`;
+      const remedy = `Serve the file that the package exports as '${wasmExport}', and pass its URL to init().`;
+      const message = `could not load lowerkit's WebAssembly: ${cause}\n${remedy}`;
       throw new LowerError({ code: 'init-failed', message }, { cause });
     }
     ready = true;

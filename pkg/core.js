@@ -2,7 +2,7 @@
 import { createApi } from './api.js';
 import * as engine from './wasm/lowerkit.js';
 
-const api = createApi(engine);
+const api = createApi(engine, 'lowerkit/lowerkit.wasm');
 
 export const { init, initFromBytes, lower, verify } = api;
 

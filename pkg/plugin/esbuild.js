@@ -1,3 +1,126 @@
-import { plugin } from './index.js';
+// The plugin for esbuild, where one plugin alone loads each file.
+import { readFile } from 'node:fs/promises';
+import { extname, resolve } from 'node:path';
+import { createShaders, isBinary, notLowered, SHADER_FILE, splitId, withFrame } from './shaders.js';
+import { replaceUrls, shaderAt } from './urls.js';
 
-export default plugin.esbuild;
+/** @import * as Esbuild from 'esbuild' */
+/** @import { Report, Reporter } from './shaders.js' */
+
+const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
+const PREPROCESSOR_HINT =
+  'Give a preprocessor to lowerkit, as in lowerkit({ preprocessor: glsl() })';
+
+/** @param {Report} report */
+const asMessage = (report) => ({ text: withFrame(report), location: report.loc });
+
+/**
+ * Runs `load`, and adds what it reports to its result.
+ * @param {string} file
+ * @param {(reporter: Reporter) => Promise<Esbuild.OnLoadResult>} load
+ * @returns {Promise<Esbuild.OnLoadResult>}
+ */
+async function reporting(file, load) {
+  /** @type {Record<'errors' | 'warnings', Esbuild.PartialMessage[]>} */
+  const { errors, warnings } = { errors: [], warnings: [] };
+  try {
+    const result = await load({
+      warn: (report) => warnings.push(asMessage(report)),
+      error(report) {
+        errors.push(asMessage(report));
+        throw new Error(report.message);
+      },
+    });
+    return { ...result, warnings: [...(result.warnings ?? []), ...warnings] };
+  } catch (error) {
+    if (errors.length === 0) throw error;
+    return { errors, warnings, watchFiles: [file] };
+  }
+}
+
+/**
+ * The loader that the import or the project asks for, if any.
+ * @param {Esbuild.OnLoadArgs} args
+ * @param {Esbuild.BuildOptions} options
+ * @returns {Esbuild.Loader | undefined}
+ */
+function loaderFor({ path, suffix, with: attributes }, { loader, outdir, outfile }) {
+  const { has } = splitId(path + suffix);
+  const configured = loader?.[extname(path)];
+  if (has('url')) return configured !== 'dataurl' && (outdir || outfile) ? 'file' : 'dataurl';
+  if (attributes.type === 'bytes') return 'binary';
+  return has('raw') || attributes.type === 'text' || configured === 'text' ? undefined : configured;
+}
+
+/** @type {typeof import('./types/esbuild.js').default} */
+export default function lowerkit({ preprocessor, ...options } = {}) {
+  const shaders = createShaders(options, PREPROCESSOR_HINT);
+  return {
+    name: 'lowerkit',
+    async setup(build) {
+      const { initialOptions } = build;
+      /** @type {Parameters<Esbuild.PluginBuild['onLoad']>[]} */
+      const preprocessorHooks = [];
+      const loaded = new Set();
+
+      /** @param {Esbuild.OnLoadArgs} args */
+      async function preprocess(args) {
+        for (const [{ filter, namespace = args.namespace }, hook] of preprocessorHooks) {
+          const result =
+            namespace === args.namespace && filter.test(args.path) && (await hook(args));
+          if (result && (result.contents !== undefined || result.errors?.length)) return result;
+        }
+        return undefined;
+      }
+
+      build.onLoad({ filter: SHADER_FILE, namespace: 'file' }, async (args) => {
+        const { path } = args;
+        if (!shaders.isOurs(path)) return undefined;
+        loaded.add(path);
+        const prepared = isBinary(path) ? undefined : await preprocess(args);
+        if (prepared?.errors?.length) return prepared;
+        const result = await reporting(path, async (reporter) => {
+          const source = prepared?.contents ?? (await readFile(path));
+          const lowered = await shaders.lowerLoaded(source, path, reporter);
+          if (!lowered) return { ...prepared };
+          const loader = loaderFor(args, initialOptions);
+          const contents = loader ? lowered.code : lowered.module;
+          return { ...prepared, contents, loader: loader ?? 'js' };
+        });
+        // Also after an error, which an edit to an included file may mend.
+        return { ...result, watchFiles: [path, ...(prepared?.watchFiles ?? [])] };
+      });
+
+      await preprocessor?.setup({
+        ...build,
+        onLoad(...hook) {
+          preprocessorHooks.push(hook);
+          build.onLoad(...hook);
+        },
+      });
+
+      if (initialOptions.bundle) {
+        build.onLoad({ filter: SCRIPT_FILE, namespace: 'file' }, ({ path }) =>
+          reporting(path, async (reporter) => {
+            const contents = await replaceUrls(await readFile(path, 'utf8'), async (url) => {
+              const file = shaderAt(url, path, shaders, reporter);
+              return file && `require(${JSON.stringify(`${file}?url`)})`;
+            });
+            return contents === null ? {} : { contents, loader: 'default' };
+          }),
+        );
+      }
+
+      // Only its list of inputs shows a shader that an earlier plugin took.
+      initialOptions.metafile = true;
+      build.onEnd(({ metafile }) => {
+        const taken = Object.keys(metafile?.inputs ?? {})
+          .map((input) => splitId(input.replace(/ with \{.*/, '')).file)
+          .map((file) => resolve(initialOptions.absWorkingDir ?? '', file))
+          .filter((file) => shaders.isOurs(file) && !loaded.has(file));
+        const reason = `another plugin loaded it. ${PREPROCESSOR_HINT}`;
+        return { errors: taken.map((file) => asMessage(notLowered(file, reason))) };
+      });
+    },
+  };
+}

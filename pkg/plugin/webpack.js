@@ -1,3 +1,62 @@
-import { plugin } from './index.js';
+// The plugin for webpack, which gives each shader one more loader.
+import { fileURLToPath } from 'node:url';
+import { createShaders, isBinary, splitId } from './shaders.js';
 
-export default plugin.webpack;
+/** @import { Compilation } from 'webpack' */
+/** @import { Report, Shaders } from './shaders.js' */
+
+const NAME = 'lowerkit';
+const LOADER = fileURLToPath(new URL('./webpack-loader.js', import.meta.url));
+
+/**
+ * @param {Shaders} shaders
+ * @param {Compilation} compilation
+ */
+async function checkCopies(shaders, compilation) {
+  const { WebpackError } = compilation.compiler.webpack;
+  const warn = (/** @type {Report} */ { message }) =>
+    compilation.warnings.push(new WebpackError(message));
+  for (const { name, source, info } of compilation.getAssets()) {
+    const file = info.sourceFilename ?? name;
+    if (info.copied && shaders.isOurs(file))
+      await shaders.checkCopy(source.buffer(), file, { warn });
+  }
+}
+
+/** @type {typeof import('./types/webpack.js').default} */
+export default function lowerkit({ exclude, ...options } = {}) {
+  const shaders = createShaders({ exclude, ...options });
+  // As text, the options are part of a module's identity, so a change of them passes any cache.
+  const loader = { loader: LOADER, options: JSON.stringify(options), type: 'module' };
+  return {
+    apply(compiler) {
+      const { rules } = compiler.options.module;
+      // First, so that the project's own rules outrank it.
+      rules.unshift({
+        test: shaders.isOurs,
+        resourceQuery: /[?&]url(&|$)/,
+        type: 'asset/resource',
+      });
+      // Last, since a project's rule for `?raw` would read SPIR-V as text.
+      const test = (/** @type {string} */ file) => shaders.isOurs(file) && isBinary(file);
+      rules.push({ test, resourceQuery: /^\?raw$/, type: 'javascript/auto' });
+
+      // A rule would not reach `!!raw-loader!./sky.wgsl`. The first loader runs last.
+      compiler.hooks.normalModuleFactory.tap(NAME, (factory) => {
+        factory.hooks.afterResolve.tap(NAME, ({ createData }) => {
+          if (shaders.isOurs(splitId(createData.resource ?? '').file)) {
+            createData.loaders?.unshift(loader);
+            createData.request = `${LOADER}?${loader.options}!${createData.request}`;
+          }
+        });
+      });
+
+      compiler.hooks.thisCompilation.tap(NAME, (compilation) => {
+        const stage = compiler.webpack.Compilation.PROCESS_ASSETS_STAGE_ANALYSE;
+        compilation.hooks.processAssets.tapPromise({ name: NAME, stage }, () =>
+          checkCopies(shaders, compilation),
+        );
+      });
+    },
+  };
+}

@@ -2,6 +2,6 @@
 import { createApi } from '../api.js';
 import * as engine from '../wasm/lowerkit_wgsl.js';
 
-export const { init, initFromBytes, lower, verify } = createApi(engine);
+export const { init, initFromBytes, lower, verify } = createApi(engine, 'lowerkit/wgsl.wasm');
 
 export { LowerError } from '../api.js';

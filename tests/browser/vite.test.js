@@ -42,6 +42,8 @@ test('under Vite', needs('chromium'), async (t) => {
   });
 
   await t.test('a production build', async (t) => {
+    // The dev server has set it, and a build would follow it.
+    delete process.env.NODE_ENV;
     await build({ root, logLevel: 'warn' });
     assert.ok(readdirSync(join(root, 'dist/assets')).some((name) => name.endsWith('.wasm')));
     await assertLowersAt(`${await serve(t, join(root, 'dist'))}/index.html`);

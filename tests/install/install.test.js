@@ -1,10 +1,12 @@
 // The package as its users get it.
 import assert from 'node:assert/strict';
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
 import { lower } from 'lowerkit';
+import { publint } from 'publint';
 import { root } from '../../scripts/setup/process.js';
 import { outputOf } from '../support/command.js';
 import { pack, projectWith } from '../support/install.js';
@@ -42,20 +44,21 @@ function commitWorkingTree() {
   return cwd;
 }
 
-test('publint finds nothing', () => {
-  assert.match(tool('publint', ['run', '--strict', tarball]), /All good/);
+test('publint finds nothing', async () => {
+  const { buffer } = new Uint8Array(readFileSync(tarball));
+  assert.deepEqual((await publint({ pack: { tarball: buffer }, strict: true })).messages, []);
 });
 
-test('attw finds the types', () => {
-  const flags = [
-    '--profile',
-    'esm-only',
-    '--exclude-entrypoints',
-    'lowerkit.wasm',
-    'wgsl.wasm',
-    'client',
-  ];
-  assert.match(tool('attw', [tarball, ...flags]), /"lowerkit" +│ 🟢 \(ESM\) +│ 🟢/);
+test('attw finds the types of each entry', () => {
+  const entries = ['.', './wgsl', './vite', './rollup', './webpack', './esbuild'];
+  const flags = ['--format', 'json', '--profile', 'esm-only', '--entrypoints', ...entries];
+  const { entrypoints } = JSON.parse(tool('attw', [tarball, ...flags])).analysis;
+  for (const entry of entries) {
+    for (const kind of ['node16-esm', 'bundler']) {
+      const { resolution, visibleProblems } = entrypoints[entry].resolutions[kind];
+      assert.deepEqual([resolution?.isTypeScript, visibleProblems], [true, []], `${entry} ${kind}`);
+    }
+  }
 });
 
 test('the types serve a strict project that has no DOM library', () => {
@@ -75,6 +78,28 @@ test('the types serve a strict project that has no DOM library', () => {
 });
 
 test('runs when installed from npm pack', () => assertRunsWhenInstalledFrom(tarball));
+
+test('runs when bundled for Node', async () => {
+  const project = projectWith(tarball, {
+    'main.js': `import { lower } from 'lowerkit';
+      import { lower as lowerWgsl } from 'lowerkit/wgsl';
+      process.stdout.write(lower(${JSON.stringify(DXIL_ANGLE)}).code + lowerWgsl('// WGSL').code);`,
+  });
+  for (const [format, name] of Object.entries({ esm: 'main.mjs', cjs: 'main.cjs' })) {
+    const outfile = join(scratch(), name);
+    const config = { bundle: true, platform: 'node', logLevel: 'error', format, outfile };
+    await build({ ...config, entryPoints: [join(project, 'main.js')] });
+    assert.equal(outputOf(process.execPath, [outfile]), `${lower(DXIL_ANGLE).code}// WGSL`);
+  }
+});
+
+test('each plugin loads with only its own dependencies', () => {
+  const main = `for (const name of ['vite', 'rollup', 'webpack', 'esbuild']) {
+    process.stdout.write(typeof (await import('lowerkit/' + name)).default() + ' ');
+  }`;
+  const cwd = projectWith(tarball, { 'main.js': main });
+  assert.equal(outputOf(process.execPath, ['main.js'], { cwd }), 'object '.repeat(4));
+});
 
 test('builds and runs when installed from git', () => {
   assertRunsWhenInstalledFrom(`git+${pathToFileURL(commitWorkingTree())}`);

@@ -50,5 +50,5 @@ export async function textShown(browser, url, selector) {
   const page = await browser.newPage();
   const failed = new Promise((_, reject) => page.on('pageerror', reject));
   const shown = page.goto(url).then(() => page.locator(`${selector}:not(:empty)`).textContent());
-  return Promise.race([shown, failed]);
+  return Promise.race([shown, failed]).finally(() => page.close());
 }

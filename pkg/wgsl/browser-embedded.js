@@ -1,4 +1,4 @@
-// The entry for bundlers' dev servers, with the wasm inside the code, as for the core.
+// The entry for bundlers that leave files behind, with the wasm inside the code, as for the core.
 import { withEmbeddedWasm } from '../api.js';
 import base64 from '../wasm/lowerkit_wgsl_base64.js';
 import { init as initFrom } from './engine.js';

@@ -3,5 +3,5 @@ import type { PluginOptions } from './options.js';
 
 export type { PluginOptions };
 
-/** Makes an import of a `.wgsl` or `.spv` file give its lowered code. */
+/** Lowers each `.wgsl` or `.spv` file that is imported, or named in a `new URL`. */
 export default function lowerkit(options?: PluginOptions): WebpackPluginInstance;

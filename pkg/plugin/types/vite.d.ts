@@ -1,0 +1,7 @@
+import type { Plugin } from 'vite';
+import type { PluginOptions } from './options.js';
+
+export type { PluginOptions };
+
+/** Lowers each `.wgsl` or `.spv` file that is imported, or named in a `new URL`. */
+export default function lowerkit(options?: PluginOptions): Plugin[];

@@ -1,7 +1,0 @@
-import type { Plugin } from 'vite';
-import type { PluginOptions } from './options.js';
-
-export type { PluginOptions };
-
-/** Makes an import of a `.wgsl` or `.spv` file give its lowered code. */
-export default function lowerkit(options?: PluginOptions): Plugin;
