@@ -29,7 +29,7 @@ const corpora = {
   libclc: run('llvm-dis', [judge('libclc'), '-o', '-']),
   'seeded programs': run('opt', ['-S', '-O2'], generatePrograms(2000, 1)),
 };
-const cpus = process.argv.length > 2 ? process.argv.slice(2) : ['gfx900', 'gfx1030', 'gfx1100'];
+const cpus = process.argv.length > 2 ? process.argv.slice(2) : ['gfx803', 'gfx900', 'gfx1030'];
 for (const [name, ir] of Object.entries(corpora)) {
   console.log(name);
   console.table(Object.fromEntries(cpus.map((cpu) => [cpu, measure(ir, cpu)])));

@@ -56,7 +56,7 @@ end:\n${phi('%p')}\n${phi('%q')}`;
     const link = (n) => `  %a${n} = xor i32 %m0, ${n}
   %m${n + 1} = call i32 @llvm.smin.i32(i32 %m${n}, i32 %a${n})`;
     return `${AMDGCN}
-define i32 @f(i32 %m0) "target-cpu"="gfx1200" {
+define i32 @f(i32 %m0) "target-cpu"="gfx1030" {
 ${repeat(count / 2, link)}
   ret i32 %m${count / 2}
 }`;

@@ -9,7 +9,7 @@ fuzz_target!(|case: &[u8]| {
     let (target, cpu, shader_model) = choices.pick(&[
         (Dxil, None, None),
         (Dxil, None, Some("6.9")),
-        (Amdgcn, Some("gfx1100"), None),
+        (Amdgcn, Some("gfx1030"), None),
         (Amdgcn, None, None),
         (Nvptx, None, None),
         (Vulkan, None, None),

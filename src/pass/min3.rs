@@ -1,11 +1,11 @@
-//! Folds min(min(a, b), c) into one instruction, and likewise with max for either. See `docs/min3.md`.
+//! Folds min(min(a, b), c) into one instruction, and likewise max, and clamps. See `docs/min3.md`.
 //!
 //! Chains are folded from their result backwards, so each choice knows what became of its users.
 
 mod assembly;
 mod bounds;
 mod facts;
-mod mixed;
+mod median;
 mod operand;
 mod patterns;
 mod rewrite;
@@ -17,7 +17,7 @@ use crate::collections::order_by;
 use crate::error::Fault;
 use crate::ir::{Cfg, Function, Kinds, Op, Type, Value, validate};
 use crate::options::{Accuracy, Pass};
-use crate::target::{Profile, Support, amdgcn_cpu::Cpu};
+use crate::target::{Profile, Support, amdgcn_cpu::Generation};
 use alloc::{vec, vec::Vec};
 use assembly::Assembly;
 use operand::Operand;
@@ -57,6 +57,7 @@ pub fn fold(
             && three_operand_form(profile, function[outer].op, function[outer].ty).is_some()
             && (0..2).any(|side| pair_at(function, outer, side).is_some())
     };
+    let Some(generation) = generation(function, profile) else { return Ok(()) };
     // The analyses rely on definitions that come before their uses.
     if !function.order.iter().any(is_candidate) || validate(function, cfg).is_err() {
         return Ok(());
@@ -64,19 +65,26 @@ pub fn fold(
     let (loops, users) = (Loops::compute(cfg), Users::compute(function));
     let graph = Graph { function, cfg, loops: &loops, users: &users };
     let mut uses = Uses::new(graph);
-    let folds = choose(graph, profile, &mut uses);
+    let folds = choose(graph, profile, generation, &mut uses);
     let order = order_by(&folds, |fold| cfg.position(fold.pair.outer));
     let Uses { removed, .. } = uses;
     rewrite::apply(function, order.map(|index| &folds[index]), &removed, report)
 }
 
+/// The generation to fold for, if any. llc obeys a function's own processor over `-mcpu`, so where
+/// that and the option differ, the fold must suit both.
+fn generation(function: &Function, profile: &Profile) -> Option<Generation> {
+    let own = function.header.cpu.map(|it| function.symbols.name(it));
+    Generation::of(profile.cpu.or(own)?).min(Generation::of(own.or(profile.cpu)?))
+}
+
 /// Each operation and scalar type that may end a fold, with the fold's name.
 pub fn foldable(profile: &Profile, found: &mut dyn FnMut(Op, Type, &'static str)) {
-    let cpu = profile.cpu.and_then(Cpu::named).unwrap_or(Cpu::PORTABLE);
+    let Some(generation) = profile.cpu.and_then(Generation::of) else { return };
     for &op in Op::ALL.iter().filter(|_| profile.passes.contains(&Pass::Min3)) {
         for ty in Kinds::ANY.types() {
             for &folded in forms(op) {
-                if allows(profile, op, folded, ty) && cpu.has(folded, ty) {
+                if allows(profile, op, folded, ty) && generation.folds(ty) {
                     found(op, ty, rule_name(folded));
                 }
             }
@@ -88,23 +96,21 @@ fn rule_name(folded: Op) -> &'static str {
     match folded {
         Op::SMin3 | Op::UMin3 | Op::FMin3 => "min3",
         Op::SMax3 | Op::UMax3 | Op::FMax3 => "max3",
-        Op::SMinMax | Op::UMinMax | Op::FMinMax => "minmax",
-        Op::SMaxMin | Op::UMaxMin | Op::FMaxMin => "maxmin",
         _ => "med3",
     }
 }
 
-/// What a min or max folds into: first with the same inside it, then with its opposite, best
-/// first. Of the integer medians, llc misses only that which ends in `umin`.
+/// What a min or max folds into: first with the same inside it, then with its opposite. Of the
+/// integer medians, llc misses only that which ends in `umin`.
 #[inline(never)]
 fn forms(outer: Op) -> &'static [Op] {
     match outer {
-        Op::SMin => &[Op::SMin3, Op::SMaxMin],
-        Op::SMax => &[Op::SMax3, Op::SMinMax],
-        Op::UMin => &[Op::UMin3, Op::SMid3, Op::UMaxMin],
-        Op::UMax => &[Op::UMax3, Op::UMinMax],
-        Op::MinNum | Op::MinimumNum => &[Op::FMin3, Op::FMed3, Op::FMaxMin],
-        Op::MaxNum | Op::MaximumNum => &[Op::FMax3, Op::FMed3, Op::FMinMax],
+        Op::SMin => &[Op::SMin3],
+        Op::SMax => &[Op::SMax3],
+        Op::UMin => &[Op::UMin3, Op::SMid3],
+        Op::UMax => &[Op::UMax3],
+        Op::MinNum | Op::MinimumNum => &[Op::FMin3, Op::FMed3],
+        Op::MaxNum | Op::MaximumNum => &[Op::FMax3, Op::FMed3],
         _ => &[],
     }
 }
@@ -154,9 +160,9 @@ fn pairs(function: &Function, outer: Value) -> impl Iterator<Item = Pair> {
 }
 
 #[inline(never)]
-fn choose(graph: Graph, profile: &Profile, uses: &mut Uses) -> Vec<Fold> {
+fn choose(graph: Graph, profile: &Profile, generation: Generation, uses: &mut Uses) -> Vec<Fold> {
     let Graph { function, cfg, loops, .. } = graph;
-    let Some(mut assembly) = Assembly::new(graph, profile) else { return Vec::new() };
+    let mut assembly = Assembly::new(graph, generation, profile.accuracy);
     let loop_of = |value| cfg.block_of(value).map(|block| loops.innermost(block));
     let mut folds = Vec::new();
     let mut is_spoken_for = vec![false; function.value_count()];

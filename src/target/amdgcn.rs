@@ -14,10 +14,9 @@ pub static TABLE: Table = Table {
         (Native, Kinds::F16_F32, &[Exp, Exp2, Exp10, Log, Log2, Log10]),
         // No real range reduction; pow and powi are exp2(y * log2(x)), NaN for a negative base.
         (Unreliable, Kinds::F16_F32, &[Sin, Cos, Pow, Powi]),
-        // 16 bits and minmax also need a processor that has them.
+        // Only on some processors: see `amdgcn_cpu.rs`.
         (Native, Kinds::I16.union(Kinds::I32), &[SMin3, SMax3, UMin3, UMax3, SMid3]),
-        (Native, Kinds::F16_F32, &[FMin3, FMax3, FMed3, FMinMax, FMaxMin]),
-        (Native, Kinds::I32, &[SMinMax, SMaxMin, UMinMax, UMaxMin]),
+        (Native, Kinds::F16_F32, &[FMin3, FMax3, FMed3]),
         // An exact loop, but under afn a - b * trunc(a / b), by which 65504 % 3 is -16 in half.
         (PreciseOnly, Kinds::FLOAT, &[FRem]),
         (Missing, Kinds::OTHER, &[FRem]),

@@ -1,6 +1,6 @@
 //! Settles what to lower for, from the options and from what the module says.
 
-use super::{Legality, Support, amdgcn_cpu::Cpu, dxil, dxil::Stages};
+use super::{Legality, Support, dxil, dxil::Stages};
 use crate::error::{Code, Diagnostic, excerpt};
 use crate::ir::Kinds;
 use crate::options::{Accuracy, Options, Pass, Target};
@@ -30,7 +30,7 @@ pub struct Profile<'a> {
     pub stages: Stages,
     /// The triple has a shader model, and no stage after it.
     pub omits_stage: bool,
-    /// Overrides each function's own.
+    /// The option. Each function may name its own too.
     pub cpu: Option<&'a str>,
     pub folds_min3: bool,
     pub outlines: bool,
@@ -64,7 +64,7 @@ impl<'a> Profile<'a> {
             legality(options, target.unwrap_or(Target::Generic), shader_model, module.restrict)?;
         let target = target.ok_or_else(|| no_target(triple))?;
         match (target, &options.cpu) {
-            (Target::Amdgcn, Some(name)) => Cpu::check_name(name)?,
+            (Target::Amdgcn, Some(name)) => super::amdgcn_cpu::check_cpu(name)?,
             (Target::Nvptx, Some(name)) => super::nvptx::check_cpu(name)?,
             _ => {}
         }

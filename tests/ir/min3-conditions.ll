@@ -174,12 +174,3 @@ end:
   %y = call i32 @llvm.smin.i32(i32 %x, i32 %c)
   ret i32 %y
 }
-
-; llc must see every instruction that runs beside one of these.
-; CHECK-LABEL: @beside_a_matrix_product(
-define i32 @beside_a_matrix_product(i32 %a, i32 %b, i32 %c) {
-  %m = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float 1.0, float 1.0, <4 x float> zeroinitializer, i32 0, i32 0, i32 0)
-  %x = call i32 @llvm.smin.i32(i32 %a, i32 %b)
-  %y = call i32 @llvm.smin.i32(i32 %x, i32 %c)
-  ret i32 %y
-}

@@ -1,41 +1,52 @@
 // The min3 fold's options, reports and limits.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
 import { lower, rules } from 'lowerkit';
-import { countFolds, TRIPLE } from '../support/amdgcn.js';
-import { llvm, needs } from '../support/judges.js';
+import { countFolds, processors, TRIPLE } from '../support/amdgcn.js';
+import { needs } from '../support/judges.js';
 import { generatePrograms } from '../support/min3-programs.js';
 import { times } from './native/inputs.js';
 
 const min = (result, a, b) => `  %${result} = call i32 @llvm.smin.i32(i32 ${a}, i32 ${b})\n`;
-const define = (body, attributes = '') =>
+const define = (body, attributes = '"target-cpu"="gfx900"') =>
   `${TRIPLE}define i32 @f(i32 %a, i32 %b, i32 %c) ${attributes} {\nentry:\n${body}}\n`;
 const pair = (third) => `${min('x', '%a', '%b')}${min('y', '%x', third)}  ret i32 %y\n`;
 const PAIR = pair('%c');
 
-test('the cpu is the option, else the attribute, else the most portable', () => {
-  const holdsLiteral = (attributes, cpu) =>
-    lower(define(pair(1000), attributes), { cpu }).code.includes('0x3e8');
-  assert.equal(holdsLiteral(''), false);
-  assert.equal(holdsLiteral('"target-cpu"="gfx1030"'), true);
-  assert.equal(holdsLiteral('"target-cpu"="gfx9999"'), false);
-  assert.equal(holdsLiteral('"target-cpu"="gfx1030"', 'fiji'), false);
-  assert.equal(holdsLiteral('"target-cpu"="fiji"', 'gfx11-generic'), true);
+test('a fold needs a cpu, and suits both the option and the attribute', () => {
+  function third(own, cpu) {
+    const { code } = lower(define(pair(1000), own ? `"target-cpu"="${own}"` : ''), { cpu });
+    return /asm "v_min3_i32 \$0, \$1, \$2, (.*?)"/.exec(code)?.[1];
+  }
+  for (const [first, second, expected] of [
+    [undefined, undefined, undefined],
+    ['generic', undefined, undefined],
+    ['gfx1030', undefined, '0x3e8'],
+    ['gfx1030', 'gfx1010', '0x3e8'],
+    ['gfx1030', 'fiji', '$3'],
+    ['gfx1030', 'gfx1100', undefined],
+  ]) {
+    assert.deepEqual([third(first, second), third(second, first)], [expected, expected]);
+  }
+  assert.equal(third('gfx9999', 'gfx1030'), undefined);
   assert.throws(() => lower(define(PAIR), { cpu: 'gxf1030' }), {
     code: 'invalid-option',
     message: /did you mean 'gfx1030'/,
   });
 });
 
-test('every processor that llc has is known', needs('llc'), () => {
-  const { stderr } = spawnSync(llvm('llc'), ['-mtriple=amdgcn', '-mcpu=help'], {
-    encoding: 'utf8',
-  });
-  const names = Array.from(stderr.matchAll(/^ +(\S+) +- Select the/gm), ([, name]) => name);
-  assert.ok(names.length > 60);
-  for (const cpu of names) assert.equal(countFolds(lower(define(PAIR), { cpu }).code), 1, cpu);
-});
+test(
+  'every processor is known, and folds up to gfx10 but for the matrix ones',
+  needs('llc'),
+  () => {
+    const names = processors();
+    assert.ok(names.length > 60);
+    for (const cpu of names) {
+      const isLeftOut = /^(generic|gfx(908|90a|94|95|9-4|11|12))/.test(cpu);
+      assert.equal(countFolds(lower(define(PAIR, ''), { cpu }).code), Number(!isLeftOut), cpu);
+    }
+  },
+);
 
 test('nothing is folded where it is kept, or for another target', () => {
   const ir = define(PAIR);
@@ -60,14 +71,15 @@ test('a fold is a rewrite, and a listed rule', () => {
       (it) => it.operation === 'umax' && it.rule === 'max3',
     );
   assert.deepEqual(
-    [{}, { cpu: 'gfx900' }, { keep: ['min3'] }].map((it) => listed(it).length),
-    [1, 2, 0],
+    [undefined, 'gfx803', 'gfx900', 'gfx1100'].map((cpu) => listed({ cpu }).length),
+    [0, 1, 2, 0],
   );
+  assert.deepEqual(listed({ cpu: 'gfx900', keep: ['min3'] }), []);
 });
 
 test('lowering again changes nothing', () => {
   const ir = generatePrograms(1000, 2);
-  for (const cpu of ['gfx803', 'gfx942', 'gfx1030', 'gfx1200']) {
+  for (const cpu of ['gfx803', 'gfx900', 'gfx1030']) {
     for (const accuracy of ['precise', 'upstream']) {
       const { code } = lower(ir, { cpu, accuracy });
       assert.ok(countFolds(code) > 50);

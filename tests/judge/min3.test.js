@@ -3,13 +3,12 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { lower } from 'lowerkit';
 import { compile, countFolds, foldAndCompile, SELECTORS, size, TRIPLE } from '../support/amdgcn.js';
-import { needs } from '../support/judges.js';
+import { outputOf } from '../support/command.js';
+import { llvm, needs } from '../support/judges.js';
 import { generatePrograms } from '../support/min3-programs.js';
 
 const judges = needs('llc', 'llvm-objdump');
-const CPUS = 'gfx803 gfx900 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1150 gfx1200'.split(
-  ' ',
-);
+const CPUS = ['gfx803', 'gfx900', 'gfx1010', 'gfx1030'];
 const hasLiterals = (cpu) => cpu.length === 'gfx1010'.length;
 
 /** Calls `op` on each pair of `links`, in which `%0` is the first result. `T` is the type. */
@@ -78,7 +77,7 @@ function shapes(cpu) {
     add(`${op}_packed`, shape(op, `<2 x ${narrow}>`, {}), 0);
     add(`${op}_uniform`, shape(op, wide, { inreg: 'abc' }), 0);
     const five = shape(op, wide, { links: ['%a %b', '%0 %c', '%1 %d', '%2 %e'] });
-    add(`${op}_five`, five, ['gfx942', 'gfx950'].includes(cpu) ? 1 : 2);
+    add(`${op}_five`, five, 2);
   }
   return all;
 }
@@ -89,7 +88,7 @@ function meanings(code) {
   const words = (line) =>
     line
       .replace(/ op_sel.*/, '')
-      .replace(/\b[vs]\d+(\.[lh])?/g, 'r')
+      .replace(/\b[vs]\d+/g, 'r')
       .split(/,? /);
   return folds.map((line) => words(line).sort().join(' ')).sort();
 }
@@ -121,13 +120,14 @@ for (const cpu of CPUS) {
   });
 }
 
-test('with no cpu named, the output assembles for the oldest and the newest', judges, () => {
+test('what is folded for the oldest processor assembles for it', judges, () => {
   const ir = TRIPLE + Array.from(shapes('gfx803').values(), (it) => it.text).join('');
-  const { code } = lower(ir);
-  assert.ok(countFolds(code) > 50);
-  for (const cpu of ['gfx801', 'gfx1250']) compile(code, cpu, 'SelectionDAG');
-  for (const result of foldAndCompile(ir, 'gfx1030', { cpu: undefined })) {
-    assert.ok(result.SelectionDAG.saved >= 0 && result.GlobalISel.saved > 0, result.name);
+  const { code } = lower(ir, { cpu: 'gfx600' });
+  assert.ok(countFolds(code) > 40);
+  // llvm-objdump cannot read this generation.
+  const flags = ['-mcpu=gfx600', '-filetype=obj', '-o', '/dev/null'];
+  for (const selector of Object.values(SELECTORS)) {
+    outputOf(llvm('llc'), [...flags, ...selector], { input: code });
   }
 });
 
@@ -154,7 +154,7 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %a) {
   ret void
 }
 `;
-  for (const cpu of ['gfx803', 'gfx1200']) {
+  for (const cpu of ['gfx803', 'gfx1030']) {
     const { code } = lower(ir, { cpu });
     const saved = Object.keys(SELECTORS).map(
       (it) => size(compile(ir, cpu, it).get('k')) - size(compile(code, cpu, it).get('k')),
@@ -163,37 +163,18 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %a) {
   }
 });
 
-test('no wait that a transcendental result needs is lost', judges, () => {
-  const makers = [
-    '%n = call T @llvm.amdgcn.rcp.f32(T %a)',
-    '%n = fdiv afn T 1.0, %a',
-    '%m = call afn T @llvm.sqrt(T %a)\n%n = fneg T %m',
-    '%m = call T @llvm.amdgcn.exp2.f32(T %a)\n%n = fmul T %m, 1.0',
-  ];
-  for (const before of makers) {
-    const ir = TRIPLE + shape('minnum', 'float', { before, links: ['%n %b', '%0 %c'] });
-    assert.equal(countFolds(lower(ir, { cpu: 'gfx1030' }).code), 1);
-    for (const cpu of ['gfx942', 'gfx1100']) {
-      const code = compile(lower(ir, { cpu }).code, cpu, 'SelectionDAG').get('NAME');
-      assert.match(code.join('\n'), /^s_(nop|waitcnt_depctr).*\nv_min3/m);
-    }
+test('GlobalISel survives a lane read of a uniform value in a vector register', judges, () => {
+  const before = `%product = fmul T %d, %e
+%n = call T @llvm.amdgcn.readfirstlane.f32(T %product)`;
+  const ir = TRIPLE + shape('minnum', 'float', { before, inreg: 'de', links: ['%n %b', '%0 %c'] });
+  for (const accuracy of ['precise', 'upstream']) {
+    const { code } = lower(ir, { cpu: 'gfx1030', accuracy });
+    compile(code, 'gfx1030', 'GlobalISel');
+    assert.equal(countFolds(code), Number(accuracy === 'upstream'));
   }
 });
 
-test('no wait that a scalar register needs is lost', judges, () => {
-  for (const [cpu, before] of [
-    ['gfx942', '%n = call T @llvm.amdgcn.readfirstlane.i32(T %d)'],
-    ['gfx1200', '%n = call T @llvm.amdgcn.readfirstlane.i32(T %d)'],
-    ['gfx1200', '%n = add T %a, 77'],
-  ]) {
-    const ir = TRIPLE + shape('smin', 'i32', { before, inreg: 'a', links: ['%n %b', '%0 %c'] });
-    assert.match(lower(ir, { cpu: 'gfx1030' }).code, /"=v,s,v,v"/);
-    const code = compile(lower(ir, { cpu }).code, cpu, 'SelectionDAG').get('NAME');
-    assert.match(code.join('\n'), /^s_(nop|wait_alu).*\n(s_delay_alu.*\n)?v_min3/m);
-  }
-});
-
-for (const cpu of ['gfx900', 'gfx1100']) {
+for (const cpu of ['gfx900', 'gfx1030']) {
   test(`on ${cpu} seeded programs gain under GlobalISel, and rarely lose`, judges, () => {
     const results = foldAndCompile(generatePrograms(300, 1), cpu);
     const sum = (measure) => results.reduce((total, result) => total + measure(result), 0);

@@ -1,5 +1,5 @@
 // Compiles for AMD GPUs with llc, before and after the min3 fold, and reads back what it made.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { lower } from 'lowerkit';
 import { llvm } from './judges.js';
@@ -7,6 +7,12 @@ import { scratch } from './scratch.js';
 
 export const SELECTORS = { SelectionDAG: [], GlobalISel: ['-global-isel'] };
 export const TRIPLE = 'target triple = "amdgcn-amd-mesa3d"\n';
+
+/** Every name that llc takes for `-mcpu`. */
+export function processors() {
+  const { stderr } = spawnSync(llvm('llc'), ['-mtriple=amdgcn', '-mcpu=help']);
+  return Array.from(String(stderr).matchAll(/^ +(\S+) +- Select the/gm), ([, name]) => name);
+}
 
 /**
  * Each function's machine instructions. They come from the object file, since only there does
@@ -23,12 +29,7 @@ export function compile(ir, cpu, selector) {
   });
   const functions = new Map();
   for (const [, name, body] of listing.matchAll(/^<(.+)>:\n((?:\t.*\n)*)/gm)) {
-    const code = body.split('\n').flatMap((line) =>
-      line
-        .replace(/\/\/.*/, '')
-        .trim()
-        .split(' :: '),
-    );
+    const code = body.split('\n').map((line) => line.replace(/\/\/.*/, '').trim());
     while (/^(s_nop|s_code_end|\.\.\.|$)/.test(code.at(-1))) code.pop();
     // objdump shows no code for a kernel under the mesa3d triple.
     if (code.length === 0) throw new Error(`no instructions were found for ${name}`);
@@ -39,7 +40,7 @@ export function compile(ir, cpu, selector) {
 
 /** Counts instructions, less the waits and hints that vary with scheduling. `s_nop` counts. */
 export function size(code) {
-  return code.filter((line) => !/^s_(delay_alu|wait|clause)/.test(line)).length;
+  return code.filter((line) => !/^s_(wait|clause)/.test(line)).length;
 }
 
 /** The text of each function in a module, by name. */
@@ -48,15 +49,14 @@ export function definitions(ir) {
   return new Map(Array.from(found, ([text, name]) => [name, text]));
 }
 
-export const countFolds = (text) =>
-  text.match(/asm "v_(min3|max3|med3|minmax|maxmin)_/g)?.length ?? 0;
+export const countFolds = (text) => text.match(/asm "v_(min3|max3|med3)_/g)?.length ?? 0;
 
 /**
  * Folds a module of functions that need no declarations. For each one that changed, gives its
  * text, its number of folds, and under each selector its machine code before and after.
  */
-export function foldAndCompile(ir, cpu, options = {}) {
-  const { code } = lower(ir, { cpu, passes: ['verify', 'min3'], ...options });
+export function foldAndCompile(ir, cpu) {
+  const { code } = lower(ir, { cpu, passes: ['verify', 'min3'] });
   const changed = [...definitions(code)].filter(([, text]) => countFolds(text) > 0);
   const inputs = definitions(ir);
   const both = changed.flatMap(([name, text]) => [

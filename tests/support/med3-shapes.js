@@ -13,11 +13,11 @@ const SOURCES = {
  */
 export function mixed(name, shape) {
   const { inner = 'maxnum', outer = 'minnum', type = 'float', flags = '' } = shape;
-  const { operands = ['%a', '%b', '%c'], convention = '', inreg = '', before = '' } = shape;
+  const { operands = ['%a', '%b', '%c'], convention = '', before = '' } = shape;
   const element = /x (\w+)>/.exec(type)?.[1];
   const spell = (it) => (it.startsWith('%') || !element ? it : `splat (${element} ${it})`);
   const [a, b, c] = operands.map(spell);
-  const params = [...'abcd'].map((it) => `T${inreg.includes(it) ? ' inreg' : ''} %${it}`);
+  const params = [...'abcd'].map((it) => `T %${it}`);
   const ending = convention ? 'store T %y, ptr addrspace(1) %out\n  ret void' : 'ret T %y';
   const out = convention ? ['ptr addrspace(1) %out'] : [];
   return `define ${convention ? `${convention} void` : 'T'} @${name}(${[...params, ...out].join(', ')}) {
@@ -55,21 +55,7 @@ export function mixedModule() {
           add(`clamp_${bounds}`, { operands: [x, low, high] });
           add(`reversed_${bounds}`, { operands: [x, high, low], ...REVERSED });
         }
-        add('maxmin', { operands: [x, '%b', '%c'] });
-        add('minmax', { operands: [x, '7.0', '%c'], ...REVERSED });
-        add('scalars', { operands: ['%b', '%c', x], inreg: 'bc' });
       }
-    }
-  }
-  for (const [inner, outer] of ['smin smax', 'smax smin', 'umin umax', 'umax umin'].map((it) =>
-    it.split(' '),
-  )) {
-    for (const type of ['i32', 'i16']) {
-      const add = (form, shape) =>
-        functions.push(mixed(`${type}_${outer}_${form}`, { type, inner, outer, ...shape }));
-      add('plain', {});
-      add('clamp', { operands: ['%a', ...(inner.endsWith('max') ? ['3', '99'] : ['99', '3'])] });
-      add('scalars', { inreg: 'ab' });
     }
   }
   for (const [kind, type] of Object.entries({ i32: 'i32', i16: 'i16', integers: '<3 x i32>' })) {

@@ -1,5 +1,5 @@
 ; AMD GPUs take the least of three values in one instruction.
-; LLVM IR cannot say so, so two calls become inline assembly.
+; LLVM IR cannot say so, so for gfx1030 two calls become inline assembly.
 target triple = "amdgcn-amd-amdhsa"
 
 define float @chroma(float %r, float %g, float %b) {

@@ -5,19 +5,18 @@
 
 use super::Pair;
 use super::bounds::Bounds;
-use super::facts::{FactTable, Facts, rules_out_assembly};
-use super::mixed::median_operands;
+use super::facts::{FactTable, Facts};
+use super::median::median_operands;
 use super::operand::{Operand, is_transparent};
-use super::patterns::are_opposite;
-use crate::ir::{Flags, Function, Op, Type, Value, float};
+use crate::ir::{Flags, Function, Op, Value, float};
 use crate::options::Accuracy;
 use crate::pass::uniformity::{Graph, Uniformity, Verdict};
-use crate::target::{Profile, amdgcn_cpu::Cpu};
+use crate::target::amdgcn_cpu::Generation;
 use alloc::vec::Vec;
 
 /// Where llc holds an operand.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+enum Place {
     Inline,
     Literal,
     Scalar,
@@ -28,25 +27,19 @@ pub enum Place {
 
 pub struct Assembly<'a> {
     pub graph: Graph<'a>,
-    pub cpu: Cpu,
+    generation: Generation,
     accuracy: Accuracy,
-    pub uniformity: Uniformity,
+    uniformity: Uniformity,
     pub facts: FactTable<'a>,
     bounds: Bounds,
 }
 
 impl<'a> Assembly<'a> {
-    pub fn new(graph: Graph<'a>, profile: &Profile) -> Option<Assembly<'a>> {
-        let function = graph.function;
-        if rules_out_assembly(function) {
-            return None;
-        }
-        let name = profile.cpu.or(function.header.cpu.map(|it| function.symbols.name(it)));
-        let cpu = name.and_then(Cpu::named).unwrap_or(Cpu::PORTABLE);
+    pub fn new(graph: Graph<'a>, generation: Generation, accuracy: Accuracy) -> Assembly<'a> {
         let uniformity = Uniformity::compute(graph);
-        let facts = FactTable::new(graph, cpu, &uniformity);
-        let bounds = Bounds::new(function);
-        Some(Assembly { graph, cpu, accuracy: profile.accuracy, uniformity, facts, bounds })
+        let facts = FactTable::new(graph, &uniformity);
+        let bounds = Bounds::new(graph.function);
+        Assembly { graph, generation, accuracy, uniformity, facts, bounds }
     }
 
     /// Notes that an instruction stays as it is.
@@ -55,37 +48,32 @@ impl<'a> Assembly<'a> {
     }
 
     /// The operands of each lane, if the pair is to be folded into `op`.
-    pub fn plan(&mut self, pair: Pair, op: Op) -> Option<Vec<[Operand; 3]>> {
+    pub fn plan(&self, pair: Pair, op: Op) -> Option<Vec<[Operand; 3]>> {
         let ty = self.graph.function[pair.outer].ty;
         // The assembly's result is divergent, so a uniform one would leave the scalar unit.
         let vector_work = if self.accuracy == Accuracy::Upstream { pair.inner } else { pair.outer };
-        if !self.cpu.has(op, ty) || self.uniformity.of(vector_work) != Verdict::Divergent {
+        if !self.generation.folds(ty) || self.uniformity.of(vector_work) != Verdict::Divergent {
             return None;
         }
-        let lanes = (0..ty.lanes().max(1)).map(|lane| self.plan_lane(pair, op, lane));
-        let lanes: Vec<_> = lanes.collect::<Option<_>>()?;
-        for operand in lanes.iter().flatten() {
-            self.facts.add(operand.source, Facts::COMPUTED_WITH);
-        }
-        Some(lanes)
+        (0..ty.lanes().max(1)).map(|lane| self.plan_lane(pair, op, lane)).collect()
     }
 
     fn plan_lane(&self, pair: Pair, op: Op, lane: usize) -> Option<[Operand; 3]> {
         let function = self.graph.function;
         let mut operands = pair.operands.map(|it| Operand::trace(function, it, lane));
-        if matches!(op, Op::FMed3 | Op::SMid3) {
+        let is_median = matches!(op, Op::FMed3 | Op::SMid3);
+        if is_median {
             operands = median_operands(function, pair, operands)?;
         }
         let places = operands.map(|operand| self.place(&operand, pair.outer));
         let moves = self.read_in_place(&mut operands, places);
         let pays = || {
-            let gains = if function[pair.inner].op == function[pair.outer].op {
-                // On a processor that needs no move, SelectionDAG would have made none.
-                (moves == 0 || self.cpu != Cpu::PORTABLE)
-                    && moves + self.fusions_lost(pair, &operands) <= 1
-                    && !self.has_better_form(pair, &operands)
+            let parts = register_halves(function, pair, &operands);
+            let gains = if is_median {
+                let has_literal = places.contains(&Place::Literal);
+                parts == 0 && self.median_gains(pair, &operands, has_literal, moves)
             } else {
-                self.mixed_gains(pair, op, &operands, places, moves)
+                moves + parts <= 1 && !self.has_better_form(pair, &operands)
             };
             gains
                 && !places.contains(&Place::Either)
@@ -100,7 +88,7 @@ impl<'a> Assembly<'a> {
         let Graph { function, cfg, loops, .. } = self.graph;
         let source = operand.source;
         if let Some(bits) = operand.bits(function) {
-            let inline = self.cpu.is_inline(bits, function[source].ty.element());
+            let inline = self.generation.is_inline(bits, function[source].ty.element());
             return if inline { Place::Inline } else { Place::Literal };
         }
         // After its loop, a scalar register holds only the last lane's value.
@@ -108,11 +96,10 @@ impl<'a> Assembly<'a> {
             cfg.block_of(source).and_then(|block| loops.innermost(block)).is_some_and(|header| {
                 cfg.block_of(user).is_some_and(|block| !loops.contains(header, block))
             });
-        let needs_vector_unit =
-            is_arithmetic(function, source) && !self.cpu.may_have(Cpu::SCALAR_FLOAT);
         match self.uniformity.of(source) {
             Verdict::Divergent => Place::Vector,
-            _ if needs_vector_unit => Place::Vector,
+            // The scalar unit has no float arithmetic.
+            _ if is_arithmetic(function, source) => Place::Vector,
             _ if function[source].op.is_constant() || outlives_loop => Place::Either,
             _ if self.facts.has(source, Facts::SCALAR) => Place::Scalar,
             _ => Place::Either,
@@ -121,8 +108,8 @@ impl<'a> Assembly<'a> {
 
     /// Marks the operands that the instruction has room for. Counts the rest: each costs a move.
     fn read_in_place(&self, operands: &mut [Operand; 3], places: [Place; 3]) -> usize {
-        let mut scalars = 1 + usize::from(self.cpu.contains(Cpu::TWO_SCALARS));
-        let mut literal = self.cpu.contains(Cpu::LITERAL);
+        let mut scalars = self.generation.scalar_operands();
+        let mut literal = self.generation.has_literal();
         let mut moves = 0;
         for (operand, place) in operands.iter_mut().zip(places) {
             operand.direct = match place {
@@ -144,43 +131,14 @@ impl<'a> Assembly<'a> {
         let skips_any_nan = |it: Value| matches!(function[it].op, Op::MinimumNum | Op::MaximumNum);
         let may_signal = (skips_any_nan(pair.outer) || skips_any_nan(pair.inner))
             && op != Op::FMed3
-            && !self.cpu.contains(Cpu::MINIMUM_NUMBER)
             && self.accuracy != Accuracy::Fast;
         let users = [pair.inner, pair.inner, pair.outer];
         operands.iter().zip(users).all(|(operand, user)| {
             let is_quiet =
                 function[user].flags.contains(Flags::NNAN) || is_quiet(function, operand.source);
             let moved = operand.bits(function).filter(|_| !operand.direct);
-            !self.facts.has(operand.source, Facts::HAZARD)
-                && (is_quiet || !may_signal)
-                && !moved.is_some_and(|bits| self.bounds.is_shared(bits))
+            (is_quiet || !may_signal) && !moved.is_some_and(|bits| self.bounds.is_shared(bits))
         })
-    }
-
-    /// Instructions that llc would have merged into the pair's two, and now cannot.
-    #[inline(never)]
-    pub fn fusions_lost(&self, pair: Pair, operands: &[Operand; 3]) -> usize {
-        let Graph { function, users, .. } = self.graph;
-        let (op, ty) = (function[pair.outer].op, function[pair.outer].ty);
-        let is_opposite = |it: Value| are_opposite(function[it].op, op);
-        let is_merged = |it: &Operand| {
-            (is_opposite(it.source) || function[it.source].op == Op::Abs)
-                && users.of(it.source).len() == 1
-        };
-        let mut lost = 0;
-        if self.cpu.may_have(Cpu::MINMAX) && ty != Type::I16 {
-            lost += usize::from(operands[..2].iter().any(is_merged));
-            let feeds_opposite = self.facts.has(pair.outer, Facts::FEEDS_OPPOSITE);
-            lost += usize::from(is_merged(&operands[2]) || feeds_opposite);
-        }
-        // A two-operand instruction can read the high half of a register.
-        if ty.width() == 16 {
-            let is_part = |it: &&Operand| {
-                matches!(function[it.source].op, Op::ExtractElement | Op::Trunc | Op::Bitcast)
-            };
-            lost += operands.iter().filter(is_part).count();
-        }
-        lost
     }
 
     fn hides_too_much(&self, pair: Pair, operands: &[Operand; 3]) -> bool {
@@ -200,13 +158,11 @@ impl<'a> Assembly<'a> {
             || compares_ranges
             || any_source(&|it| merges_into_user(function, it))
             || (ty.width() == 16 && users.of(pair.outer).iter().any(is_packed))
-            || (self.cpu.contains(Cpu::NOP_AFTER_ASSEMBLY)
-                && self.facts.has(pair.outer, Facts::COMPUTED_WITH))
     }
 
     /// Whether llc may need fewer than two instructions anyway.
     #[inline(never)]
-    pub fn has_better_form(&self, pair: Pair, operands: &[Operand; 3]) -> bool {
+    fn has_better_form(&self, pair: Pair, operands: &[Operand; 3]) -> bool {
         let [a, b, c] = operands;
         a.reads_same_as(b)
             || a.reads_same_as(c)
@@ -214,6 +170,15 @@ impl<'a> Assembly<'a> {
             || operands.iter().filter_map(|it| it.bits(self.graph.function)).count() > 1
             || [pair.inner, pair.outer].iter().any(|&it| self.facts.has(it, Facts::IN_PATTERN))
     }
+}
+
+/// Operands that may be the high half of a register, which a two-operand instruction reads for free.
+fn register_halves(function: &Function, pair: Pair, operands: &[Operand; 3]) -> usize {
+    let is_half = |it: &&Operand| {
+        function[pair.outer].ty.width() == 16
+            && matches!(function[it.source].op, Op::ExtractElement | Op::Trunc | Op::Bitcast)
+    };
+    operands.iter().filter(is_half).count()
 }
 
 /// Whether a constant always wins or always loses, so that llc may drop its min or max.
