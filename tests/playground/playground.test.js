@@ -171,7 +171,10 @@ async function obeysItsControls(page) {
   await page.fill('#cpu', 'gfx1030');
   await page.press('#cpu', 'Enter');
   options.cpu = 'gfx1030';
-  assert.equal(await outputOf(page), lower(source, options).code);
+  await expect(options);
+  await page.getByRole('radio', { name: 'precise' }).check();
+  options.accuracy = 'precise';
+  await expect(options);
 
   const operation = (name, mode) =>
     page.getByRole('radiogroup', { name, exact: true }).getByLabel(mode).check();
