@@ -2,7 +2,7 @@
 ; RUN: lowerkit %s --target generic --expand f16-to-f32 -o %t
 ; RUN: llvm-as %t -o %t.bc
 ; RUN: FileCheck %s < %t
-; RUN: not lowerkit %s --target dxil 2>&1 | FileCheck %s --check-prefix=ERROR
+; RUN: not lowerkit %s --target dxil --passes legalize 2>&1 | FileCheck %s --check-prefix=ERROR
 
 ; CHECK: %r = fpext float %{{.+}} to x86_fp80
 define x86_fp80 @extended(half %x) {

@@ -2,7 +2,7 @@
 ; RUN: lowerkit %s --target generic --expand frem -o %t
 ; RUN: llvm-as %t -o %t.bc
 ; RUN: FileCheck %s < %t
-; RUN: lowerkit %s --target dxil -o %t
+; RUN: lowerkit %s --target dxil --passes legalize,dxil-legalize -o %t
 ; RUN: llvm-as %t -o %t.bc
 ; RUN: FileCheck %s --check-prefixes=CHECK,DXIL < %t
 

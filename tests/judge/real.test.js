@@ -26,7 +26,7 @@ for (const flags of ['-O0', '-O2', '-O2 -debug-info-kind=limited -discard-value-
       assert.doesNotMatch(code, VECTOR_ARITHMETIC);
       assert.doesNotMatch(code, /= (frem|fneg|freeze) /);
       const called = new Set(code.match(/(?<=call .*@llvm\.)(dx\.)?[a-z]+/g));
-      for (const left of ['dx.resource', 'lifetime', 'experimental', 'memcpy']) called.delete(left);
+      for (const left of ['dx.resource', 'lifetime', 'experimental']) called.delete(left);
       assert.deepEqual([...called], []);
       assert.equal(lower(code, { accuracy }).code, code);
     }
@@ -61,6 +61,10 @@ test('llvm-stress output goes through', needs('llvm-stress', 'llvm-as'), () => {
   );
   const input = functions.join('').replaceAll(/^source_filename.*$/gm, '');
   assert.equal(lower(input, { target: 'generic' }).code, input);
-  for (const target of ['dxil', 'amdgcn', 'nvptx']) assemble(lower(input, { target }).code);
-  assert.doesNotMatch(lower(input, { target: 'dxil' }).code, VECTOR_ARITHMETIC);
+  for (const target of ['amdgcn', 'nvptx']) assemble(lower(input, { target }).code);
+  // It stores bytes through parameters, which the whole dxil pipeline refuses.
+  const passes = ['legalize', 'scalarizer<load-store>', 'dxil-legalize', 'dxil-op-lower'];
+  const { code } = lower(input, { passes });
+  assemble(code);
+  assert.doesNotMatch(code, VECTOR_ARITHMETIC);
 });

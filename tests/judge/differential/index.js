@@ -17,11 +17,19 @@ const DRIVER = fileURLToPath(new URL('driver.c', import.meta.url));
 
 const shape = (type) => FLOATS[type] ?? [Number(type.slice(1)), 0];
 
+/** DXIL cannot load or store these through a parameter, so they travel in whole words. */
+const isNarrow = (type) => /^i(?!(1|16|32|64)$)/.test(type);
+
+const load = (name, type, pointer) =>
+  isNarrow(type)
+    ? `%${name}.word = load i64, ptr ${pointer}\n%${name} = trunc i64 %${name}.word to ${type}`
+    : `%${name} = load ${type}, ptr ${pointer}`;
+
 /** Loads four inputs, and stores each field or lane of `%r` in a word of its own. */
 function wrap(name, { type, result = type }, body) {
   const word = (base, index) => `%${base}${index} = getelementptr i64, ptr %${base}, i32 ${index}`;
   const loads = [...'abcdn'].map(
-    (value, i) => `${word('in', i)}\n%${value} = load ${i < 4 ? type : 'i64'}, ptr %in${i}`,
+    (value, i) => `${word('in', i)}\n${load(value, i < 4 ? type : 'i64', `%in${i}`)}`,
   );
   const [, lanes, element] = result.match(/^<(\d+) x (\w+)>$/) ?? [];
   const parts = lanes ? Array(Number(lanes)).fill(element) : result.match(/\w+/g);
@@ -35,7 +43,11 @@ function wrap(name, { type, result = type }, body) {
       lines.push(`%plain${i} = select i1 %nan${i}, ${part} 0x7FF8000000000000, ${part} ${value}`);
       value = `%plain${i}`;
     }
-    return [...lines, `store ${part} ${value}, ptr %out${i}`].join('\n');
+    if (isNarrow(part)) {
+      lines.push(`%wide${i} = zext ${part} ${value} to i64`);
+      value = `%wide${i}`;
+    }
+    return [...lines, `store ${isNarrow(part) ? 'i64' : part} ${value}, ptr %out${i}`].join('\n');
   });
   const lines = ['entry:', ...loads, body, ...stores, 'ret void'];
   return `define void @${name}(ptr %in, ptr %out) {\n${lines.join('\n')}\n}\n`;
