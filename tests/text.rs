@@ -6,12 +6,13 @@ use common::{Random, for_dxil, function, targeting, test};
 use lowerkit::{Options, Pass, Target, lower};
 use std::borrow::Cow;
 
-const SAMPLES: [&str; 5] = [
+const SAMPLES: [&str; 6] = [
     include_str!("ir/syntax.ll"),
     include_str!("ir/typed-pointers.ll"),
     include_str!("ir/new-floats.ll"),
     include_str!("ir/debug-info.ll"),
     include_str!("ir/dxil-operations.ll"),
+    include_str!("ir/dxil-metadata.ll"),
 ];
 
 #[test]
@@ -178,7 +179,11 @@ fn nothing_is_put_before_a_catchswitch() {
     done:
       ret <2 x float> %v
     }";
-    assert_eq!(for_dxil(input), input);
+    let passes = Some(vec![lowerkit::Pass::Scalarizer]);
+    assert_eq!(
+        lowerkit::lower(input, &lowerkit::Options { passes, ..Default::default() }).unwrap().code,
+        input
+    );
 }
 
 #[test]

@@ -71,6 +71,8 @@ impl Node {
 #[derive(Clone, Copy, Default)]
 pub struct Header {
     pub name: Symbol,
+    /// The result's type, where a reader gives it.
+    pub returns: Option<Type>,
     /// Such as `amdgpu_kernel`.
     pub convention: Option<Symbol>,
     pub cpu: Option<Symbol>,
@@ -101,7 +103,7 @@ pub struct Function {
     /// New values that are one lane of an input's vector: value, vector, lane. Helps naming.
     pub lane_hints: Vec<(Value, Value, u16)>,
     /// What a reader knows of some literals, in their order: an integer's low 64 bits, or a
-    /// pointer's base and its offset in bytes.
+    /// pointer as an [`Op::ConstantGep`].
     pub literals: Vec<(Value, Value, u64)>,
     nodes: Vec<Node>,
     history: Vec<History>,
@@ -308,9 +310,9 @@ impl Function {
         self.literal(value).filter(|it| it.0 == Value::NONE).map(|it| it.1)
     }
 
-    /// The base and offset of a constant `getelementptr i8`.
-    pub fn byte_offset(&self, value: Value) -> Option<(Value, i64)> {
-        self.literal(value).filter(|it| it.0 != Value::NONE).map(|it| (it.0, it.1 as i64))
+    /// A literal that is a `getelementptr`, as an [`Op::ConstantGep`].
+    pub fn literal_address(&self, value: Value) -> Option<Value> {
+        self.literal(value).map(|it| it.0).filter(|&it| it != Value::NONE)
     }
 
     fn literal(&self, value: Value) -> Option<(Value, u64)> {

@@ -1,115 +1,155 @@
-//! Sizes and offsets in memory, by the module's data layout.
+//! Sizes and offsets in memory, by the module's data layout. Each aggregate is measured once.
 
-use super::{Aggregate, Foreign, Symbols, Type};
+use super::{Aggregate, Foreign, Kinds, Symbols, Type};
 use crate::collections::{Dictionary, decimal};
+use alloc::vec::Vec;
 
 /// As deep as a reader lets types nest. Deeper, a named type contains itself.
 const MAX_DEPTH: u32 = 256;
 
+#[derive(Clone, Copy)]
+pub struct Shape {
+    /// The distance between two of the type in an array.
+    pub size: u64,
+    pub alignment: u64,
+    /// What the scalars within it are.
+    pub kinds: Kinds,
+    /// How many aggregates enclose the deepest of them.
+    pub depth: u32,
+}
+
+/// What [`Symbols`] keeps for a [`Layout`].
+#[derive(Default)]
+pub(super) struct Measures {
+    /// By a letter and a size in the data layout: the first number after them, as bytes.
+    stated: Dictionary<u64>,
+    aligns_vectors_as_lanes: bool,
+    /// By aggregate: its shape and its members' offsets, if all that it holds has a size.
+    aggregates: Dictionary<Option<(Shape, Vec<u64>)>>,
+    unmeasured: Vec<Type>,
+}
+
+impl Symbols {
+    /// In LLVM's notation.
+    pub fn set_data_layout(&mut self, text: &str) {
+        self.measures.stated.clear();
+        self.measures.aligns_vectors_as_lanes = text.split('-').any(|it| it == "ve");
+        for specification in text.split('-') {
+            let Some((&letter, rest)) = specification.as_bytes().split_first() else { continue };
+            let mut numbers = rest.split(|&it| it == b':').map(decimal);
+            if let (Some(size), Some(Some(bits))) = (numbers.next(), numbers.next()) {
+                self.measures.stated.entry((letter.into(), size.unwrap_or(0)), || bits / 8);
+            }
+        }
+    }
+
+    /// It has no size until [`Symbols::lay_out`], since its members may be defined later.
+    pub fn add_aggregate(&mut self, aggregate: Aggregate) {
+        if self.aggregates.get(aggregate.ty).is_none() {
+            self.measures.unmeasured.push(aggregate.ty);
+            self.aggregates.entry(aggregate.ty, || aggregate);
+        }
+    }
+
+    /// Measures the aggregates that were added since the last call.
+    pub fn lay_out(&mut self) {
+        for ty in core::mem::take(&mut self.measures.unmeasured) {
+            self.measure(ty, 0);
+        }
+    }
+
+    fn measure(&mut self, ty: Type, depth: u32) -> Option<Shape> {
+        let is_due = depth < MAX_DEPTH && self.measures.aggregates.get(ty).is_none();
+        if let Some(aggregate) = self.aggregates.get(ty).filter(|_| is_due).cloned() {
+            let packed = self.pack(&aggregate, depth + 1);
+            self.measures.aggregates.entry(ty, || packed);
+        }
+        Layout::new(self).shape(ty)
+    }
+
+    fn pack(&mut self, aggregate: &Aggregate, depth: u32) -> Option<(Shape, Vec<u64>)> {
+        let mut whole = Shape { size: 0, alignment: 1, kinds: Kinds::empty(), depth: 1 };
+        let mut offsets = Vec::new();
+        for &member in &aggregate.members {
+            let member = self.measure(member, depth).filter(|it| it.depth < MAX_DEPTH)?;
+            let alignment = if aggregate.is_packed { 1 } else { member.alignment };
+            let offset = whole.size.checked_next_multiple_of(alignment)?;
+            offsets.push(offset);
+            whole = Shape {
+                size: offset.checked_add(member.size)?,
+                alignment: whole.alignment.max(alignment),
+                kinds: whole.kinds | member.kinds,
+                depth: whole.depth.max(member.depth + 1),
+            };
+        }
+        let size = whole.size.checked_mul(aggregate.length.unwrap_or(1))?;
+        Some((Shape { size: size.checked_next_multiple_of(whole.alignment)?, ..whole }, offsets))
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Layout<'a> {
     symbols: &'a Symbols,
-    known: Dictionary<(u64, u64)>,
 }
 
 impl<'a> Layout<'a> {
     pub fn new(symbols: &'a Symbols) -> Self {
-        Layout { symbols, known: Dictionary::default() }
+        Layout { symbols }
     }
 
-    /// The first number after `name:` in the data layout, as bytes.
-    fn stated(&self, letter: char, size: Option<u64>) -> Option<u64> {
-        self.symbols.data_layout.split('-').find_map(|specification| {
-            let mut fields = specification.strip_prefix(letter)?.split(':');
-            let applies = decimal(fields.next()?.as_bytes()).filter(|&it| it != 0) == size;
-            Some(decimal(fields.next()?.as_bytes()).filter(|_| applies)? / 8)
-        })
+    fn stated(self, letter: u8, size: u64) -> Option<u64> {
+        self.symbols.measures.stated.get((letter.into(), size)).copied()
     }
 
     /// The bytes that one lane takes.
-    pub fn lane_size(&self, ty: Type) -> Option<u64> {
+    pub fn lane_size(self, ty: Type) -> Option<u64> {
+        let pointer = |space: u32| Some(self.stated(b'p', space.into()).unwrap_or(8).min(8));
         match self.symbols.foreign(ty) {
-            Some(Foreign::Pointer { address_space, .. }) => {
-                let space = Some(u64::from(address_space)).filter(|&it| it != 0);
-                Some(self.stated('p', space).unwrap_or(8).min(8))
-            }
+            Some(Foreign::Pointer { address_space, .. }) => pointer(address_space),
             // The lanes of a vector of i1 are single bits.
             None if ty.width() >= 8 || ty == Type::I1 => Some(u64::from(ty.width()).div_ceil(8)),
-            _ => None,
+            // LLVM lays out a DirectX resource's handle as a pointer.
+            _ => match self.symbols.element_name(ty).strip_prefix("target(\"dx.")? {
+                name if name.starts_with("Padding") => None,
+                _ => pointer(0),
+            },
         }
     }
 
-    /// The distance between two of this type in an array.
-    pub fn size(&mut self, ty: Type) -> Option<u64> {
-        Some(self.measure(ty, 0)?.0)
+    pub fn size(self, ty: Type) -> Option<u64> {
+        Some(self.shape(ty)?.size)
+    }
+
+    #[inline(never)]
+    pub fn shape(self, ty: Type) -> Option<Shape> {
+        if let Some(known) = self.symbols.measures.aggregates.get(ty) {
+            return Some(known.as_ref()?.0);
+        }
+        let lane = self.lane_size(ty)?;
+        let size = lane * ty.lanes().max(1) as u64;
+        let alignment = match ty {
+            _ if ty.is_vector() && self.symbols.measures.aligns_vectors_as_lanes => lane,
+            _ if ty.is_vector() => self.stated(b'v', 8 * size).unwrap_or(size.next_power_of_two()),
+            _ if ty.is_float() => self.stated(b'f', 8 * size).unwrap_or(size),
+            _ if ty.is_int() => self.stated(b'i', ty.width().into()).unwrap_or(size.min(4)),
+            _ => size,
+        }
+        .max(1);
+        let size = size.checked_next_multiple_of(alignment)?;
+        Some(Shape { size, alignment, kinds: ty.kind(), depth: 0 })
+    }
+
+    fn offsets(self, fields: &Aggregate) -> Option<&'a [u64]> {
+        Some(&self.symbols.measures.aggregates.get(fields.ty)?.as_ref()?.1)
     }
 
     /// A member's offset and type.
-    pub fn member(&mut self, aggregate: &Aggregate, index: usize) -> Option<(u64, Type)> {
-        let (end, _) = self.pack(aggregate, index + 1, 0)?;
-        let ty = *aggregate.members.get(index)?;
-        Some((end - self.size(ty)?, ty))
+    pub fn member(self, fields: &Aggregate, index: usize) -> Option<(u64, Type)> {
+        Some((*self.offsets(fields)?.get(index)?, fields.members[index]))
     }
 
-    /// The last member that begins by `offset`: its index, and its offset and type.
-    pub fn member_at(&mut self, aggregate: &Aggregate, offset: u64) -> Option<(u64, (u64, Type))> {
-        let (mut found, mut end) = (None, 0u64);
-        for (index, &member) in (0..).zip(&aggregate.members) {
-            let (size, alignment) = self.measure(member, 0)?;
-            let start =
-                end.checked_next_multiple_of(if aggregate.is_packed { 1 } else { alignment })?;
-            if start > offset {
-                break;
-            }
-            (found, end) = (Some((index, (start, member))), start.checked_add(size)?);
-        }
-        found
-    }
-
-    /// Size and alignment.
-    fn measure(&mut self, ty: Type, depth: u32) -> Option<(u64, u64)> {
-        if let Some(&known) = self.known.get(ty) {
-            return Some(known);
-        }
-        let (size, alignment) = match self.symbols.aggregates.get(ty).filter(|_| depth < MAX_DEPTH)
-        {
-            Some(aggregate) => {
-                let (size, alignment) = self.pack(aggregate, usize::MAX, depth + 1)?;
-                (size.checked_mul(aggregate.length.unwrap_or(1))?, alignment)
-            }
-            None => {
-                let lane = self.lane_size(ty)?;
-                let size = lane * ty.lanes().max(1) as u64;
-                let alignment = self.alignment(ty, lane, size).max(1);
-                // Quicker to work out than to remember.
-                return Some((size.checked_next_multiple_of(alignment)?, alignment));
-            }
-        };
-        let measured = (size.checked_next_multiple_of(alignment)?, alignment);
-        Some(*self.known.entry(ty, || measured))
-    }
-
-    fn alignment(&self, ty: Type, lane: u64, size: u64) -> u64 {
-        let has = |flag: &str| self.symbols.data_layout.split('-').any(|it| it == flag);
-        match ty {
-            _ if ty.is_vector() && has("ve") => lane,
-            _ if ty.is_vector() => {
-                self.stated('v', Some(8 * size)).unwrap_or(size.next_power_of_two())
-            }
-            _ if ty.is_float() => self.stated('f', Some(8 * size)).unwrap_or(size),
-            _ if ty.is_int() => self.stated('i', Some(ty.width().into())).unwrap_or(size.min(4)),
-            _ => size,
-        }
-    }
-
-    /// Where the first `count` members end, and their alignment.
-    fn pack(&mut self, aggregate: &Aggregate, count: usize, depth: u32) -> Option<(u64, u64)> {
-        aggregate.members.iter().take(count).try_fold((0u64, 1), |(end, widest), &member| {
-            let (size, alignment) = self.measure(member, depth)?;
-            let alignment = if aggregate.is_packed { 1 } else { alignment };
-            Some((
-                end.checked_next_multiple_of(alignment)?.checked_add(size)?,
-                alignment.max(widest),
-            ))
-        })
+    /// The index of the last member that begins by `offset`.
+    pub fn member_at(self, fields: &Aggregate, offset: u64) -> Option<usize> {
+        self.offsets(fields)?.partition_point(|&start| start <= offset).checked_sub(1)
     }
 }

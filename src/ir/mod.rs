@@ -11,6 +11,7 @@ mod symbols;
 mod term;
 mod types;
 mod validate;
+mod variables;
 
 pub use builder::Builder;
 pub use cfg::Cfg;
@@ -22,3 +23,4 @@ pub use symbols::{Aggregate, Foreign, Symbol, Symbols};
 pub use term::{Operand, Term};
 pub use types::{Kinds, Type};
 pub use validate::{check_types, validate};
+pub use variables::Variable;

@@ -94,7 +94,7 @@ operations! {
     Label "(label)" Leaf;
     /// A constant vector whose lanes differ. Operands: the lanes.
     Vector "(vector)" Irregular;
-    /// A constant address that a pass made. Operands: as for `getelementptr`.
+    /// A constant address. Operands: as for `getelementptr`.
     ConstantGep "(address)" Irregular;
 
     /// Operands: value, label, value, label...
@@ -111,7 +111,8 @@ operations! {
     Load "load" Irregular;
     /// Operands: value, pointer. `imm` as for a load.
     Store "store" Irregular;
-    /// Any atomic or volatile access. `imm` is 1 for a plain `atomicrmw xchg`.
+    /// Any atomic or volatile access. `imm` is 1 for a plain `atomicrmw xchg`, and 2 for an
+    /// `atomicrmw` that DXIL has no form of.
     Atomic "(atomic)" Irregular;
     /// Operands: the pointer, the indices, and a poison of the type that it points to.
     /// `imm` is 1 for `inbounds`.

@@ -1,6 +1,6 @@
 //! Interned names that outlive a function: globals, foreign types, attribute values.
 
-use super::Type;
+use super::{Type, Variable, layout::Measures};
 use crate::collections::{Dictionary, Interner, decimal};
 use alloc::{format, string::String, vec::Vec};
 
@@ -34,6 +34,7 @@ pub enum Foreign {
 /// A struct or an array.
 #[derive(Clone)]
 pub struct Aggregate {
+    pub ty: Type,
     /// An array has one.
     pub members: Vec<Type>,
     /// `None` for a struct.
@@ -43,11 +44,16 @@ pub struct Aggregate {
 
 #[derive(Default)]
 pub struct Symbols {
-    /// In LLVM's notation. With the aggregates, it lays out memory.
-    pub data_layout: String,
     pub aggregates: Dictionary<Aggregate>,
-    /// By symbol: what each global variable holds.
-    pub variables: Vec<Option<Type>>,
+    pub(super) measures: Measures,
+    /// By [`Foreign::Vector`]: its element.
+    pub wide_vectors: Dictionary<Type>,
+    /// By symbol.
+    pub(super) variables: Vec<Option<Variable>>,
+    /// The globals that a pass holds in words.
+    pub in_words: Vec<Symbol>,
+    /// Whether a pass has made a function read one of them in order to store part of a word.
+    pub reads_to_store: bool,
     /// For a format that does not spell types as LLVM does.
     pub spell_type: Option<fn(Type) -> String>,
     names: Interner,
@@ -96,10 +102,6 @@ impl Symbols {
     #[inline(never)]
     pub fn is_foreign(&self, ty: Type, what: Foreign) -> bool {
         self.foreign(ty) == Some(what)
-    }
-
-    pub fn variable_type(&self, global: Symbol) -> Option<Type> {
-        *self.variables.get(global.index())?
     }
 
     /// The width of a foreign integer, such as i24.

@@ -8,15 +8,17 @@ mod scalarize;
 mod split;
 mod tuples;
 mod uniformity;
+mod wide;
 
 pub use legalize::{Legalizer, Scope};
 
 use crate::error::{Code, Fault};
 use crate::ir::{Cfg, Function, Op, Type, Value, validate};
-use crate::options::{Accuracy, Pass};
+use crate::options::{Accuracy, Pass, Target};
 use crate::request::Observer;
 use crate::target::Profile;
 use alloc::{format, vec::Vec};
+use dxil::{Editor, Style};
 use outline::Outliner;
 use scalarize::Scalarizer;
 
@@ -73,6 +75,7 @@ pub struct Pipeline<'a> {
     legalizer: Legalizer<'a>,
     scalarizer: Scalarizer,
     outliner: Option<Outliner>,
+    checker: dxil::Checker,
 }
 
 impl<'a> Pipeline<'a> {
@@ -86,6 +89,7 @@ impl<'a> Pipeline<'a> {
             legalizer: Legalizer::new(profile),
             scalarizer: Scalarizer::default(),
             outliner: None,
+            checker: dxil::Checker::default(),
         }
     }
 
@@ -108,7 +112,18 @@ impl<'a> Pipeline<'a> {
         let checks = self.profile.validates || cfg!(debug_assertions);
         let flaw = checks.then(|| validate(function, &mut self.cfg).err()).flatten();
         let rewrites = self.report.rewrites.len();
+        // Whoever names the passes may leave the rest to others.
+        let must_be_dxil = self.profile.validates
+            && self.profile.target == Target::Dxil
+            && !cfg!(feature = "wasm-wgsl");
+        if must_be_dxil && flaw.is_none() {
+            dxil::check_loops(function, &self.cfg)?;
+        }
         self.run_passes(function, cfg!(debug_assertions) && flaw.is_none())?;
+        if must_be_dxil {
+            let Pipeline { checker, profile, order, report, .. } = self;
+            checker.run(&mut Editor::new(function, order, report, false), &profile.legality)?;
+        }
         if let Some(observer) = self.observer {
             observer.after(function, &self.report.rewrites[rewrites..], self.profile);
         }
@@ -123,6 +138,9 @@ impl<'a> Pipeline<'a> {
     fn run_passes(&mut self, function: &mut Function, checks_each: bool) -> Result<(), Fault> {
         let Pipeline { profile, report, cfg, order, legalizer, scalarizer, outliner, .. } = self;
         let as_llvm = profile.accuracy == Accuracy::Upstream;
+        // The default pipeline goes on to lower what LLVM's passes leave.
+        let rounds: &[bool] =
+            if as_llvm && profile.validates { &[true, false] } else { &[as_llvm] };
         for &pass in profile.passes {
             match pass {
                 Pass::Verify => validate(function, cfg)?,
@@ -131,7 +149,10 @@ impl<'a> Pipeline<'a> {
                         outliner.run(function, profile, legalizer, report)?;
                     }
                 }
-                Pass::Legalize => legalizer.run(function, Scope::Everything, report)?,
+                Pass::Legalize => {
+                    wide::refuse_unlowered(function, profile)?;
+                    legalizer.run(function, Scope::Everything, report)?;
+                }
                 // WGSL refuses the rest, so its wasm file does without their code.
                 _ if cfg!(feature = "wasm-wgsl") => {}
                 Pass::Min3 => min3::fold(function, profile, cfg, report)?,
@@ -139,14 +160,27 @@ impl<'a> Pipeline<'a> {
                     let splits_memory = pass == Pass::ScalarizerLoadStore;
                     scalarizer.run(function, profile, splits_memory, report)?;
                 }
-                Pass::DxilMemIntrinsics => dxil::expand_copies(function, as_llvm, order, report),
+                Pass::DxilMemIntrinsics => {
+                    for &as_llvm in rounds {
+                        let style = Style {
+                            by_offset: as_llvm,
+                            moves_bytes: as_llvm && !profile.validates,
+                        };
+                        dxil::expand_copies(
+                            &mut Editor::new(function, order, report, as_llvm),
+                            style,
+                        );
+                    }
+                }
                 Pass::DxilIntrinsicExpansion => {
                     legalizer.run(function, Scope::Intrinsics, report)?;
                     dxil::drop_assumptions(function, order, report);
                 }
                 Pass::DxilLegalize => {
                     legalizer.run(function, Scope::Instructions, report)?;
-                    dxil::legalize(function, as_llvm, cfg, order, report);
+                    for &as_llvm in rounds {
+                        dxil::legalize(&mut Editor::new(function, order, report, as_llvm), cfg);
+                    }
                 }
                 Pass::DxilOpLower => {
                     legalizer.run(function, Scope::MissingIntrinsics, report)?;

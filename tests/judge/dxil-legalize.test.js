@@ -2,17 +2,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { needs } from '../support/judges.js';
+import { picker } from '../support/picker.js';
 import { assertSame } from './differential/index.js';
 
 const DXIL = { target: 'dxil' };
-
-function picker(seed) {
-  let state = seed;
-  return (choices) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return choices[(state >>> 12) % choices.length];
-  };
-}
 
 /** A loop of arithmetic on one width, whose body comes after its users in the text. */
 function narrowProgram(width, pick) {

@@ -34,6 +34,12 @@ export const DXIL = [
     () => times(2000, (n) => onWide(1, () => `frem ${WIDE} %v0, %v0`).replace('@f', `@f${n}`)),
     OUTPUT,
   ],
+  [
+    () =>
+      `@g = global { i8, [99999999 x i8] } { i8 1, [99999999 x i8] zeroinitializer }
+      ${define('load i8, ptr @g')}`,
+    '16 MiB',
+  ],
   // Each use of the lane becomes a use of the long name.
   [
     () =>

@@ -72,9 +72,8 @@ pub fn is_plain_name(name: &str) -> bool {
         && name.bytes().next().is_some_and(|first| !first.is_ascii_digit())
 }
 
-/// One spelling for a quoted name, however it is escaped: `"\C3\A9"` is `"é"`, and `"\72"` is `r`.
-#[cold]
-pub fn unescape(quoted: &[u8]) -> String {
+/// What a string in quotes stands for.
+pub fn string_bytes(quoted: &[u8]) -> Vec<u8> {
     let (mut bytes, mut rest) = (Vec::new(), &quoted[1..quoted.len() - 1]);
     let digit = |byte: &u8| char::from(*byte).to_digit(16);
     while let [first, after @ ..] = rest {
@@ -87,6 +86,13 @@ pub fn unescape(quoted: &[u8]) -> String {
         bytes.push(byte);
         rest = &rest[length..];
     }
+    bytes
+}
+
+/// One spelling for a quoted name, however it is escaped: `"\C3\A9"` is `"é"`, and `"\72"` is `r`.
+#[cold]
+pub fn unescape(quoted: &[u8]) -> String {
+    let bytes = string_bytes(quoted);
     let (mut spelled, is_text) = (Vec::new(), core::str::from_utf8(&bytes).is_ok());
     for byte in bytes {
         if matches!(byte, ..b' ' | b'"' | b'\\' | 127) || byte > 127 && !is_text {

@@ -36,20 +36,26 @@ struct Dialect {
 
 pub fn lower<'a>(text: &'a str, options: &Request) -> Result<Lowered<'a>, Diagnostic> {
     let render = |fault: Fault<Span>| fault.render(text, options.filename.as_deref());
-    let mut dialect = Dialect::default();
+    let (mut dialect, mut in_words) = (Dialect::default(), Vec::new());
     loop {
         let mut reader = Reader::new(text, dialect);
         reader.scan_module().map_err(render)?;
+        let symbols = &mut reader.function.symbols;
+        symbols.lay_out();
+        for global in in_words {
+            symbols.hold_in_words(global);
+        }
         let mut module = reader.module.target;
         let is_restricted = reader.dialect().typed_pointers;
         if is_restricted {
             module.restrict = Some(&without_new_intrinsics);
         }
         let profile = Profile::new(options, module)?;
-        // A late function can reveal a dialect that an early one was not written in. The
-        // second round starts out knowing it, so there is no third.
+        // A late function can reveal a dialect that an early one was not written in, or need a
+        // global in words. The next round starts out knowing that.
         let lowered = lower_functions(&mut reader, &profile, options).map_err(render)?;
         dialect = reader.dialect();
+        in_words = core::mem::take(&mut reader.function.symbols.in_words);
         if let Some(lowered) = lowered
             && (is_restricted == dialect.typed_pointers || lowered.records.is_empty())
         {
@@ -79,6 +85,7 @@ fn lower_functions<'a>(
     let mut writer = Writer::new(text);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     let count = reader.module.definitions.len();
+    let mut known_in_words = 0;
     for index in 0..count {
         reader.read_function(index)?;
         if let Err(fault) = pipeline.run(&mut reader.function) {
@@ -88,6 +95,9 @@ fn lower_functions<'a>(
             } else {
                 fault
             });
+        }
+        if index == 0 {
+            known_in_words = reader.function.symbols.in_words.len();
         }
         for warning in pipeline.report.warnings.drain(..).take(MAX_WARNINGS - warnings.len()) {
             warnings.push(locate(reader, warning).render(text, options.filename.as_deref()));
@@ -113,14 +123,17 @@ fn lower_functions<'a>(
         pipeline.run(&mut reader.function).map_err(|fault| locate(reader, fault))?;
         writer.define(&reader.function, &mut reader.module);
     }
-    if !writer.agrees_with(reader.dialect()) {
+    if !writer.agrees_with(reader.dialect())
+        || reader.function.symbols.in_words.len() > known_in_words
+    {
         return Ok(None);
     }
+    let edits = reader.retyped_globals()?;
     let mut symbols = core::mem::take(&mut reader.function.symbols);
     // As LLVM's printer does. Otherwise what is not lowered is not touched.
     let Module { group_uses, attribute_groups, .. } = &mut reader.module;
     group_uses.retain(|(id, _)| is_opt && attribute_groups.get(*id).is_none());
-    let code = writer.finish(&mut reader.module, &mut symbols, options.triple.as_deref());
+    let code = writer.finish(&mut reader.module, &mut symbols, options.triple.as_deref(), edits);
     let code = code.map_or(Cow::Borrowed(text), Cow::Owned);
     Ok(Some(Lowered { code, warnings, input: text, records, symbols }))
 }

@@ -4,7 +4,13 @@ use crate::collections::Dictionary;
 use crate::error::Span;
 use crate::ir::{Op, Symbol, Value};
 use crate::target::ModuleTarget;
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
+
+/// A change outside the function bodies.
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
 
 /// A label, instruction or debug record.
 #[derive(Clone, Copy)]
@@ -101,6 +107,9 @@ pub struct Global {
     pub uses: u32,
     /// What a call to it is, once one has been read.
     pub call: Option<Op>,
+    /// For a variable: where its type begins, and the number after its `align`.
+    pub contents: u32,
+    pub alignment: Option<Span>,
 }
 
 /// The values of the two string attributes that say what a function runs on.
@@ -128,6 +137,8 @@ pub struct Module<'a> {
     pub dxil_types: Vec<&'a str>,
     /// The attribute groups that definitions name, each with the space before it.
     pub group_uses: Vec<(u64, Span)>,
+    /// What would take back the attribute groups' promises to write memory and not read it.
+    pub lets_functions_read: Vec<Edit>,
     // The ends of the entities that new ones of each kind should follow.
     pub end_of_types: Option<u32>,
     pub end_of_functions: u32,

@@ -32,10 +32,7 @@ pub fn regroup(e: &mut Editor) -> Option<&'static str> {
             source
         };
         if in_words(from, to_width) {
-            let pair = e.cast(Op::SplitDouble, lane, Type::PAIR);
-            pieces.extend(
-                [0, 1].map(|at| e.emit(Node::new(Op::Word, Type::I32).with_imm(at), &[pair])),
-            );
+            pieces.extend(e.words_of_double(lane));
         } else {
             pieces.push(e.cast(Op::Bitcast, lane, as_integer(from)));
         }
@@ -66,7 +63,7 @@ pub fn as_integer(ty: Type) -> Type {
 }
 
 /// The `index`th integer of type `ty` in the pieces' bits. The first piece is least significant.
-fn gather(e: &mut Editor, pieces: &[Value], index: u32, ty: Type) -> Value {
+pub fn gather(e: &mut Editor, pieces: &[Value], index: u32, ty: Type) -> Value {
     let (size, width) = (e.width(e.f[pieces[0]].ty), e.width(ty));
     let (start, wide) = (index * width, carrier(size.max(width)));
     let mut bits = Value::NONE;

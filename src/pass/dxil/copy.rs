@@ -4,27 +4,42 @@ use super::bitcast::as_integer;
 use super::edit::Editor;
 use super::memory::constant_form;
 use super::place::{Place, access, index, locate};
-use crate::ir::{Node, Op, Type, Value};
+use super::words::is_too_long_to_spell;
+use crate::ir::{Kinds, Layout, Node, Op, Type, Value};
 use crate::pass::check_size;
 use alloc::vec::Vec;
 
 /// Twice DXIL's limit on group-shared memory. A longer one is left alone.
-const MAX_BYTES: u64 = 1 << 16;
+pub const MAX_BYTES: u64 = 1 << 16;
+
+/// Habits of LLVM's.
+#[derive(Clone, Copy)]
+pub struct Style {
+    /// A copy's addresses are byte offsets.
+    pub by_offset: bool,
+    /// An element that is a byte is moved as one, where otherwise whole words are.
+    pub moves_bytes: bool,
+}
 
 /// The type of each element in a range, and its offset from the start.
 type Elements = Vec<(Type, u64)>;
 
-fn bytes(ty: Type) -> u64 {
-    u64::from(ty.width() / 8) * ty.lanes().max(1) as u64
+fn bytes(e: &Editor, ty: Type) -> Option<u64> {
+    Some(Layout::new(&e.f.symbols).lane_size(ty)? * ty.lanes().max(1) as u64)
 }
 
-/// `None` if the range cuts an element, or holds one that is not plain bytes.
-fn elements(e: &Editor, place: Place, length: u64) -> Option<Elements> {
+/// `None` if the range cuts an element, or holds one that cannot be moved as it is.
+fn elements(
+    e: &Editor,
+    place: &Place,
+    length: u64,
+    can_move: &dyn Fn(Type) -> bool,
+) -> Option<Elements> {
     let (mut found, mut at) = (Elements::new(), 0);
     while at < length {
         let element = place.element(e.f, at)?;
-        let (start, size) = (element.offset.checked_sub(place.offset)?, bytes(element.ty));
-        if size == 0 || start + size > length {
+        let (start, size) = (at.checked_sub(element.within)?, bytes(e, element.ty)?);
+        if !can_move(element.ty) || start + size > length {
             return None;
         }
         found.extend((start == at).then_some((element.ty, start)));
@@ -33,8 +48,54 @@ fn elements(e: &Editor, place: Place, length: u64) -> Option<Elements> {
     Some(found)
 }
 
-/// `by_bytes` addresses a copy's elements as LLVM's own pass for this does.
-pub fn expand(e: &mut Editor, by_bytes: bool) -> Option<&'static str> {
+/// The range as i32, with smaller pieces up to a word's start and after the last whole one.
+fn in_words(start: u64, length: u64) -> Elements {
+    let (mut found, mut at) = (Elements::new(), 0);
+    while at < length {
+        let is_whole = start.wrapping_add(at).is_multiple_of(4) && length - at >= 4;
+        found.push((if is_whole { Type::I32 } else { Type::I8 }, at));
+        at += if is_whole { 4 } else { 1 };
+    }
+    found
+}
+
+/// What to move, one at a time.
+fn pieces(
+    e: &Editor,
+    places: &[Option<Place>; 2],
+    length: u64,
+    is_set: bool,
+    style: Style,
+) -> Option<Elements> {
+    let can_move = |ty: Type| match ty.width() {
+        0 => !is_set && !e.as_llvm,
+        1 => false,
+        8 => style.moves_bytes,
+        _ => true,
+    };
+    let [written, read] = places.each_ref().map(|it| {
+        elements(
+            e,
+            it.as_ref().filter(|it| e.as_llvm || !is_too_long_to_spell(e.f, it.ty))?,
+            length,
+            &can_move,
+        )
+    });
+    let shapes = || places.iter().flatten().map(|it| Layout::new(&e.f.symbols).shape(it.ty));
+    // Padding can be read only in a variable that could be held in words.
+    let hides_padding = shapes().flatten().all(|it| it.kinds.contains(Kinds::OTHER));
+    let skips_padding = (written == read || is_set) && (e.as_llvm || hides_padding);
+    let is_whole =
+        |all: &Elements| all.iter().map(|it| bytes(e, it.0)).sum::<Option<_>>() == Some(length);
+    let all = written.into_iter().chain(read).find(|all| skips_padding || is_whole(all));
+    if all.is_some() || length == 0 {
+        return Some(all.unwrap_or_default());
+    }
+    let start = places.iter().flatten().next().map_or(0, |it| it.offset as u64);
+    (shapes().all(|it| it.is_some()) && !e.as_llvm).then(|| in_words(start, length))
+}
+
+pub fn expand(e: &mut Editor, style: Style) -> Option<&'static str> {
     let name = e.f.callee(e.at)?.strip_prefix("llvm.mem")?.split('.').next()?;
     let (is_set, is_move) = (name == "set", name == "move");
     let (true, &[_, to, from, length, is_volatile]) =
@@ -47,26 +108,30 @@ pub fn expand(e: &mut Editor, by_bytes: bool) -> Option<&'static str> {
     // The pipeline reports this once the pass is over.
     check_size(e.f.value_count(), e.at).ok()?;
     let is_source = if is_set { e.f[from].ty == Type::I8 } else { e.is_opaque(from) };
-    let places = (is_source && e.is_opaque(to)).then(|| [to, from].map(|it| locate(e, it)))?;
-    let [written, read] = places.map(|place| elements(e, place?, length));
-    // Padding may be skipped only if it is padding at both ends.
-    let is_alike = written == read || is_set;
-    let is_whole = |all: &Elements| all.iter().map(|it| bytes(it.0)).sum::<u64>() == length;
-    let all = written.into_iter().chain(read).find(|all| is_alike || is_whole(all));
-    let all = all.or((length == 0).then(Vec::new))?;
+    // By the declared types, so that no function depends on what another makes of a global.
+    let declared = |it| locate(e, it).map(|it| Place { ty: it.declared, ..it });
+    let places = (is_source && e.is_opaque(to)).then(|| [to, from].map(declared))?;
+    let all = pieces(e, &places, length, is_set, style)?;
     let mut stores = Vec::new();
     for (position, &(ty, offset)) in all.iter().enumerate() {
         let at = |e: &mut Editor, op: Op, end: usize, ty: Type, offset: u64| {
             let form = Node::new(constant_form(e), Type::PTR).with_imm((!is_set).into());
-            let place = places[end].map(|it| (it, it.offset + offset));
-            // Nothing is known of a pointer from elsewhere.
-            let alignment = place.map_or(u64::from(!e.as_llvm), |it| it.1);
-            let typed = place.filter(|_| is_set || !by_bytes).and_then(|(place, wanted)| {
-                let element = place.element(e.f, offset).filter(|it| it.offset == wanted)?;
-                Some(place.address(e, &element.path, form))
+            let place = places[end].as_ref();
+            let alignment = match place {
+                _ if e.as_llvm => place.map_or(0, |it| it.offset as u64 + offset),
+                // Nothing is known of a pointer from elsewhere.
+                _ => place.map_or(1, |it| it.alignment(e.f, offset)),
+            };
+            let is_typed =
+                |it: &&Place| (is_set || !style.by_offset) && !is_too_long_to_spell(e.f, it.ty);
+            let typed = place.filter(is_typed).and_then(|place| {
+                let element = place.element(e.f, offset).filter(|it| it.within == 0)?;
+                Some(place.address(e, &element, form))
             });
-            let address =
-                typed.unwrap_or_else(|| index(e, [to, from][end], Type::I8, &[offset], form));
+            let address = typed.unwrap_or_else(|| {
+                let offset = e.f.constant(Type::I32, offset);
+                index(e, [to, from][end], Type::I8, &[offset], form)
+            });
             (access(op, ty, alignment), address)
         };
         let value = if is_set {

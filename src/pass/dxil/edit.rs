@@ -15,7 +15,16 @@ pub struct Editor<'a> {
     pub as_llvm: bool,
 }
 
-impl Editor<'_> {
+impl<'a> Editor<'a> {
+    pub fn new(
+        f: &'a mut Function,
+        order: &'a mut Vec<Value>,
+        report: &'a mut Report,
+        as_llvm: bool,
+    ) -> Self {
+        Editor { f, order, report, at: Value::NONE, as_llvm }
+    }
+
     /// For [`Editor::sweep`]: the instruction was put back as it was, which is no rewrite.
     pub const UNCHANGED: &'static str = "";
 
@@ -54,11 +63,20 @@ impl Editor<'_> {
         self.emit(Node::new(op, self.f[x].ty), &[x, y])
     }
 
-    /// Emits nothing for a shift by zero.
+    /// Emits nothing to add or shift by zero, or to shift or flip a constant.
     #[inline(never)]
     pub fn with_constant(&mut self, op: Op, x: Value, bits: u64) -> Value {
-        let constant = self.f.constant(self.f[x].ty, bits);
-        if bits == 0 && op != Op::And { x } else { self.binary(op, x, constant) }
+        let ty = self.f[x].ty;
+        match (op, self.f.bits(x)) {
+            (Op::Shl, Some(known)) => self.f.constant(ty, known << bits),
+            (Op::LShr, Some(known)) => self.f.constant(ty, known >> bits),
+            (Op::Xor, Some(known)) => self.f.constant(ty, known ^ bits),
+            _ if bits == 0 && !matches!(op, Op::And | Op::Mul) => x,
+            _ => {
+                let constant = self.f.constant(ty, bits);
+                self.binary(op, x, constant)
+            }
+        }
     }
 
     /// Emits nothing if `x` has that type.
@@ -77,6 +95,12 @@ impl Editor<'_> {
             None if self.width(ty) < self.width(self.f[x].ty) => self.cast(Op::Trunc, x, ty),
             None => self.cast(extend, x, ty),
         }
+    }
+
+    /// The low word, and the high.
+    pub fn words_of_double(&mut self, x: Value) -> [Value; 2] {
+        let pair = self.cast(Op::SplitDouble, x, Type::PAIR);
+        [0, 1].map(|at| self.emit(Node::new(Op::Word, Type::I32).with_imm(at), &[pair]))
     }
 
     /// With typed pointers, a pointer cannot be put to another use without a cast.

@@ -1,6 +1,7 @@
 //! The steps to DXIL that are a change of form, not of arithmetic.
 
 mod bitcast;
+mod check;
 mod copy;
 mod edit;
 mod memory;
@@ -8,35 +9,32 @@ mod narrow;
 mod place;
 mod select;
 mod switch;
+mod words;
 
+pub use check::{Checker, check_loops};
+pub use copy::Style;
+pub use edit::Editor;
 pub use select::{objection, select_operations};
 
 use super::{Report, tuples};
 use crate::ir::{Cfg, Function, Node, Op, Type, Value};
 use alloc::vec::Vec;
-use edit::Editor;
 
 fn has(f: &Function, op: Op) -> bool {
     f.order.iter().any(|&it| f[it].op == op)
 }
 
 /// `dxil-mem-intrinsics`.
-pub fn expand_copies(f: &mut Function, as_llvm: bool, order: &mut Vec<Value>, report: &mut Report) {
-    if has(f, Op::Call) {
-        Editor { f, order, report, at: Value::NONE, as_llvm }
-            .sweep(&mut |e| copy::expand(e, as_llvm));
+pub fn expand_copies(e: &mut Editor, style: Style) {
+    if has(e.f, Op::Call) {
+        e.sweep(&mut |e| copy::expand(e, style));
     }
 }
 
 /// The part of `dxil-legalize` that no rule can express. Most functions need none of it.
 #[inline(never)]
-pub fn legalize(
-    f: &mut Function,
-    as_llvm: bool,
-    cfg: &mut Cfg,
-    order: &mut Vec<Value>,
-    report: &mut Report,
-) {
+pub fn legalize(e: &mut Editor, cfg: &mut Cfg) {
+    let (f, as_llvm) = (&*e.f, e.as_llvm);
     let (mut seen, mut regroups) = ([false; Op::COUNT], false);
     for &value in &f.order {
         let Node { op, ty, .. } = f[value];
@@ -44,23 +42,25 @@ pub fn legalize(
         regroups |= op == Op::Bitcast && ty.lanes() != f[f.operands(value)[0]].ty.lanes();
     }
     let has = |op: Op| seen[op as usize];
-    let e = &mut Editor { f, order, report, at: Value::NONE, as_llvm };
     // For a time, LLVM expanded copies in this pass.
     if regroups || has(Op::Atomic) || as_llvm && has(Op::Call) {
         e.sweep(&mut |e| match e.f[e.at].op {
-            Op::Call if as_llvm => copy::expand(e, false),
+            Op::Call if as_llvm => copy::expand(e, Style { by_offset: false, moves_bytes: true }),
             _ => bitcast::regroup(e).or_else(|| bitcast::exchange_as_integer(e)),
         });
     }
     if regroups {
         tuples::forward_inserts(e.f, Op::InsertElement, e.order);
     }
-    if has(Op::Load) || has(Op::Store) || has(Op::Gep) || has(Op::Call) {
+    if has(Op::Load) || has(Op::Store) || has(Op::Gep) || has(Op::Alloca) {
         memory::address_by_element(e);
     }
     narrow::promote(e);
     if has(Op::Switch) && has(Op::Unreachable) {
         switch::replace_unreachable_defaults(e, cfg);
+    }
+    if has(Op::Unreachable) && !as_llvm {
+        switch::return_where_unreachable(e);
     }
     narrow_indices(e.f, e.order, e.report);
 }

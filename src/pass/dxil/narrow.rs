@@ -51,6 +51,9 @@ impl Promoter {
         if node.op != Op::Phi {
             e.order.append(&mut self.after_phis);
         }
+        if node.op == Op::Gep && !e.as_llvm {
+            return self.widen_indices(e);
+        }
         let source = e.f.operands(value).first().copied().filter(|&it| is_narrow(e, e.f[it].ty));
         if !is_narrow(e, node.ty) {
             let (result, _) = source.and_then(|_| self.compute(e))?;
@@ -71,6 +74,18 @@ impl Promoter {
         }
         let narrow = self.bridge(e, Op::Trunc, wide, node.ty);
         e.f.replace(value, narrow);
+        Some("promote")
+    }
+
+    fn widen_indices(&mut self, e: &mut Editor) -> Option<&'static str> {
+        let mut operands = e.f.operands(e.at).to_vec();
+        let (_held, indices) = operands.split_last_mut()?;
+        for index in indices {
+            if is_narrow(e, e.f[*index].ty) {
+                *index = self.widen(e, *index, Op::SExt);
+            }
+        }
+        (operands != e.f.operands(e.at)).then(|| e.replace(e.f[e.at], &operands))?;
         Some("promote")
     }
 
@@ -102,6 +117,9 @@ impl Promoter {
             ICmp if node.imm >= Predicate::Sgt as u8 => SExt,
             UDiv | URem | LShr | ZExt | UIToFP | FPToUI | ICmp | Switch => ZExt,
             Add | Sub | Mul | Shl | And | Or | Xor | Select | Phi | Trunc => ANYTHING,
+            Bitcast if !is_loose && node.ty == e.f[first].ty => {
+                return Some((self.widen(e, first, ANYTHING), ANYTHING));
+            }
             Store if is_loose => ANYTHING,
             _ => return None,
         };

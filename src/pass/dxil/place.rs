@@ -1,114 +1,235 @@
 //! Finds the variable and the element that a pointer points to, and addresses elements by type.
 
 use super::edit::Editor;
-use crate::ir::{Flags, Function, Layout, Node, Op, Type, Value};
+use crate::ir::{Flags, Function, Kinds, Layout, Node, Op, Type, Value};
 use alloc::{vec, vec::Vec};
 
-/// A constant number of bytes into an alloca or a global.
-#[derive(Clone, Copy)]
+/// No offset in DXIL has more than 32 bits, and below this no sum of them overflows.
+const MAX_OFFSET: i64 = 1 << 31;
+
+/// An integer of the program, and what it is multiplied by.
+pub type Step = (Value, i64);
+
+/// Some bytes into an alloca or a global.
+#[derive(Clone)]
 pub struct Place {
     pub root: Value,
-    /// What the root holds.
+    /// What the root holds, and what the input says that it does.
     pub ty: Type,
-    pub offset: u64,
+    pub declared: Type,
+    pub offset: i64,
+    /// The part of the offset that is not constant.
+    pub steps: Vec<Step>,
 }
 
 /// A scalar or vector within a variable.
 pub struct Element {
     pub ty: Type,
-    /// Where it begins, and the indices that lead to it.
-    pub offset: u64,
-    pub path: Vec<u64>,
+    /// How far into it, or into the padding after it, the wanted byte is.
+    pub within: u64,
+    /// The indices that lead to it, and by depth the steps to add to them.
+    path: Vec<i64>,
+    steps: Vec<(usize, Step)>,
 }
 
-/// What an alloca of a single value, or a global, holds.
+/// What an alloca of a single value holds, or what a global is declared to.
 pub fn held_type(f: &Function, root: Value) -> Option<Type> {
     match (f[root].op, f.operands(root)) {
         (Op::Alloca, &[ty]) => Some(f[ty].ty),
-        (Op::Global, _) => f.symbols.variable_type(f[root].symbol()),
+        (Op::Global, _) => Some(f.symbols.variable(f[root].symbol())?.ty),
         _ => None,
     }
 }
 
-/// Follows the pointer as it was before the running sweep. The root may have been replaced.
-pub fn locate(e: &Editor, mut pointer: Value) -> Option<Place> {
-    const LONGEST_CHAIN: usize = 32;
-    let (f, mut offset) = (&*e.f, 0i64);
-    if !e.is_opaque(pointer) {
-        return None;
-    }
-    for _ in 0..LONGEST_CHAIN {
-        let (base, step) = match (f[pointer].op, f.operands(pointer)) {
-            (Op::Gep, &[base, ref indices @ .., ty]) => (base, distance(f, f[ty].ty, indices)?),
-            (Op::Literal, _) => f.byte_offset(pointer)?,
-            _ => {
-                let root = f.resolve(pointer);
-                return Some(Place {
-                    root,
-                    ty: held_type(f, root)?,
-                    offset: offset.try_into().ok()?,
-                });
-            }
-        };
-        (pointer, offset) = (base, offset.checked_add(step)?);
-    }
-    None
+/// The base, the indices and the type of a `getelementptr`, constant or not.
+fn parts(f: &Function, pointer: Value) -> Option<(Value, &[Value], Type)> {
+    let address = match f[pointer].op {
+        Op::Gep | Op::LanePointer => pointer,
+        Op::Literal => f.literal_address(pointer)?,
+        _ => return None,
+    };
+    let &[base, ref indices @ .., ty] = f.operands(address) else { return None };
+    Some((base, indices, f[ty].ty))
 }
 
-fn distance(f: &Function, mut ty: Type, indices: &[Value]) -> Option<i64> {
-    let (mut layout, mut total) = (Layout::new(&f.symbols), 0i64);
-    for (depth, &index) in indices.iter().enumerate() {
-        let mut count = f.signed(index)?;
-        let aggregate = if depth == 0 { None } else { Some(f.symbols.aggregates.get(ty)?) };
-        let size;
-        if let Some(fields) = aggregate.filter(|it| it.length.is_none()) {
-            ((size, ty), count) = (layout.member(fields, count as u32 as usize)?, 1);
-        } else {
-            ty = aggregate.map_or(ty, |array| array.members[0]);
-            size = layout.size(ty)?;
-        }
-        total = total.checked_add(i64::try_from(size).ok()?.checked_mul(count)?)?;
+/// Whether it is a `getelementptr` over bytes, or is built on a constant that is one.
+pub fn is_in_bytes(f: &Function, pointer: Value) -> bool {
+    let is_over_bytes = |pointer| {
+        let shape = parts(f, pointer).and_then(|it| Layout::new(&f.symbols).shape(it.2));
+        shape.is_some_and(|it| it.kinds == Kinds::I8)
+    };
+    is_over_bytes(pointer)
+        || parts(f, pointer).is_some_and(|it| f[it.0].op == Op::Literal && is_over_bytes(it.0))
+}
+
+/// Follows the pointer as it was before the running sweep. The root may have been replaced.
+#[inline(never)]
+pub fn locate(e: &Editor, pointer: Value) -> Option<Place> {
+    const LONGEST_CHAIN: usize = 32;
+    let f = &*e.f;
+    // LLVM follows no constant but a byte offset, and no variable index.
+    let base = |&pointer: &Value| match (parts(f, pointer)?, f[pointer].op) {
+        ((_, _, ty), Op::Literal) if e.as_llvm && ty != Type::I8 => None,
+        ((base, ..), _) => Some(base),
+    };
+    let chain = || core::iter::successors(Some(pointer), base).take(LONGEST_CHAIN);
+    let root = f.resolve(chain().last().filter(|_| e.is_opaque(pointer))?);
+    let (held, declared) = (held_type(f, root)?, held_type(f, f.origin(root))?);
+    let is_retyped = f[root].op == Op::Global && !e.as_llvm;
+    let words = is_retyped.then(|| f.symbols.variable(f[root].symbol())?.words).flatten();
+    let mut place =
+        Place { root, ty: words.unwrap_or(held), declared, offset: 0, steps: Vec::new() };
+    for (_, indices, ty) in chain().filter_map(|it| parts(f, it)) {
+        place.advance(f, ty, indices)?;
     }
-    Some(total)
+    (place.steps.is_empty() || !e.as_llvm).then_some(place)
 }
 
 impl Place {
-    /// The element that holds the byte `skip` further on or, in padding, the one before it.
-    pub fn element(self, f: &Function, skip: u64) -> Option<Element> {
-        let (mut layout, wanted) = (Layout::new(&f.symbols), self.offset.checked_add(skip)?);
-        let mut found = Element { ty: self.ty, offset: 0, path: vec![0] };
-        layout.size(self.ty).filter(|&size| wanted < size)?;
-        while let Some(aggregate) = f.symbols.aggregates.get(found.ty) {
-            let rest = wanted - found.offset;
-            let (index, (offset, ty)) = match aggregate.length {
-                Some(length) => {
-                    let size = layout.size(aggregate.members[0])?;
-                    let index = rest.checked_div(size)?.min(length.checked_sub(1)?);
-                    (index, (index * size, aggregate.members[0]))
+    /// Adds what one `getelementptr` does.
+    fn advance(&mut self, f: &Function, mut ty: Type, indices: &[Value]) -> Option<()> {
+        let layout = Layout::new(&f.symbols);
+        for (depth, &index) in indices.iter().enumerate() {
+            let (size, count) = match f.symbols.aggregates.get(ty).filter(|_| depth > 0) {
+                Some(fields) if fields.length.is_none() => {
+                    let offset;
+                    (offset, ty) = layout.member(fields, f.bits(index)? as u32 as usize)?;
+                    (offset, Some(1))
                 }
-                None => layout.member_at(aggregate, rest)?,
+                array => {
+                    ty =
+                        array.map_or(if depth > 0 { ty.element() } else { ty }, |it| it.members[0]);
+                    (layout.size(ty)?, f.signed(index))
+                }
             };
-            (found.ty, found.offset) = (ty, found.offset + offset);
+            let size = i64::try_from(size).ok().filter(|&it| it < MAX_OFFSET)?;
+            match count {
+                Some(count) => self.offset = self.offset.checked_add(size.checked_mul(count)?)?,
+                None if f[index].ty.is_int() || f.symbols.odd_width(f[index].ty).is_some() => {
+                    self.steps.push(unscaled(f, index, size));
+                }
+                None => return None,
+            }
+        }
+        (-MAX_OFFSET..MAX_OFFSET).contains(&self.offset).then_some(())
+    }
+
+    /// The element that holds the byte `skip` further on or, in padding, the one before it.
+    /// `None` outside the variable, or if some step is not a whole number of any array's elements.
+    #[inline(never)]
+    pub fn element(&self, f: &Function, skip: u64) -> Option<Element> {
+        let (layout, mut rest) = (Layout::new(&f.symbols), self.offset + skip as i64);
+        let mut found = Element { ty: self.ty, within: 0, path: vec![0], steps: Vec::new() };
+        let mut steps = self.steps.clone();
+        if steps.is_empty() && !self.has_room_for(f, skip + 1) {
+            return None;
+        }
+        loop {
+            let is_past_start = rest != 0 || !steps.is_empty();
+            let (member, length) = match f.symbols.aggregates.get(found.ty) {
+                Some(fields) if fields.length.is_none() => {
+                    let index = layout.member_at(fields, rest.try_into().ok()?)?;
+                    let (offset, ty) = layout.member(fields, index)?;
+                    (found.ty, rest) = (ty, rest - offset as i64);
+                    found.path.push(index as i64);
+                    continue;
+                }
+                Some(array) => (array.members[0], array.length?),
+                None if found.ty.is_vector() && is_past_start => {
+                    (found.ty.element(), found.ty.lanes() as u64)
+                }
+                None => break,
+            };
+            let size = i64::try_from(layout.size(member)?).ok()?;
+            let mut index = rest.checked_div_euclid(size)?;
+            if steps.is_empty() {
+                index = index.min(i64::try_from(length).ok()? - 1);
+            }
+            steps.retain(|&(value, stride)| {
+                let step = (found.path.len(), (value, stride / size));
+                found.steps.extend((stride % size == 0).then_some(step));
+                stride % size != 0
+            });
+            (found.ty, rest) = (member, rest.checked_sub(index * size)?);
             found.path.push(index);
         }
-        Some(found)
+        found.within = rest.try_into().ok()?;
+        steps.is_empty().then_some(found)
+    }
+
+    /// Whether this many bytes from here may be within the variable.
+    pub fn has_room_for(&self, f: &Function, bytes: u64) -> bool {
+        let end = u64::try_from(self.offset).ok().map(|start| start + bytes);
+        let size = Layout::new(&f.symbols).size(self.ty);
+        size.is_some_and(|size| !self.steps.is_empty() || end.is_some_and(|end| end <= size))
+    }
+
+    /// A power of two that divides the address `skip` further on.
+    pub fn alignment(&self, f: &Function, skip: u64) -> u64 {
+        let stated = match f[self.root].op {
+            Op::Global => f.symbols.variable(f[self.root].symbol()).map_or(0, |it| it.alignment),
+            _ => f[self.root].imm,
+        };
+        let natural = || Layout::new(&f.symbols).shape(self.ty).map_or(1, |it| it.alignment);
+        let root = if stated == 0 { natural() } else { 1 << (stated - 1) };
+        let all = self.steps.iter().fold(self.offset + skip as i64, |all, it| all | it.1);
+        1 << (all as u64 | root).trailing_zeros()
     }
 
     /// The address of an element. `form` gives its flags, and whether it is an instruction.
-    pub fn address(self, e: &mut Editor, path: &[u64], form: Node) -> Value {
-        if path.len() == 1 {
+    pub fn address(&self, e: &mut Editor, element: &Element, form: Node) -> Value {
+        if element.is_whole_variable() {
             return self.root;
         }
-        index(e, self.root, self.ty, path, form)
+        let mut indices = Vec::new();
+        for (depth, &constant) in element.path.iter().enumerate() {
+            let steps = element.steps.iter().filter(|it| it.0 == depth);
+            indices.push(sum(e, constant, &mut steps.map(|it| it.1)));
+        }
+        // With the sum regrouped, one index may be negative, or lead outside on the way.
+        let form = if element.steps.is_empty() { form } else { Node::new(Op::Gep, Type::PTR) };
+        index(e, self.root, self.ty, &indices, form)
     }
 }
 
-pub fn index(e: &mut Editor, base: Value, ty: Type, path: &[u64], form: Node) -> Value {
-    let mut operands = vec![base];
-    for &index in path {
-        operands.push(e.f.constant(if index >> 31 == 0 { Type::I32 } else { Type::I64 }, index));
+impl Element {
+    pub fn is_whole_variable(&self) -> bool {
+        self.path.len() == 1
     }
-    operands.push(e.f.poison(ty));
+}
+
+/// LLVM may scale an index itself, and then count in bytes.
+fn unscaled(f: &Function, index: Value, stride: i64) -> Step {
+    let scaled = || {
+        let &[value, constant] = f.operands(index) else { return None };
+        let factor = match f[index].op {
+            Op::Shl => 1 << f.bits(constant).filter(|&it| it < 31)?,
+            Op::Mul => f.signed(constant)?,
+            _ => return None,
+        };
+        let stride = stride.checked_mul(factor).filter(|it| (0..MAX_OFFSET).contains(it))?;
+        f[index].flags.contains(Flags::NSW).then_some((value, stride))
+    };
+    scaled().unwrap_or((index, stride))
+}
+
+/// A constant and some steps, as one i32.
+#[inline(never)]
+pub fn sum(e: &mut Editor, constant: i64, steps: &mut dyn Iterator<Item = Step>) -> Value {
+    let mut total = None;
+    for (value, factor) in steps {
+        let index = e.resize(Op::SExt, value, Type::I32);
+        let term = if factor == 1 { index } else { e.with_constant(Op::Mul, index, factor as u64) };
+        total = Some(total.map_or(term, |total| e.binary(Op::Add, total, term)));
+    }
+    match total {
+        Some(total) => e.with_constant(Op::Add, total, constant as u64),
+        None => e.f.constant(Type::I32, constant as u64),
+    }
+}
+
+pub fn index(e: &mut Editor, base: Value, ty: Type, indices: &[Value], form: Node) -> Value {
+    let operands = [&[base], indices, &[e.f.poison(ty)]].concat();
     let node = form.with_type(e.f[base].ty);
     match form.op {
         Op::ConstantGep if e.f[base].op.is_constant() => e.f.derive(e.at, node, &operands),

@@ -1,7 +1,8 @@
-//! DXIL has no `unreachable`, so a switch that cannot miss gets some other default.
+//! DXIL has no `unreachable`, so a switch that cannot miss gets some other default, and any
+//! other is a return.
 
 use super::edit::Editor;
-use crate::ir::{Cfg, Op, Value};
+use crate::ir::{Cfg, Node, Op, Type, Value};
 use alloc::{vec, vec::Vec};
 
 #[inline(never)]
@@ -40,6 +41,21 @@ pub fn replace_unreachable_defaults(e: &mut Editor, cfg: &mut Cfg) {
         }
         e.replace(node, &operands);
         Some("switch-default")
+    });
+}
+
+/// One after a call to DXIL's own operations stays: that is how DXC ends a ray's shader.
+#[inline(never)]
+pub fn return_where_unreachable(e: &mut Editor) {
+    e.sweep(&mut |e| {
+        let ty = e.f.header.returns.filter(|_| e.f[e.at].op == Op::Unreachable)?;
+        if e.f.callee(*e.order.last()?).is_some_and(|name| name.starts_with("dx.op.")) {
+            return None;
+        }
+        // DXIL's validator refuses to return an undefined number.
+        let result = e.f.add(Node::new(if ty.width() > 0 { Op::Const } else { Op::Undef }, ty));
+        e.emit(Node::new(Op::Ret, Type::VOID), &[result][..usize::from(ty != Type::VOID)]);
+        Some("return")
     });
 }
 

@@ -19,6 +19,7 @@ impl Reader<'_> {
         self.seek(start + "define".len());
         let (name, returns) = self.signature(true)?;
         self.function.header.name = self.global_symbol(name);
+        self.function.header.returns = Some(returns);
         self.rest_of_header(false)?;
         let opener = self.advance();
         self.source.body = opener;
@@ -30,6 +31,7 @@ impl Reader<'_> {
             }
         }
         self.source.body.end = self.token.span.end;
+        self.function.symbols.lay_out();
         self.check_locals()
     }
 

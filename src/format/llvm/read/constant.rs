@@ -4,7 +4,7 @@ use super::{Keyword, Kind, Read, Reader, Spelling, Use, literal};
 use crate::error::{Fault, Span};
 use crate::ir::{Node, Op, Type, Value};
 use crate::pass::{OPERANDS_PER_VALUE, check_size};
-use alloc::{format, vec::Vec};
+use alloc::format;
 
 fn is_hexadecimal(word: &[u8]) -> bool {
     matches!(word, [b'u' | b's' | b'f', b'0', b'x', ..])
@@ -52,8 +52,12 @@ impl Reader<'_> {
             }
             Kind::Word if self.token.keyword == Keyword::Opcode(Op::Gep) && ty != Type::LABEL => {
                 self.advance();
-                let offset = self.expression()?;
-                return Ok(self.known_literal(start, ty, offset));
+                let (first, address) = (self.operands.len(), self.function.poison(ty));
+                let stated = self.expression()?;
+                let value = self.function.poison(stated);
+                self.operands.push(Use { value, span: self.since(self.end) });
+                self.define(address, Node::new(Op::ConstantGep, ty), first);
+                return Ok(self.known_literal(start, ty, Some((address, 0))));
             }
             Kind::Float if is_number && !ty.is_int() => self.float(ty)?,
             Kind::Global if is_foreign && !ty.is_vector() => {
@@ -174,14 +178,17 @@ impl Reader<'_> {
                 self.expect(b')')
             }
             _ if is_hexadecimal(word.as_bytes()) => Ok(()),
-            _ => self.expression().map(drop),
+            _ => {
+                let first = self.operands.len();
+                self.expression().map(|_| self.operands.truncate(first))
+            }
         }
     }
 
-    /// After its opcode: flags or a predicate, then operands in brackets. If those are
-    /// `i8`, a base and a number, gives the last two.
-    fn expression(&mut self) -> Read<Option<(Value, u64)>> {
-        let (mut is_in_bytes, mut values) = (false, Vec::new());
+    /// After its opcode: flags or a predicate, then operands in brackets, which it adds to
+    /// `self.operands`. Gives the type that stands alone among them.
+    fn expression(&mut self) -> Read<Type> {
+        let mut stated = Type::UNKNOWN;
         while self.token.kind == Kind::Word && !self.at_type() {
             let word = self.advance();
             if self.slice(word) == "inrange" {
@@ -196,14 +203,14 @@ impl Reader<'_> {
             reader.eat_word("inrange");
             let ty = reader.ty()?;
             if !reader.at(b',') && !reader.at(b')') {
-                values.push(reader.constant(ty)?);
+                let value = reader.constant(ty)?;
+                reader.operands.push(Use { value, span: reader.since(reader.end) });
             } else {
-                is_in_bytes = ty == Type::I8;
+                stated = ty;
             }
             if reader.eat_word("to") { reader.ty().map(drop) } else { Ok(()) }
         })?;
-        let (true, &[base, offset]) = (is_in_bytes, values.as_slice()) else { return Ok(None) };
-        Ok(self.function.signed(offset).map(|offset| (base, offset as u64)))
+        Ok(stated)
     }
 
     fn aggregate(&mut self) -> Read {

@@ -182,9 +182,14 @@ impl Reader<'_> {
             self.clauses()?;
         } else if self.eat_operand_comma() {
             self.expect_keyword(Keyword::Align, "'align'")?;
-            node.imm = self.count()?.checked_ilog2().map_or(0, |log| log as u8 + 1);
+            node.imm = self.alignment()?;
         }
         Ok(node)
+    }
+
+    /// The number after `align`, as a load's `imm`.
+    pub(super) fn alignment(&mut self) -> Read<u8> {
+        Ok(self.count()?.checked_ilog2().map_or(0, |log| log as u8 + 1))
     }
 
     /// `extractvalue` or `insertvalue`, which is carried unless it is on an intrinsic's result.
@@ -231,6 +236,7 @@ impl Reader<'_> {
     #[inline(never)]
     fn carried(&mut self, op: Op, opcode: &str, is_marked: bool) -> Read<Node> {
         let (mut node, mut stated) = (Node::new(op, Type::UNKNOWN), Type::VOID);
+        node.imm = u8::from(is_marked || opcode.ends_with("pad") || opcode == "catchswitch");
         match opcode {
             "getelementptr" => {
                 stated = self.ty()?;
@@ -248,7 +254,12 @@ impl Reader<'_> {
             }
             // Its operation is spelled as an opcode is.
             "atomicrmw" | "cmpxchg" => {
-                self.attributes(Self::at_type)?;
+                let words = self.attributes(Self::at_type)?;
+                let operation = self.slice(words);
+                // Such as `uinc_wrap` and `usub_sat`.
+                if operation.ends_with("nand") || operation.contains('_') {
+                    node.imm = 2;
+                }
                 self.typed_operand()?;
             }
             "catchpad" | "cleanuppad" | "catchswitch" | "catchret" | "cleanupret" => {
@@ -264,7 +275,6 @@ impl Reader<'_> {
             let value = self.function.poison(stated);
             self.operands.push(Use { value, span: self.since(self.end) });
         }
-        node.imm = u8::from(is_marked || opcode.ends_with("pad") || opcode == "catchswitch");
         if op == Op::Alloca {
             let alignment = self
                 .slice(self.since(rest))

@@ -7,6 +7,7 @@ mod attributes;
 mod body;
 mod call;
 mod constant;
+mod initializer;
 mod instruction;
 mod locals;
 mod module;

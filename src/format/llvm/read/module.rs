@@ -1,9 +1,9 @@
 //! Everything outside function bodies.
 
-use super::{Kind, Read, Reader};
+use super::{Keyword, Kind, Read, Reader};
 use crate::error::Span;
-use crate::format::llvm::source::TargetAttributes;
-use crate::ir::{Foreign, Op, Symbol};
+use crate::format::llvm::source::{Edit, TargetAttributes};
+use crate::ir::{Aggregate, Foreign, Op, Symbol, Variable};
 
 impl<'a> Reader<'a> {
     #[inline(never)]
@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
             // Only DXC writes this triple, even where a module has no pointer to show it.
             self.dialect.typed_pointers |= value == "dxil-ms-dx";
         } else if is_target {
-            self.function.symbols.data_layout = value.into();
+            self.function.symbols.set_data_layout(value);
         }
         self.note_end_of_types();
         Ok(())
@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
             let body = symbols.aggregates.get(ty).cloned();
             let named = symbols.intern_type(spelling, Foreign::Other);
             if let Some((named, body)) = named.zip(body) {
-                symbols.aggregates.entry(named, || body);
+                symbols.add_aggregate(Aggregate { ty: named, ..body });
             }
         }
         if let Some(name) = self.slice(name).strip_prefix("%dx.types.") {
@@ -135,22 +135,31 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn global(&mut self) -> Read {
         let name = self.advance();
-        let index = self.define_global(name)?.index();
+        let symbol = self.define_global(name)?;
         self.expect(b'=')?;
         let is_external = matches!(self.word(), "external" | "extern_weak");
         self.attributes(|it| matches!(it.word(), "global" | "constant" | "alias" | "ifunc"))?;
-        if self.eat_word("global") || self.eat_word("constant") {
-            let ty = self.ty()?;
-            let variables = &mut self.function.symbols.variables;
-            variables.resize(variables.len().max(index + 1), None);
-            variables[index] = Some(ty);
-            if !is_external {
-                self.constant(ty)?;
+        if !self.eat_word("global") && !self.eat_word("constant") {
+            if self.token.kind != Kind::Word {
+                return Err(self.expected("'global', 'constant' or 'alias'"));
             }
-        } else if self.token.kind != Kind::Word {
-            return Err(self.expected("'global', 'constant' or 'alias'"));
+            return self.skip_rest_of_entity();
         }
-        self.skip_rest_of_entity()
+        self.module.global(symbol).contents = self.token.span.start;
+        let mut variable = Variable { ty: self.ty()?, words: None, alignment: 0, is_external };
+        if !is_external {
+            self.constant(variable.ty)?;
+        }
+        while !self.at_end_of_entity() {
+            if self.eat_keyword(Keyword::Align) {
+                self.module.global(symbol).alignment = Some(self.token.span);
+                variable.alignment = self.alignment()?;
+            } else {
+                self.skip()?;
+            }
+        }
+        self.function.symbols.set_variable(symbol, variable);
+        Ok(())
     }
 
     #[inline(never)]
@@ -199,11 +208,22 @@ impl<'a> Reader<'a> {
         self.expect(b'=')?;
         self.expect(b'{')?;
         while !self.eat(b'}') {
+            let start = self.token.span.start;
             self.attribute(&mut found)?;
+            self.note_promise_not_to_read(self.since(start));
         }
         *self.module.attribute_groups.entry(id, || found) = found;
         self.module.end_of_attributes = Some(self.end);
         Ok(())
+    }
+
+    fn note_promise_not_to_read(&mut self, span: Span) {
+        let text = match self.slice(span).strip_prefix("memory(write") {
+            Some(rest) => ["memory(readwrite", rest].concat(),
+            None if self.slice(span) == "writeonly" => "".into(),
+            None => return,
+        };
+        self.module.lets_functions_read.push(Edit { span, text });
     }
 
     /// `shader_model` holds the id that `!dx.shaderModel` names, once that is read.

@@ -99,7 +99,7 @@ impl Reader<'_> {
         }
         let kind = self.token.kind;
         let first = self.advance();
-        let (mut known, mut length) = (Err(Foreign::Other), None);
+        let (mut known, mut length, mut lane) = (Err(Foreign::Other), None, None);
         let (is_packed, first_member) =
             (kind == Kind::Punctuation(b'<') && self.eat(b'{'), self.members.len());
         let mut member = |reader: &mut Self| reader.ty().map(|ty| reader.members.push(ty));
@@ -108,7 +108,11 @@ impl Reader<'_> {
                 self.list(b'}', &mut member)?;
                 self.expect(b'>')?;
             }
-            Kind::Punctuation(b'<') => known = self.vector()?.ok_or(Foreign::Vector),
+            Kind::Punctuation(b'<') => {
+                let (element, lanes) = self.vector()?;
+                known = lanes.map(|it| element.with_lanes(it)).ok_or(Foreign::Vector);
+                lane = lanes.is_none().then_some(element);
+            }
             Kind::Punctuation(b'[') => {
                 length = Some(self.count()?);
                 self.expect_word("x")?;
@@ -126,16 +130,19 @@ impl Reader<'_> {
         }
         self.nesting -= 1;
         let ty = known.or_else(|what| self.foreign(start, what))?;
-        if self.members.len() > first_member {
-            let members = self.members.drain(first_member..);
-            let aggregate = || Aggregate { members: members.collect(), length, is_packed };
-            self.function.symbols.aggregates.entry(ty, aggregate);
+        let symbols = &mut self.function.symbols;
+        if let Some(element) = lane {
+            symbols.wide_vectors.entry(ty, || element);
+        }
+        let members = self.members.drain(first_member..);
+        if members.len() > 0 && symbols.aggregates.get(ty).is_none() {
+            symbols.add_aggregate(Aggregate { ty, members: members.collect(), length, is_packed });
         }
         Ok(ty)
     }
 
-    /// After the `<`. `None` for a vector that cannot be taken apart.
-    fn vector(&mut self) -> Read<Option<Type>> {
+    /// After the `<`. Gives the element and, unless it cannot be taken apart, the lanes.
+    fn vector(&mut self) -> Read<(Type, Option<usize>)> {
         let is_scalable = self.eat_word("vscale");
         if is_scalable {
             self.expect_word("x")?;
@@ -148,7 +155,7 @@ impl Reader<'_> {
         }
         self.expect(b'>')?;
         let is_plain = !is_scalable && lanes <= Type::MAX_LANES as u64;
-        Ok(is_plain.then(|| element.with_lanes(lanes as usize)))
+        Ok((element, is_plain.then_some(lanes as usize)))
     }
 
     /// Address spaces, typed pointers and function types.

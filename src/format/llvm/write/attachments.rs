@@ -1,9 +1,88 @@
-//! Takes an instruction's metadata apart.
+//! Gives a new instruction as much of its origin's metadata as is still true.
 
+use super::Printer;
 use crate::format::llvm::lexer::{Kind, Lexer};
+use crate::format::llvm::source::Statement;
+use crate::ir::{Flags, Function, Op, Type, Value};
+
+impl Printer<'_> {
+    #[inline]
+    pub(super) fn attachments(&mut self, value: Value) {
+        let origin = self.subject.function.origin(value);
+        let Some(statement) = self.subject.source.statement(origin) else { return };
+        if statement.attachments != statement.span.end {
+            self.copy_attachments(value, statement);
+        }
+    }
+
+    #[inline(never)]
+    fn copy_attachments(&mut self, value: Value, statement: &Statement) {
+        let f = self.subject.function;
+        let (node, origin) = (f[value], f.origin(value));
+        let text = &self.subject.input[statement.attachments as usize..statement.span.end as usize];
+        let is_result = f.resolve(origin) == value;
+        let is_access = matches!(node.op, Op::Load | Op::Store | Op::Atomic);
+        // A widened access touches bytes of which its origin says nothing.
+        let is_widened = is_access
+            && (node.flags.contains(Flags::PRIMITIVE)
+                || f[origin].op != Op::Call && moved(f, value).width() != moved(f, origin).width());
+        let is_same = node.op == f[origin].op && !is_widened;
+        let is_same_value = is_same
+            && !node.flags.contains(Flags::SELECTED)
+            && node.ty.element() == f[origin].ty.element()
+            && (is_result || self.names.is_lane(value));
+        for (name, attachment) in split(text) {
+            let is_kept = match &name[1..] {
+                "dbg" => true,
+                "dx.precise" => node.ty != Type::VOID,
+                "DIAssignID" => matches!(node.op, Op::Alloca | Op::Store) || is_same,
+                // Of the value that it gives.
+                "range"
+                | "noundef"
+                | "nofpclass"
+                | "fpmath"
+                | "nonnull"
+                | "align"
+                | "nofree"
+                | "dereferenceable"
+                | "dereferenceable_or_null" => is_same_value,
+                // Of all the memory that it touches, and so of each part, a copy's too.
+                "alias.scope"
+                | "noalias"
+                | "noalias.addrspace"
+                | "nontemporal"
+                | "mmra"
+                | "llvm.access.group"
+                | "llvm.mem.parallel_loop_access" => is_same || is_access && !is_widened,
+                // Of its very address and size.
+                "tbaa.struct" | "invariant.group" => {
+                    is_same && is_result && moved(f, value) == moved(f, origin)
+                }
+                // Allowed on some operations only.
+                "tbaa" | "invariant.load" | "captures" | "prof" | "unpredictable" | "callees"
+                | "callee_type" | "callsite" | "memprof" | "alloc_token" | "inline_history" => {
+                    is_same && !node.flags.contains(Flags::SELECTED)
+                }
+                _ => is_same || is_result && f[origin].op != Op::Load,
+            };
+            if is_kept {
+                self.out.lit(b", ");
+                self.out.str(attachment);
+            }
+        }
+    }
+}
+
+/// The type that an instruction writes to memory, or else gives.
+fn moved(f: &Function, value: Value) -> Type {
+    match (f[value].op, f.operands(value)) {
+        (Op::Store, &[stored, _]) | (Op::Atomic, &[_, stored]) => f[stored].ty,
+        _ => f[value].ty,
+    }
+}
 
 /// For `, !dbg !5, !tbaa !7`, gives `("!dbg", "!dbg !5")` and `("!tbaa", "!tbaa !7")`.
-pub fn split(text: &str) -> impl Iterator<Item = (&str, &str)> {
+fn split(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut lexer = Lexer::new(text);
     core::iter::from_fn(move || {
         if lexer.token.kind == Kind::End {

@@ -1,7 +1,7 @@
 //! Spells the instructions that passes make.
 
 use super::{Printer, gep_keywords, push_type};
-use crate::format::llvm::{keyword::FLAG_NAMES, source::Statement};
+use crate::format::llvm::keyword::FLAG_NAMES;
 use crate::ir::{Flags, Node, Op, Predicate, Type, Value};
 
 /// The fast-math flags that LLVM 3.7 has, besides `fast`.
@@ -70,6 +70,7 @@ impl Printer<'_> {
                 }
                 self.out.number(node.imm.into());
             }
+            Op::Ret if operands.is_empty() => self.out.str("void"),
             Op::Br
             | Op::Ret
             | Op::Select
@@ -214,41 +215,6 @@ impl Printer<'_> {
             self.out.lit(b" ");
             self.out.str(FLAG_NAMES[bits.trailing_zeros() as usize]);
             bits &= bits - 1;
-        }
-    }
-
-    /// Every new instruction gets its origin's location. Other metadata goes to the lanes of
-    /// that same operation or, unless it describes the operation, to the final result.
-    #[inline]
-    fn attachments(&mut self, value: Value) {
-        let function = self.subject.function;
-        let origin = function.origin(value);
-        let Some(statement) = self.subject.source.statement(origin) else { return };
-        if statement.attachments != statement.span.end {
-            self.copy_attachments(value, statement);
-        }
-    }
-
-    #[inline(never)]
-    fn copy_attachments(&mut self, value: Value, statement: &Statement) {
-        let function = self.subject.function;
-        let origin = function.origin(value);
-        let text = &self.subject.input[statement.attachments as usize..statement.span.end as usize];
-        let is_same = function[value].op == function[origin].op;
-        let is_result = function.resolve(origin) == value && function[origin].op != Op::Load;
-        for (name, attachment) in super::attachments::split(text) {
-            let is_kept = match name {
-                "!dbg" => true,
-                "!dx.precise" => function[value].ty != Type::VOID,
-                "!fpmath" | "!range" | "!prof" | "!unpredictable" => {
-                    is_same && !function[value].flags.contains(Flags::SELECTED)
-                }
-                _ => is_same || is_result,
-            };
-            if is_kept {
-                self.out.lit(b", ");
-                self.out.str(attachment);
-            }
         }
     }
 

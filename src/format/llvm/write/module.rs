@@ -4,14 +4,9 @@ use super::{Writer, lines};
 use crate::collections::order_by;
 use crate::error::Span;
 use crate::format::llvm::lexer::start_of_code;
-use crate::format::llvm::source::Module;
+use crate::format::llvm::source::{Edit, Module};
 use crate::ir::Symbols;
 use alloc::{format, string::String, vec::Vec};
-
-struct Edit {
-    span: Span,
-    text: String,
-}
 
 impl Writer<'_> {
     /// `None` if the output is the input.
@@ -21,8 +16,8 @@ impl Writer<'_> {
         module: &mut Module,
         symbols: &mut Symbols,
         triple: Option<&str>,
+        mut edits: Vec<Edit>,
     ) -> Option<String> {
-        let mut edits = Vec::new();
         if let Some(triple) = triple.filter(|&triple| Some(triple) != module.target.triple) {
             let start = start_of_code(self.input);
             edits.push(match module.triple {

@@ -117,6 +117,11 @@ impl Names {
         self.entries[value.index()].is_placed
     }
 
+    /// Whether it is one lane of a vector of the input.
+    pub fn is_lane(&self, value: Value) -> bool {
+        self.entries[value.index()].hint != 0
+    }
+
     fn generate(&mut self, subject: &Subject, value: Value) {
         let (parent, letter, number) = match self.entries[value.index()].hint.checked_sub(1) {
             Some(hint) => {
