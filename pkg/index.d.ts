@@ -83,6 +83,8 @@ export interface Warning extends Place {
   frame: string;
 }
 
+export type SpirvWarning = Pick<Warning, 'code' | 'message'> & WordPlace;
+
 export interface LowerResult {
   code: string;
   warnings: Warning[];
@@ -93,7 +95,7 @@ export interface LowerResult {
 export interface SpirvResult {
   /** A new array, in the input's byte order. */
   code: Uint8Array;
-  warnings: (Pick<Warning, 'code' | 'message'> & WordPlace)[];
+  warnings: SpirvWarning[];
   /** Worked out when first read, by lowering again. */
   readonly rewrites: (Omit<Rewrite, keyof Place> & WordPlace)[];
 }
@@ -104,8 +106,10 @@ export interface RuleInfo {
   type: string;
   rule: string;
   accuracy: Accuracy;
-  /** The worst error, in words, such as `'exact'`. */
+  /** The worst error with correctly rounded primitives, in words, such as `'exact'`. */
   bound: string;
+  /** The same with the target's primitives at their worst. */
+  worstCaseBound: string;
   /** In instructions. */
   cost: number;
 }

@@ -1,3 +1,5 @@
+import type { SpirvWarning, Warning } from './index.js';
+
 /** A float or a signed integer; a bigint for an i64; 0 or 1 for an i1; an array for a vector. */
 export type Datum = number | bigint | (number | bigint)[];
 
@@ -14,10 +16,14 @@ export interface Sampling {
 }
 
 export interface Verification {
-  /** No rule and no function has the status `'failed'`. */
+  /** Nothing has the status `'failed'`, and if there are rewrites, some were checked. */
   ok: boolean;
+  /** One sentence: the verdict, and what was and was not checked. */
+  summary: string;
   rules: RuleReport[];
   functions: FunctionReport[];
+  /** As `lower` gives them. */
+  warnings: (Warning | SpirvWarning)[];
 }
 
 /** One rule, on one type, with one set of flags and constant operands. */
@@ -30,8 +36,10 @@ export interface RuleReport {
   flags: string;
   /** For each operand, its value if it is a constant. */
   constants: (Datum | undefined)[];
-  /** What it is held to. */
+  /** What it is held to with correctly rounded primitives. */
   bound: string;
+  /** What it is held to with the target's primitives at their worst. */
+  worstCaseBound: string;
   /** In instructions. */
   cost: number;
   status: 'passed' | 'failed' | 'skipped';
@@ -86,10 +94,12 @@ export interface Curve {
 /** A function, run before and after lowering with correctly rounded primitives. */
 export interface FunctionReport {
   name: string;
-  /** `'failed'` if it differs though all of its rules are exact. */
+  /** It `'differs'` by its inexact rules alone, and has `'failed'` if the rest change a result. */
   status: 'same' | 'differs' | 'failed' | 'skipped';
   /** Why it cannot run on its own. */
   reason: string | undefined;
+  /** Its rewrites that are no rule's, such as scalarizing. Only running it can check them. */
+  rewrites: number;
   samples: number;
   /** The largest difference. */
   worst: Witness | undefined;

@@ -26,7 +26,7 @@ async function generateBindings(wasm, folder) {
 const optimize = (wasm, flags) =>
   run(process.execPath, [join(root, 'scripts/optimize.js'), ...flags, wasm], toStderr);
 
-/** For the browser-development.js entries. */
+/** For the *-embedded.js entries. */
 function embed(wasm, module) {
   writeFileSync(module, `export default '${readFileSync(wasm, 'base64')}';\n`);
 }

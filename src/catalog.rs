@@ -19,7 +19,10 @@ pub struct RuleInfo {
     pub ty: &'static str,
     pub rule: &'static str,
     pub accuracy: Accuracy,
+    /// Given correctly rounded primitives.
     pub bound: Bound,
+    /// With the target's primitives at their worst.
+    pub worst_case_bound: Bound,
     /// Instructions in the output for one scalar, with no flags or constant operands. A loop
     /// counts once, and an operation that combines lanes is costed for three.
     pub cost: usize,
@@ -66,6 +69,7 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
                     rule: rule.name,
                     accuracy: options.accuracy,
                     bound: rule.bound,
+                    worst_case_bound: rule.worst_case(ty, &profile.legality),
                     cost: cost(&function),
                 }
             }));
@@ -78,6 +82,7 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
             rule,
             accuracy: options.accuracy,
             bound: Bound::Exact,
+            worst_case_bound: Bound::Exact,
             cost: 1,
         });
     };
@@ -108,7 +113,7 @@ fn trinary_folds(profile: &Profile, found: &mut dyn FnMut(Op, Type, &'static str
 }
 
 /// `op` on parameters, unless it is a cast, whose result's type is the instruction's to state.
-fn sample(op: Op, element: Type) -> Option<Sample> {
+pub fn sample(op: Op, element: Type) -> Option<Sample> {
     /// `is.fpclass`'s mask for a finite number, the test that shaders ask for most.
     const FINITE: u64 = 0b01_1111_1000;
     const UPWARD: u8 = 2;

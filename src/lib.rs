@@ -9,7 +9,7 @@
 //!   ret float %a
 //! }";
 //! let lowered = lower(shader, &Options { target: Some(Target::Dxil), ..Options::default() })?;
-//! assert!(lowered.code.contains("@dx.op.unary.f32(i32 17,"));
+//! assert!(lowered.code.contains("@dx.op.tertiary.f32(i32 46,"));
 //! assert_eq!(lowered.rewrites().next().map(|it| it.operation), Some("atan2"));
 //! # Ok::<(), lowerkit::Diagnostic>(())
 //! ```

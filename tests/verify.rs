@@ -4,7 +4,9 @@ mod common;
 
 use common::{targeting, test};
 use lowerkit::Datum::{Long, Nothing, Number, Vector};
-use lowerkit::{Accuracy, Code, Options, Target, Verification, evaluate, lower, verify};
+use lowerkit::{
+    Accuracy, Code, Options, RuleReport, Target, Verification, evaluate, lower, verify,
+};
 
 const MODULE: &str = "
 define float @angle(float %y, float %x) {
@@ -75,12 +77,61 @@ fn each_rule_is_measured_and_each_function_is_accounted_for() {
 fn the_worst_input_is_the_same_on_every_host_and_can_be_replayed() {
     let found = on_dxil(MODULE, Accuracy::Precise);
     let worst = found.rules[0].rounded.worst.as_ref().unwrap();
-    assert_eq!(worst.ulp, 1.4182550497353077);
+    assert_eq!(worst.ulp, 1.4097747579216957);
     let lowered = lower(MODULE, &targeting(Target::Dxil)).unwrap().code;
     assert_eq!(evaluate(&*lowered, "angle", &worst.input).unwrap(), worst.actual);
     assert_eq!(evaluate(MODULE, "angle", &worst.input).unwrap(), worst.expected);
-    // DXIL's Atan is only good to 0.0008.
-    assert!(found.rules[0].worst_case.worst.as_ref().unwrap().ulp > 1000.0);
+}
+
+#[test]
+fn the_worst_case_is_binding() {
+    let module =
+        "define float @f(float %x) { %r = call float @llvm.log.f32(float %x) ret float %r }";
+    let [precise, fast, upstream] = [Accuracy::Precise, Accuracy::Fast, Accuracy::Upstream]
+        .map(|accuracy| on_dxil(module, accuracy).rules.remove(0));
+    let worst = |it: &RuleReport| it.worst_case.worst.as_ref().unwrap().ulp;
+    assert_eq!((precise.status, &*precise.worst_case_bound), ("passed", "14 ULP"));
+    assert!(worst(&precise) > 4.0 && worst(&precise) <= 14.0);
+    // DXIL's Log is good only to 2^-21 near 1. Fast says so; upstream is held to precise's bound.
+    assert!(worst(&fast) > 1e6 && fast.worst_case_bound.ends_with("plus 5e-7 absolute"));
+    assert_eq!((fast.status, upstream.status), ("passed", "failed"));
+    assert!(upstream.rounded.failure.is_none());
+}
+
+#[test]
+fn an_inexact_rule_excuses_no_other_rewrite() {
+    let module = "
+    define float @f(i32 %a, float %turn) {
+      %byte = trunc i32 %a to i8
+      %twice = add i8 %byte, %byte
+      %wide = zext i8 %twice to i32
+      %count = uitofp i32 %wide to float
+      %angle = call float @llvm.dx.radians.f32(float %turn)
+      %r = fmul float %count, %angle
+      ret float %r
+    }
+    define float @g(float %x) { %r = call float @llvm.exp.f32(float %x) ret float %r }";
+    let statuses = |options| {
+        let found = verify(module, &options).unwrap();
+        (found.ok, found.functions.iter().map(|it| it.status).collect::<Vec<_>>())
+    };
+    let dxil = || targeting(Target::Dxil);
+    assert_eq!(statuses(dxil()), (true, vec!["same", "differs"]));
+    let expand = vec!["exp.f32".into()];
+    assert_eq!(statuses(Options { expand, ..dxil() }), (true, vec!["same", "differs"]));
+    // LLVM loses a byte's wrap-around.
+    let upstream = Options { accuracy: Accuracy::Upstream, ..dxil() };
+    assert_eq!(statuses(upstream), (false, vec!["failed", "differs"]));
+}
+
+#[test]
+fn a_signed_remainder_on_vulkan_needs_no_negative_operand() {
+    let module = "define i32 @f(i32 %a, i32 %b) { %r = srem i32 %a, %b ret i32 %r }";
+    let options = targeting(Target::Vulkan);
+    let lowered = lower(module, &options).unwrap().code;
+    assert!(!lowered.contains("srem"));
+    assert_eq!(evaluate(&*lowered, "f", &[Number(-1.0), Number(768.0)]), Ok(Number(-1.0)));
+    assert_eq!(verify(module, &options).unwrap().summary, "ok: checked 1 rule, 1 function");
 }
 
 #[test]

@@ -3,6 +3,7 @@ import { rules } from '../node.js';
 import { ENGINE_FLAGS, ENGINE_HELP, engineOptions, parseFlags } from './flags.js';
 import { print } from './output.js';
 import { formatTable } from './table.js';
+import { worstCaseBoundOf } from './verification.js';
 
 const HELP = `\
 Lists what a target lowers, with each rule's error bound and its cost in instructions.
@@ -25,6 +26,9 @@ export function rulesCommand(args) {
   if (flags.help) return print(HELP);
   const found = rules(engineOptions(flags));
   if (flags.json) return print(JSON.stringify(found, null, 2));
-  const rows = found.map((rule) => COLUMNS.map((column) => String(rule[column])));
-  print(formatTable([COLUMNS, ...rows]));
+  const rows = found.map((rule) => [
+    ...COLUMNS.map((column) => String(rule[column])),
+    worstCaseBoundOf(rule),
+  ]);
+  print(formatTable([[...COLUMNS, 'at worst'], ...rows]));
 }

@@ -52,6 +52,10 @@ function summarize(measure) {
   return [showUlp(measure.worst?.ulp ?? 0), ...wrong].join(', ');
 }
 
+/** @param {{ bound: string, worstCaseBound: string }} rule */
+export const worstCaseBoundOf = ({ bound, worstCaseBound }) =>
+  worstCaseBound === bound ? 'the same' : worstCaseBound;
+
 /** @param {RuleReport} report */
 function nameOf({ rule, type, flags, constants }) {
   const operands = constants.map((it) => (it === undefined ? '_' : show(it)));
@@ -69,27 +73,36 @@ function explainFailure(report) {
   return [`${nameOf(report)} fails with ${model} primitives:`, ...lines].join('\n');
 }
 
+const RULE_HEADINGS = [
+  'rule',
+  'status',
+  'bound',
+  'rounded',
+  'bound at worst',
+  'worst case',
+  'inputs',
+  'worst input',
+];
+
 /** @param {Verification} found */
-export function toText({ ok, rules, functions }) {
+export function toText({ summary, rules, functions }) {
   const ruleRows = rules.map((report) => {
     const { status, reason, bound, rounded, worstCase, samples, exhaustive } = report;
-    if (reason) return [nameOf(report), status, bound, '', '', '', reason];
+    if (reason) return [nameOf(report), status, bound, '', '', '', '', reason];
     const at = rounded.worst?.ulp ? showInput(rounded.worst) : '';
-    const inputs = `${exhaustive ? 'all ' : ''}${samples}`;
-    return [nameOf(report), status, bound, summarize(rounded), summarize(worstCase), inputs, at];
+    const errors = [summarize(rounded), worstCaseBoundOf(report), summarize(worstCase)];
+    return [nameOf(report), status, bound, ...errors, `${exhaustive ? 'all ' : ''}${samples}`, at];
   });
   const functionRows = functions.map(({ name, status, reason, samples, worst }) => {
     const detail = reason ?? (worst ? `${showUlp(worst.ulp)}: ${showWitness(worst)}` : '');
     return [name.replace(/\p{Cc}/gu, '?'), status, reason ? '' : String(samples), detail];
   });
-  const headings = ['rule', 'status', 'bound', 'rounded', 'worst case', 'inputs', 'worst input'];
-  const skipped = [...rules, ...functions].filter((it) => it.status === 'skipped').length;
   const parts = [
-    rules.length > 0 ? formatTable([headings, ...ruleRows]) : 'No rule was applied.',
+    rules.length > 0 ? formatTable([RULE_HEADINGS, ...ruleRows]) : 'No rule was applied.',
     functions.length > 0 &&
       formatTable([['function', 'status', 'inputs', 'detail'], ...functionRows]),
     ...rules.filter((report) => report.status === 'failed').map(explainFailure),
-    `${ok ? 'ok' : 'not ok'}${skipped > 0 ? `; ${skipped} skipped` : ''}`,
+    summary,
   ];
   return parts.filter(Boolean).join('\n\n');
 }

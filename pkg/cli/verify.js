@@ -2,7 +2,7 @@
 import { ENGINE_FLAGS, ENGINE_HELP, engineOptions, parseFlags } from './flags.js';
 import { STDIN, useInput } from './input.js';
 import { print } from './output.js';
-import { UsageError } from './report.js';
+import { show, UsageError } from './report.js';
 import { toJson, toText } from './verification.js';
 
 const HELP = `\
@@ -17,7 +17,7 @@ Options:
 ${ENGINE_HELP}
   -h, --help           print this
 
-Exits with 1 if a rule misses its bound.`;
+Exits with 1 if a check fails, or if there are rewrites and none can be checked.`;
 
 const QUIET_MS = 1000;
 
@@ -63,6 +63,7 @@ export async function verifyCommand(args) {
   );
   clear();
   if (!found) return;
+  for (const warning of found.warnings) show('warning', warning);
   print(flags.json ? toJson(found) : toText(found));
   if (!found.ok) process.exitCode = 1;
 }

@@ -47,6 +47,8 @@ struct JsRule<'a> {
     rule: &'a str,
     accuracy: &'a str,
     bound: String,
+    #[serde(rename = "worstCaseBound")]
+    worst_case_bound: String,
     cost: u32,
 }
 
@@ -126,6 +128,7 @@ pub fn rules(options: JsValue) -> Result<JsValue, JsValue> {
         rule: it.rule,
         accuracy: it.accuracy.as_str(),
         bound: it.bound.to_string(),
+        worst_case_bound: it.worst_case_bound.to_string(),
         cost: it.cost as u32,
     });
     Ok(to_js(&rows.collect::<Vec<_>>()))

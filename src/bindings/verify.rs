@@ -5,6 +5,7 @@ use super::{describe, to_js};
 use crate::error::Diagnostic;
 use crate::request::Request;
 use crate::verify::Sampling;
+use alloc::vec::Vec;
 use js_sys::{Float64Array, Function, Reflect};
 use wasm_bindgen::prelude::*;
 
@@ -12,9 +13,9 @@ pub fn typed_array<S: serde::Serializer>(values: &[f64], serializer: S) -> Resul
     serde_wasm_bindgen::preserve::serialize(&Float64Array::from(values), serializer)
 }
 
-fn observe(input: &[u8], request: &Request) -> Result<(), Diagnostic> {
+fn observe(input: &[u8], request: &Request) -> Result<Vec<Diagnostic>, Diagnostic> {
     if cfg!(feature = "wasm-wgsl") {
-        super::lower_text(input, request).map(drop)
+        super::lower_text(input, request).map(|it| it.warnings)
     } else {
         crate::format::observe(input, request)
     }
@@ -49,7 +50,12 @@ pub fn verify(input: JsValue, object: JsValue) -> Result<JsValue, JsValue> {
         &sampling,
         &mut progress,
     );
-    Ok(to_js(&found.map_err(fail)?))
+    let found = found.map_err(fail)?;
+    let filename = options.filename.as_deref();
+    let warnings: Vec<_> = found.warnings.iter().map(|it| describe(it, filename)).collect();
+    let object = to_js(&found);
+    Reflect::set(&object, &"warnings".into(), &to_js(&warnings))?;
+    Ok(object)
 }
 
 #[cfg(not(feature = "wasm-wgsl"))]

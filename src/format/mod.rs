@@ -7,8 +7,8 @@ pub mod spirv;
 pub mod wgsl;
 
 use crate::error::{Code, Diagnostic, Fault, Span};
-use crate::{Lowered, request::Request};
-use alloc::format;
+use crate::{Lowered, Options, Target, request::Request};
+use alloc::{format, vec::Vec};
 
 /// Far above any real module, and low enough that wasm's memory holds the work.
 pub const MAX_INPUT_BYTES: usize = 256 << 20;
@@ -28,8 +28,20 @@ pub fn check_input_size(bytes: usize) -> Result<(), Diagnostic> {
 }
 
 pub fn lower_text<'a>(input: &'a [u8], options: &Request) -> Result<Lowered<'a>, Diagnostic> {
+    if input.is_empty() && is_meant_for_spirv(options) {
+        let message = "the input is empty, and a SPIR-V binary is not".into();
+        return Err(
+            Fault::new(Code::Syntax, Span::default(), message).at_word(options.filename.as_deref())
+        );
+    }
     llvm::lower(as_text(input, options.filename.as_deref())?, options)
         .map_err(|error| identify::explain(error, input, identify::LLVM))
+}
+
+/// An empty file is valid LLVM IR, and is also what a shader compiler leaves when it fails.
+fn is_meant_for_spirv(options: &Options) -> bool {
+    let name = options.filename.as_deref().unwrap_or_default().to_ascii_lowercase();
+    name.ends_with(".spv") || matches!(options.target, Some(Target::Vulkan | Target::WebGpu))
 }
 
 /// The input as text, or an error that says what it is instead.
@@ -44,11 +56,11 @@ pub fn as_text<'a>(input: &'a [u8], filename: Option<&str>) -> Result<&'a str, D
     })
 }
 
-/// Lowers LLVM IR or SPIR-V for the request's observer alone.
-pub fn observe(input: &[u8], request: &Request) -> Result<(), Diagnostic> {
+/// Lowers LLVM IR or SPIR-V for the request's observer alone, and gives the warnings.
+pub fn observe(input: &[u8], request: &Request) -> Result<Vec<Diagnostic>, Diagnostic> {
     if spirv::is_binary(input) {
-        spirv::lower(input, request).map(drop)
+        spirv::lower(input, request).map(|it| it.warnings)
     } else {
-        lower_text(input, request).map(drop)
+        lower_text(input, request).map(|it| it.warnings)
     }
 }

@@ -76,13 +76,6 @@ impl Program {
     pub fn can_return(&self) -> bool {
         self.blocks.iter().any(|(_, end)| matches!(end, End::Return(_)))
     }
-
-    pub fn callees(&self) -> impl Iterator<Item = Symbol> {
-        self.steps.iter().filter_map(|step| match step {
-            Step::Call { callee, .. } => Some(*callee),
-            _ => None,
-        })
-    }
 }
 
 /// A module's functions: for each, its program, or why it has none.

@@ -1,16 +1,44 @@
-//! How primitives round: correctly, or as badly as a GPU is allowed to.
+//! How primitives round: correctly, or as badly as a target's limits allow.
 
-use super::math::{Pair, Truth, sum};
-use crate::ir::{Op, Type, float};
-use core::f64::consts::PI;
+use super::math::{Pair, Truth, sum, truth};
+use crate::ir::{Kinds, Op, Type, float};
+use crate::target::Legality;
+use crate::target::limits::{IEEE, Limits, NEAR_ONE, Tolerance};
+use alloc::vec::Vec;
+use core::f64::consts::{LOG2_10, LOG10_2};
 
-/// The default is IEEE 754 with correctly rounded functions.
-#[derive(Clone, Copy, Default, PartialEq)]
+/// One device. The default is IEEE 754 with correctly rounded functions.
+#[derive(Clone, Copy)]
 pub struct Model {
-    /// Direct3D's limits, which are the loosest that any of our GPU targets states.
-    pub is_worst_case: bool,
-    /// Narrowing to half goes toward zero.
-    pub truncates_to_half: bool,
+    pub limits: &'static Limits,
+    specials: Specials,
+    flushes: Kinds,
+    rounding: Rounding,
+    /// 1 or -1. Of two devices that differ in this, one errs upward wherever the other errs down.
+    lean: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rounding {
+    Nearest,
+    Inward,
+    Outward,
+    EitherWay,
+}
+
+/// What is computed right for a NaN, an infinity or -0.
+#[derive(Clone, Copy, PartialEq)]
+enum Specials {
+    Everything,
+    Arithmetic,
+    Nothing,
+}
+
+impl Default for Model {
+    fn default() -> Model {
+        let (flushes, rounding) = (Kinds::empty(), Rounding::Nearest);
+        Model { limits: &IEEE, specials: Specials::Everything, flushes, rounding, lean: 1.0 }
+    }
 }
 
 /// A float's value.
@@ -47,27 +75,88 @@ pub fn sticky_sum(a: f64, b: f64) -> f64 {
 }
 
 pub fn half_toward_zero(value: f64) -> u64 {
-    let nearest = encode(value, Type::F16);
-    nearest - u64::from(decode(nearest, Type::F16).abs() > value.abs())
+    Model { rounding: Rounding::Inward, ..Model::default() }.write(value, Type::F16)
 }
 
-/// 1 or -1, by a hash: which way an error falls is up to the device, but is the same each time.
-fn direction(x: f64) -> f64 {
-    1f64.copysign(f64::from_bits(x.to_bits().wrapping_mul(0x9E37_79B9_7F4A_7C15)))
+/// The distance between the floats around `value`.
+fn last_place(value: f64, ty: Type) -> f64 {
+    let binade = libm::frexp(value).1.max(2 - float::exponent_bias(ty)) - 1;
+    libm::scalbn(1.0, binade - float::fraction_bits(ty) as i32)
 }
 
-/// Moves a finite, non-zero float by whole steps, unless that would make it anything else.
-fn nudge(bits: u64, ty: Type, steps: f64) -> u64 {
-    let is_ordinary = |bits: u64| (1..float::infinity(ty)).contains(&(bits & !float::sign_bit(ty)));
-    let moved = bits.wrapping_add_signed(steps as i64);
-    if is_ordinary(bits) && is_ordinary(moved) { moved } else { bits }
+/// The float that is nearest `limit` without being further from `exact`, or else nearest `exact`.
+fn no_further_than(limit: f64, exact: f64, ty: Type) -> u64 {
+    let (bits, value) = (encode(limit, ty), decode(encode(limit, ty), ty));
+    if bits == encode(exact, ty) || !(value - exact).abs().gt(&(limit - exact).abs()) {
+        return bits;
+    }
+    if value.abs() > limit.abs() { bits - 1 } else { bits + 1 }
 }
 
 impl Model {
+    /// Devices that are as bad as the target allows, each in its own way. None if it is exact.
+    pub fn worst_cases(legality: &Legality) -> Vec<Model> {
+        use Rounding::*;
+        let limits = legality.limits;
+        let specials = match (legality.reassociates, limits.built_ins_keep_specials) {
+            (true, _) => Specials::Nothing,
+            (false, false) => Specials::Arithmetic,
+            (false, true) => Specials::Everything,
+        };
+        let ways: &[(Rounding, f64)] = match limits.rounds_to_nearest {
+            _ if limits.is_exact() => &[],
+            true => &[(Nearest, 1.0), (Nearest, -1.0)],
+            false => &[(Inward, 1.0), (Inward, -1.0), (Outward, 1.0), (EitherWay, -1.0)],
+        };
+        let device = |&(rounding, lean): &(Rounding, f64)| {
+            // Flushing would hide what rounding outward makes of an underflow.
+            let flushes = if rounding == Outward { Kinds::empty() } else { limits.flushes };
+            Model { limits, specials, flushes, rounding, lean }
+        };
+        ways.iter().map(device).collect()
+    }
+
+    /// Whether the device may give anything for `op` on a NaN or an infinity, and either zero for -0.
+    #[inline(always)]
+    pub fn mishandles_specials(self, op: Op) -> bool {
+        match self.specials {
+            Specials::Everything => false,
+            Specials::Arithmetic => op.is_intrinsic() && !matches!(op, Op::IsNan | Op::IsInf),
+            Specials::Nothing => !matches!(op, Op::Select | Op::Bitcast | Op::Freeze | Op::FNeg),
+        }
+    }
+
+    /// A device that flushes as this one does, and is otherwise exact.
+    pub fn only_flushing(self) -> Model {
+        Model { flushes: self.flushes, ..Model::default() }
+    }
+
+    /// The same device, were it to compute right with NaNs and infinities.
+    pub fn with_sound_specials(self) -> Model {
+        Model { specials: Specials::Everything, ..self }
+    }
+
+    /// The same device, were its built-ins as sound as its arithmetic.
+    pub fn with_sound_built_ins(self) -> Model {
+        match self.specials {
+            Specials::Arithmetic => self.with_sound_specials(),
+            _ => self,
+        }
+    }
+
+    /// 1 or -1, by a hash: which way an error falls is up to the device, but is the same each time.
+    pub fn direction(self, x: f64) -> f64 {
+        self.lean * 1f64.copysign(f64::from_bits(x.to_bits().wrapping_mul(0x9E37_79B9_7F4A_7C15)))
+    }
+
     #[inline(always)]
     pub fn flush(self, bits: u64, ty: Type) -> u64 {
-        let flushes = self.is_worst_case && ty == Type::F32 && bits & 0x7F80_0000 == 0;
-        if flushes { bits & 0x8000_0000 } else { bits }
+        let (sign, exponent) = match ty {
+            Type::F32 => (0x8000_0000, 0x7F80_0000),
+            Type::F64 => (1 << 63, 0x7FF << 52),
+            _ => (0x8000, 0x7C00),
+        };
+        if bits & exponent == 0 && self.flushes.contains(ty.kind()) { bits & sign } else { bits }
     }
 
     /// An operand of arithmetic.
@@ -79,55 +168,141 @@ impl Model {
     /// A result of arithmetic.
     #[inline(always)]
     pub fn write(self, value: f64, ty: Type) -> u64 {
-        self.flush(encode(value, ty), ty)
+        self.round(value, || 0.0, ty)
+    }
+
+    /// As `write`, for a result that is `value` plus what a double has `lost` of it.
+    #[inline(always)]
+    pub fn round(self, value: f64, lost: impl FnOnce() -> f64, ty: Type) -> u64 {
+        let bits = match self.rounding {
+            Rounding::Nearest => encode(value, ty),
+            _ => self.round_directed(value, lost(), ty),
+        };
+        self.flush(bits, ty)
+    }
+
+    #[inline(never)]
+    fn round_directed(self, value: f64, lost: f64, ty: Type) -> u64 {
+        let nearest = encode(value, ty);
+        let beyond = if value.is_finite() { value - decode(nearest, ty) + lost } else { lost };
+        let shortfall = beyond * 1f64.copysign(value);
+        let goes_out = self.rounding == Rounding::Outward
+            || self.rounding == Rounding::EitherWay && self.direction(value) > 0.0;
+        // Neighbours differ by one in their bits, from zero through to infinity.
+        nearest + u64::from(goes_out && shortfall > 0.0) - u64::from(!goes_out && shortfall < 0.0)
+    }
+
+    /// A double has over twice the bits of a float, so rounding to nearest twice does no harm.
+    #[inline(always)]
+    pub fn add(self, x: f64, y: f64, ty: Type) -> u64 {
+        self.round(x + y, || lost_unless_overflow(x, y, x + y, sum(x, y).1), ty)
     }
 
     #[inline(always)]
-    pub fn divide(self, x: f64, y: f64, ty: Type) -> u64 {
-        if self.is_worst_case { self.sloppy_divide(x, y, ty) } else { encode(x / y, ty) }
+    pub fn multiply(self, x: f64, y: f64, ty: Type) -> u64 {
+        let lost = || if ty == Type::F64 { libm::fma(x, y, -(x * y)) } else { 0.0 };
+        self.round(x * y, || lost_unless_overflow(x, y, x * y, lost()), ty)
     }
 
-    /// Up to 2.5 ULP off. In f32 it is x * (1/y), where the reciprocal is 1 ULP off and flushes.
+    #[inline(always)]
+    pub fn divide(self, x: f64, y: f64, ty: Type, is_afn: bool) -> u64 {
+        let is_exact = self.limits.divides_exactly.contains(ty.kind());
+        if is_exact && (!is_afn || self.limits.is_exact()) {
+            return self.write(x / y, ty);
+        }
+        self.sloppy_divide(x, y, ty)
+    }
+
     fn sloppy_divide(self, x: f64, y: f64, ty: Type) -> u64 {
-        if ty != Type::F32 {
-            return nudge(encode(x / y, ty), ty, 2.0 * direction(x + y));
+        // Past this, a reciprocal is subnormal.
+        let is_huge = y.abs() > float::power_of_two(float::exponent_bias(ty) - 1);
+        if ty == Type::F32 && self.limits.divides_by_reciprocal {
+            let rounding =
+                if self.direction(y) > 0.0 { Rounding::Outward } else { Rounding::Inward };
+            return self.multiply(
+                x,
+                self.read(Model { rounding, ..self }.write(1.0 / y, ty), ty),
+                ty,
+            );
         }
-        let (exact, nearest) = ((1.0 / y).abs(), encode(1.0 / y, ty));
-        let steps = (exact - decode(nearest, ty).abs()).signum()
-            * f64::from(u8::from(y.to_bits() << 12 != 0));
-        self.write(x * self.read(nudge(nearest, ty, steps), ty), ty)
+        if is_huge && self.limits.flushes.contains(ty.kind()) {
+            return self.multiply(x, 0f64.copysign(y), ty);
+        }
+        self.off_by(2.5, x / y, self.direction(x + y), ty)
     }
 
-    pub fn square_root(self, x: f64, ty: Type) -> u64 {
-        let (exact, nearest) = (libm::sqrt(x), encode(libm::sqrt(x), ty));
-        let error = exact - decode(nearest, ty);
-        if self.is_worst_case && error.abs() > 0.0 {
-            nudge(nearest, ty, error.signum())
-        } else {
-            nearest
+    /// Up to `units` ULP from `exact`, unless that is a zero, an infinity or a NaN.
+    fn off_by(self, units: f64, exact: f64, direction: f64, ty: Type) -> u64 {
+        let nearest = decode(encode(exact, ty), ty);
+        if nearest == 0.0 || !nearest.is_finite() {
+            return self.flush(encode(exact, ty), ty);
         }
+        // Rounding adds the last half, and a double's truth has been rounded once already.
+        let units = if ty == Type::F64 { libm::floor(units - 0.5).max(1.0) } else { units - 0.5 };
+        let size = (exact.abs() + direction * units * last_place(exact, ty)).max(0.0);
+        self.flush(encode(size.copysign(exact), ty), ty)
     }
 
-    /// A transcendental primitive's result at `x`.
-    pub fn approximate(self, op: Op, x: f64, truth: Truth, ty: Type) -> u64 {
-        const RELATIVE: f64 = float::power_of_two(-21);
-        const ABSOLUTE: f64 = 0.0008;
-        let exact = truth.nearest();
-        if !self.is_worst_case || ty == Type::F64 || exact == 0.0 || !x.is_finite() {
-            return self.write(exact, ty);
-        }
-        let off = direction(x);
-        let value = match op {
-            Op::Sin | Op::Cos if x.abs() > 100.0 * PI => off,
-            Op::Sin | Op::Cos => (exact + off * ABSOLUTE).clamp(-1.0, 1.0),
-            // Drivers compute it from e^2x, which overflows.
-            Op::Tanh if x.abs() > 44.0 => f64::NAN,
-            Op::Tan | Op::Asin | Op::Acos | Op::Atan | Op::Sinh | Op::Cosh | Op::Tanh => {
-                exact + off * ABSOLUTE
-            }
-            Op::Log2 if (0.5..=2.0).contains(&x) => exact + off * RELATIVE,
-            _ => exact * (1.0 + off * RELATIVE),
+    /// A square root or a transcendental function. `None` for any other operation.
+    pub fn built_in(self, op: Op, x: f64, y: f64, ty: Type) -> Option<u64> {
+        let exact = match op {
+            Op::Sqrt => libm::sqrt(x),
+            _ => truth(op, ty, x, y).map(Truth::nearest)?,
         };
-        self.write(value, ty)
+        let (size, off) = (x.abs(), self.direction(x));
+        // Where a specification has a table of special values, zero is in it.
+        let is_listed = x == 0.0 && (exact == 0.0 || self.limits.built_ins_keep_specials);
+        let is_special = is_listed || !x.is_finite() || !exact.is_finite();
+        let value = match (self.limits.tolerance)(op, ty) {
+            _ if is_special => exact,
+            Tolerance::Rounded => exact,
+            Tolerance::Ulp(units) => return Some(self.off_by(units, exact, off, ty)),
+            Tolerance::GrowingUlp(units) => {
+                return Some(self.off_by(units + 2.0 * size, exact, off, ty));
+            }
+            Tolerance::Absolute { reach, .. } if size > reach => f64::NAN,
+            Tolerance::Absolute { error, .. } => exact + off * error,
+            Tolerance::Logarithm { absolute, .. } if NEAR_ONE.contains(&x) => {
+                exact + off * absolute
+            }
+            Tolerance::Logarithm { relative, .. } | Tolerance::Relative(relative) => {
+                exact * (1.0 + off * relative)
+            }
+            Tolerance::Inherited { absolute } => match self.by_formula(op, x, y, ty)? {
+                value if (value - exact).abs() < absolute => exact + off * absolute,
+                value => return Some(encode(value, ty)),
+            },
+        };
+        Some(self.flush(no_further_than(value, exact, ty), ty))
     }
+
+    /// The formulas that Vulkan and WGSL let a built-in inherit its error from.
+    fn by_formula(self, op: Op, x: f64, y: f64, ty: Type) -> Option<f64> {
+        let call = |op, x, y| self.built_in(op, x, y, ty).map_or(f64::NAN, |it| decode(it, ty));
+        let of = |op, x| call(op, x, 0.0);
+        let add = |x, y| decode(self.add(x, y, ty), ty);
+        let times = |x, y| decode(self.multiply(x, y, ty), ty);
+        let over = |x, y| decode(self.divide(x, y, ty, false), ty);
+        Some(match op {
+            Op::Sqrt => over(1.0, of(Op::Rsqrt, x)),
+            Op::Pow | Op::Powi => of(Op::Exp2, times(y, of(Op::Log2, x))),
+            Op::Exp10 => of(Op::Exp2, times(x, LOG2_10)),
+            Op::Log10 => times(of(Op::Log2, x), LOG10_2),
+            Op::Tan => over(of(Op::Sin, x), of(Op::Cos, x)),
+            Op::Asin => call(Op::Atan2, x, of(Op::Sqrt, add(1.0, -times(x, x)))),
+            Op::Acos => call(Op::Atan2, of(Op::Sqrt, add(1.0, -times(x, x))), x),
+            Op::Sinh => times(add(of(Op::Exp, x), -of(Op::Exp, -x)), 0.5),
+            Op::Cosh => times(add(of(Op::Exp, x), of(Op::Exp, -x)), 0.5),
+            Op::Tanh => over(of(Op::Sinh, x), of(Op::Cosh, x)),
+            Op::Asinh => of(Op::Log, add(x, of(Op::Sqrt, add(times(x, x), 1.0)))),
+            Op::Acosh => of(Op::Log, add(x, of(Op::Sqrt, add(times(x, x), -1.0)))),
+            Op::Atanh => times(of(Op::Log, over(add(1.0, x), add(1.0, -x))), 0.5),
+            _ => return None,
+        })
+    }
+}
+
+/// Where finite doubles overflowed, the truth is nearer zero than their `result`.
+fn lost_unless_overflow(x: f64, y: f64, result: f64, lost: f64) -> f64 {
+    if result.is_infinite() && x.is_finite() && y.is_finite() { -result } else { lost }
 }

@@ -1,6 +1,5 @@
 //! What each operation means, on the bits of one lane. Poison is taken as zero.
 
-use super::math::truth;
 use super::model::{Model, decode, encode, half_toward_zero, sticky_sum};
 use crate::ir::{Op, Predicate, Type, float};
 use core::f64::consts::PI;
@@ -9,6 +8,7 @@ use core::f64::consts::PI;
 #[derive(Clone, Copy)]
 pub struct Scalar {
     pub op: Op,
+    /// For a divide, 1 if it is marked `afn`.
     pub imm: u8,
     /// The `T` of its signature.
     pub ty: Type,
@@ -44,6 +44,45 @@ impl Scalar {
     /// Inlined with a constant operation, this folds to that operation alone.
     #[inline(always)]
     pub fn apply(self, operands: [u64; 3], model: Model) -> Result<u64, Refusal> {
+        let bits = self.by_definition(operands, model)?;
+        let may_spoil = self.ty.is_float() && model.mishandles_specials(self.op);
+        Ok(if may_spoil { self.spoiled(bits, operands, model) } else { bits })
+    }
+
+    /// What a device that assumes no NaN, infinity or -0 may give in place of `bits`.
+    #[inline(never)]
+    fn spoiled(self, bits: u64, operands: [u64; 3], model: Model) -> u64 {
+        let Scalar { op, ty, result, .. } = self;
+        let slots = op.signature().map_or(&[][..], |signature| signature.operands);
+        let floats = || {
+            let typed = operands
+                .iter()
+                .zip(slots)
+                .filter_map(|(&bits, slot)| Some((bits, slot.resolve(ty)?)));
+            typed.filter(|it| it.1.is_float()).map(|(bits, ty)| decode(bits, ty))
+        };
+        // Whatever it assumes, a finite number is not infinite.
+        let is_plain_test =
+            op == Op::FCmp && floats().any(f64::is_finite) && !floats().any(f64::is_nan);
+        if floats().any(|x| !x.is_finite()) && !is_plain_test {
+            // A NaN shows wherever it goes. So does a wrong answer that is the same on no two devices.
+            return match result.is_float() {
+                true if model.direction(1.0) > 0.0 => encode(f64::NAN, result),
+                true => encode(1.0, result),
+                false => bits ^ u64::from(model.direction(1.0) > 0.0),
+            };
+        }
+        let is_zero = result.is_float() && decode(bits, result) == 0.0;
+        let meets_negative_zero = floats().any(|x| x == 0.0 && x.is_sign_negative());
+        if is_zero && meets_negative_zero && model.direction(1.0) > 0.0 {
+            bits ^ float::sign_bit(result)
+        } else {
+            bits
+        }
+    }
+
+    #[inline(always)]
+    fn by_definition(self, operands: [u64; 3], model: Model) -> Result<u64, Refusal> {
         let (Scalar { op, ty, .. }, [a, b, c]) = (self, operands);
         let (x, y) = (|| model.read(a, ty), || model.read(b, ty));
         Ok(match op {
@@ -55,15 +94,14 @@ impl Scalar {
             Op::Xor => a ^ b,
             Op::Add => a.wrapping_add(b) & ty.mask(),
             Op::Sub => a.wrapping_sub(b) & ty.mask(),
-            // A double has over twice the bits of a float, so rounding twice does no harm.
-            Op::FAdd => model.write(x() + y(), ty),
-            Op::FSub => model.write(x() - y(), ty),
-            Op::FMul => model.write(x() * y(), ty),
+            Op::FAdd => model.add(x(), y(), ty),
+            Op::FSub => model.add(x(), -y(), ty),
+            Op::FMul => model.multiply(x(), y(), ty),
             // It may be fused or not, and a rule must not count on the better of the two.
             Op::FMulAdd => {
-                model.write(decode(model.write(x() * y(), ty), ty) + model.read(c, ty), ty)
+                model.add(decode(model.multiply(x(), y(), ty), ty), model.read(c, ty), ty)
             }
-            Op::FDiv => model.divide(x(), y(), ty),
+            Op::FDiv => model.divide(x(), y(), ty, self.imm == 1),
             Op::FAbs => a & !float::sign_bit(ty),
             Op::FNeg => a ^ float::sign_bit(ty),
             Op::CopySign => a ^ (a ^ b) & float::sign_bit(ty),
@@ -90,7 +128,9 @@ impl Scalar {
     fn on_floats(self, [a, b, c]: [u64; 3], model: Model) -> Result<u64, Refusal> {
         let Scalar { op, ty, result, .. } = self;
         let [x, y, z] = [model.read(a, ty), model.read(b, ty), model.read(c, ty)];
-        let rounded = |value: f64| decode(model.write(value, ty), ty);
+        let add = |x, y| decode(model.add(x, y, ty), ty);
+        let times = |x, y| decode(model.multiply(x, y, ty), ty);
+        let constant = |value: f64| decode(encode(value, ty), ty);
         let value = match op {
             Op::IsNan => return Ok(x.is_nan().into()),
             Op::IsInf => return Ok(x.is_infinite().into()),
@@ -104,19 +144,18 @@ impl Scalar {
                 return Ok((x as i64).clamp(!most, most) as u64 & result.mask());
             }
             Op::FPTruncRound => return Ok(rounded_by(self.imm, x, result)),
-            Op::Rcp => return Ok(model.divide(1.0, x, ty)),
+            Op::Rcp => return Ok(model.divide(1.0, x, ty, false)),
             Op::IsFPClass => return Ok(b >> class(a, ty) & 1),
             Op::Sign => return Ok((i64::from(x > 0.0) - i64::from(x < 0.0)) as u32 as u64),
             Op::FPToSI => return Ok(x as i64 as u64 & result.mask()),
             Op::FPToUI => return Ok(x as u64 & result.mask()),
             Op::FPTrunc | Op::FPExt => return Ok(model.write(x, result)),
             Op::LegacyF32ToF16 => return Ok(half_toward_zero(x)),
-            Op::ToHalf | Op::ToHalfBits if model.truncates_to_half => {
+            Op::ToHalf | Op::ToHalfBits if model.limits.truncates_to_half => {
                 return Ok(half_toward_zero(x));
             }
-            Op::ToHalf | Op::ToHalfBits => return Ok(encode(x, Type::F16)),
-            Op::Sqrt => return Ok(model.square_root(x, ty)),
-            Op::FromHalf | Op::FromHalfBits => decode(a, Type::F16),
+            Op::ToHalf | Op::ToHalfBits => return Ok(model.write(x, Type::F16)),
+            Op::FromHalf | Op::FromHalfBits => model.read(a, Type::F16),
             Op::Canonicalize => x,
             Op::FRem => libm::fmod(x, y),
             Op::FMod => match libm::fmod(x, y) {
@@ -144,21 +183,20 @@ impl Scalar {
             Op::FTrunc => libm::trunc(x),
             Op::Round => libm::round(x),
             Op::RoundEven | Op::Rint | Op::NearbyInt => libm::rint(x),
-            Op::Frac => match rounded(x - libm::floor(x)) {
+            Op::Frac => match add(x, -libm::floor(x)) {
                 1.0 => return Ok(encode(1.0, ty) - 1),
                 fraction => fraction,
             },
             Op::Fma if ty == Type::F64 => libm::fma(x, y, z),
             Op::Fma => sticky_sum(x * y, z),
             Op::Ldexp => libm::scalbn(x, (b as i64).clamp(-5000, 5000) as i32),
-            Op::Lerp => x + rounded(z * rounded(y - x)),
+            Op::Lerp => add(x, times(z, add(y, -x))),
             Op::Step => f64::from(1 - u8::from(y < x)),
-            Op::Radians => x * rounded(PI / 180.0),
-            Op::Degrees => x * rounded(180.0 / PI),
+            Op::Radians => times(x, constant(PI / 180.0)),
+            Op::Degrees => times(x, constant(180.0 / PI)),
             _ => {
                 let y = if op == Op::Powi { b as i64 as f64 } else { y };
-                let truth = truth(op, ty, x, y).ok_or(Refusal::NoMeaning)?;
-                return Ok(model.approximate(op, x, truth, ty));
+                return model.built_in(op, x, y, ty).ok_or(Refusal::NoMeaning);
             }
         };
         Ok(model.write(value, ty))
@@ -177,10 +215,10 @@ impl Scalar {
         };
         let funnel = |shift: u64| (u128::from(a) << width | u128::from(b)) >> shift;
         Ok(match op {
-            Op::UDiv | Op::URem | Op::SDiv | Op::SRem if b == 0 => {
+            Op::UDiv | Op::URem | Op::SDiv | Op::SRem | Op::SMod if b == 0 => {
                 return Err(Refusal::DividesBadly);
             }
-            Op::SDiv | Op::SRem if s == !most && t == -1 && width > 1 => {
+            Op::SDiv | Op::SRem | Op::SMod if s == !most && t == -1 && width > 1 => {
                 return Err(Refusal::DividesBadly);
             }
             Op::Shl | Op::LShr | Op::AShr if b >= width.into() => 0,
@@ -189,15 +227,15 @@ impl Scalar {
             Op::URem => a % b,
             Op::SDiv => (s / t) as u64,
             Op::SRem => (s % t) as u64,
+            Op::SMod => ((i128::from(s % t) + i128::from(t)) % i128::from(t)) as u64,
             Op::Shl => a << b,
             Op::LShr => a >> b,
             Op::AShr => (s >> b) as u64,
             Op::Trunc => a,
             Op::SExt => s as u64,
-            Op::UIToFP => from_integer(a, result),
+            Op::UIToFP => from_integer(a, 1.0, result, model),
             Op::SIToFP => {
-                from_integer(s.unsigned_abs(), result)
-                    | (u64::from(s < 0) * float::sign_bit(result))
+                from_integer(s.unsigned_abs(), if s < 0 { -1.0 } else { 1.0 }, result, model)
             }
             Op::Abs => s.unsigned_abs(),
             Op::Sign => s.signum() as u64,
@@ -267,9 +305,9 @@ fn rounded_by(mode: u8, x: f64, ty: Type) -> u64 {
 }
 
 /// In one rounding.
-fn from_integer(size: u64, ty: Type) -> u64 {
-    let [high, low] = [size & !0xFFFF_FFFF, size & 0xFFFF_FFFF].map(|part| part as f64);
-    encode(if ty == Type::F64 { high + low } else { sticky_sum(high, low) }, ty)
+fn from_integer(size: u64, sign: f64, ty: Type, model: Model) -> u64 {
+    let [high, low] = [size & !0xFFFF_FFFF, size & 0xFFFF_FFFF].map(|part| sign * part as f64);
+    if ty == Type::F64 { model.add(high, low, ty) } else { model.write(sticky_sum(high, low), ty) }
 }
 
 /// The bit of `llvm.is.fpclass`'s mask that this float falls under.

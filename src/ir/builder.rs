@@ -119,6 +119,27 @@ impl Builder {
         self.legality.reassociates
     }
 
+    /// Otherwise a sum, a product or a conversion may go to either neighbour, and an overflow may
+    /// stop at the largest finite number.
+    pub fn rounds_to_nearest(&self) -> bool {
+        self.legality.limits.rounds_to_nearest
+    }
+
+    /// Whether arithmetic may take a subnormal for zero.
+    pub fn may_flush(&self, ty: Type) -> bool {
+        self.legality.limits.flushes.contains(ty.kind())
+    }
+
+    /// Whether a divide is correctly rounded.
+    pub fn divides_exactly(&self, ty: Type) -> bool {
+        self.legality.limits.divides_exactly.contains(ty.kind())
+    }
+
+    /// The error that the target's own operation may have however small its result is.
+    pub fn absolute_error(&self, op: Op, ty: Type) -> f64 {
+        (self.legality.limits.tolerance)(op, ty.element()).floor()
+    }
+
     /// Puts those of the replaced instruction's flags that are in `mask` on the float
     /// instructions that follow. They get none otherwise: a flag that holds for an operation
     /// need not hold inside its expansion.

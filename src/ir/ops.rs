@@ -238,6 +238,8 @@ operations! {
     UnpackHalf "(unpackhalf2x16)" FLOAT(Scalar(Type::I32)) -> T;
     /// The nearest half, or a zero where that is not normal, as a float.
     QuantizeToHalf "(quantizetof16)" FLOAT(T) -> T;
+    /// The remainder that has the divisor's sign: SPIR-V's `OpSMod`.
+    SMod "(smod)" INT(T, T) -> T;
     // The median of three.
     SMid3 "(smid3)" INT(T, T, T) -> T;
     UMid3 "(umid3)" INT(T, T, T) -> T;

@@ -139,8 +139,11 @@ impl<'a> Legalizer<'a> {
         }
         let is_missing = match support {
             Support::Native => return Ok(None),
-            Support::Carried if !function.is_new(value) => return Ok(None),
-            Support::Unreliable if flags.contains(Flags::PRIMITIVE) => return Ok(None),
+            Support::Carried | Support::FiniteOnly if !function.is_new(value) => return Ok(None),
+            Support::Unreliable | Support::FiniteOnly if flags.contains(Flags::PRIMITIVE) => {
+                return Ok(None);
+            }
+            Support::FiniteOnly => return Ok(Some(&rules::FINITE_SQRT)),
             Support::Approximate if flags.contains(Flags::AFN) => return Ok(None),
             Support::Approximate if mode == Accuracy::Fast => return Ok(Some(&rules::APPROXIMATE)),
             Support::PreciseOnly if mode != Accuracy::Fast => return Ok(None),

@@ -26,11 +26,11 @@ use crate::ir::{Builder, Flags, Op, Term, float::power_of_two};
 use core::f64::consts::LN_2;
 
 pub const RULES: &[Rule] = &[
-    precise_rule("asinh.precise", Op::Asinh, 3, asinh),
+    precise_rule("asinh.precise", Op::Asinh, [3, 10], asinh),
     fast_rule("asinh.fast", Op::Asinh, GRADE_BELOW, asinh),
-    precise_rule("acosh.precise", Op::Acosh, 3, acosh),
+    precise_rule("acosh.precise", Op::Acosh, [3, 10], acosh),
     fast_rule("acosh.fast", Op::Acosh, GRADE_BELOW, acosh),
-    precise_rule("atanh.precise", Op::Atanh, 3, atanh),
+    precise_rule("atanh.precise", Op::Atanh, [3, 10], atanh),
     fast_rule("atanh.fast", Op::Atanh, GRADE_BELOW, atanh),
 ];
 

@@ -20,9 +20,9 @@ use crate::ir::{Builder, Op, Term};
 use core::f64::consts::{FRAC_PI_2, PI};
 
 pub const RULES: &[Rule] = &[
-    precise_rule("asin.precise", Op::Asin, 3, asin_or_acos),
+    precise_rule("asin.precise", Op::Asin, [3, 12], asin_or_acos),
     fast_rule("asin.fast", Op::Asin, GRADE_BELOW, asin_or_acos).if_unreliable(Modes::empty()),
-    precise_rule("acos.precise", Op::Acos, 2, asin_or_acos),
+    precise_rule("acos.precise", Op::Acos, [2, 10], asin_or_acos),
     fast_rule("acos.fast", Op::Acos, GRADE_BELOW, asin_or_acos).if_unreliable(Modes::empty()),
 ];
 

@@ -13,7 +13,7 @@
 //! | fast | float, double | 5.2e-6 relative | 1.00001454 |
 
 use super::coefficients::{ATAN_COARSE, ATAN_F32, ATAN_F64, HALF_PI_F32, HALF_PI_F64};
-use super::numeric::{is_half, mad, narrow, polynomial, widen, with_sign_of};
+use super::numeric::{is_half, mad, narrow, polynomial, precise_rule, widen, with_sign_of};
 use super::{Bound, Modes, Rule};
 use crate::ir::{Builder, Flags, Kinds, Op, Term, Type};
 use core::f64::consts::FRAC_PI_2;
@@ -21,11 +21,14 @@ use core::f64::consts::FRAC_PI_2;
 /// What the fast polynomial promises.
 pub const COARSE: Bound = Bound::Relative { millionths: 6, half: 2 };
 
+const PRECISE: Rule = precise_rule("atan.precise", Op::Atan, [2, 6], precise);
+
 pub const RULES: &[Rule] = &[
-    Rule::new("atan.precise", Op::Atan, Kinds::FLOAT, Modes::PRECISE, Bound::Ulp(2), precise),
-    Rule::new("atan.fast", Op::Atan, Kinds::FLOAT, Modes::FAST, COARSE, fast),
+    PRECISE,
+    Rule::new("atan.fast", Op::Atan, Kinds::FLOAT, Modes::FAST, COARSE, fast)
+        .if_unreliable(Modes::empty()),
     // Upstream's atan2 needs an atan. On a double, LLVM reports an error.
-    Rule::new("atan.precise", Op::Atan, Kinds::F16_F32, Modes::UPSTREAM, Bound::Ulp(2), precise),
+    Rule { kinds: Kinds::F16_F32, if_missing: Modes::UPSTREAM, ..PRECISE },
 ];
 
 fn precise<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {

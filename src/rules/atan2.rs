@@ -17,17 +17,20 @@
 //! | fast | float | target's | 1.40 ULP | 5.41460998e31, 2.16483275e32 |
 //! | fast | float, double | ours | 5.2e-6 relative | -8.46317715e-30, 1.22675019e-29 |
 
-use super::numeric::{is_half, is_negative, mad, narrow, widen, with_sign_of};
+use super::numeric::{is_half, is_negative, mad, narrow, precise_rule, widen, with_sign_of};
 use super::{Bound, Modes, Rule, atan};
 use crate::ir::float::{exponent_bias, power_of_two};
-use crate::ir::{Builder, Flags, Kinds, Op, Term};
+use crate::ir::{Builder, Flags, Kinds, Op, Term, Type};
 use core::f64::consts::{FRAC_PI_2, PI};
 
 const UPSTREAM: Bound = Bound::Stated("wrong at zeros and infinities");
 
 pub const RULES: &[Rule] = &[
-    Rule::new("atan2.precise", Op::Atan2, Kinds::FLOAT, Modes::PRECISE, Bound::Ulp(2), precise),
-    Rule::new("atan2.fast", Op::Atan2, Kinds::FLOAT, Modes::FAST, atan::COARSE, fast),
+    precise_rule("atan2.precise", Op::Atan2, [2, 8], precise),
+    Rule::new("atan2.fast", Op::Atan2, Kinds::FLOAT, Modes::FAST, atan::COARSE, fast)
+        .at_worst(Bound::Relative { millionths: 7, half: 6 })
+        // Beyond that, a divisor's reciprocal may flush.
+        .resting_on(Op::Atan, power_of_two(126)),
     Rule::new("atan2.upstream", Op::Atan2, Kinds::FLOAT, Modes::UPSTREAM, UPSTREAM, upstream),
 ];
 
@@ -63,17 +66,23 @@ fn slope<'b>(b: &'b Builder, rise: Term<'b>, run: Term<'b>, assumed: Flags) -> T
         let scale = is_large.select(run.constant(0.25), power_of_two(bias / 2));
         [rise * scale, mad(b, run, scale, least_normal)]
     };
-    let slope = rise / run;
+    let mut slope = rise / run;
+    let is_float = b.result_type().element() == Type::F32;
+    if is_float && !b.divides_exactly(run.ty()) && !assumed.contains(Flags::AFN) {
+        // The divide's error could take the least normal slopes into the range that flushes.
+        let is_normal = mad(b, rise, -1.0 / least_normal, run).le(0.0);
+        slope = slope.unless(is_normal, slope.max(least_normal));
+    }
     if assumed.contains(Flags::NINF) { slope } else { slope.unless(rise.eq(run), 1.0) }
 }
 
 /// Dividing by |x| leaves y's sign on the angle, whichever sign a zero x has.
 fn fast<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let [y, x] = [operands[0], operands[1]];
-    if !b.has(Op::Atan, x.ty()) {
+    if !b.has_primitive(Op::Atan, x.ty()) {
         return by_reflection(b, operands, Flags::FAST);
     }
-    let angle = (y / x.abs()).apply(Op::Atan).unless(y.eq(0.0), 0.0);
+    let angle = (y / x.abs()).apply(Op::Atan).primitive().unless(y.eq(0.0), 0.0);
     let half_turn = y.lt(0.0).select(y.constant(-PI), PI);
     x.lt(0.0).select(half_turn - angle, angle)
 }

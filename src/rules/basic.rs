@@ -1,12 +1,14 @@
 //! Operations that are a line or two of simpler ones. All are exact, bar the first two.
 
-use super::numeric::is_negative;
+use super::numeric::{is_negative, with_top_word};
 use super::{Bound, Modes, Rule};
 use crate::ir::{Builder, Flags, Kinds, Node, Op, Predicate, Term, Type, float};
 
 /// For an operation that a target has only as an approximation, when the mode allows one.
 pub static APPROXIMATE: Rule =
-    Rule::new("afn", Op::Sin, Kinds::FLOAT, Modes::FAST, Bound::Ulp(1), afn);
+    Rule::new("afn", Op::Sin, Kinds::FLOAT, Modes::FAST, Bound::Ulp(1), afn)
+        .at_worst(Bound::Relative { millionths: 1, half: 1 })
+        .resting_on(Op::Sin, 100.0 * core::f64::consts::PI);
 
 pub(super) const fn exact(name: &'static str, op: Op, kinds: Kinds, build: super::Build) -> Rule {
     Rule::new(name, op, kinds, Modes::ALL, Bound::Exact, build)
@@ -29,7 +31,7 @@ pub const RULES: &[Rule] = &[
     // The rounding mode is always to nearest even, and a GPU raises no exceptions.
     ours("rint", Op::Rint, Kinds::FLOAT, |_, x| x[0].apply(Op::RoundEven)),
     ours("nearbyint", Op::NearbyInt, Kinds::FLOAT, |_, x| x[0].apply(Op::RoundEven)),
-    ours("fabs", Op::FAbs, Kinds::FLOAT, |b, x| copysign(b, &[x[0], x[0].constant(0)])),
+    ours("fabs", Op::FAbs, Kinds::FLOAT, fabs),
     ours("canonicalize", Op::Canonicalize, Kinds::FLOAT, |_, x| x[0] * 1.0),
     ours("minnum", Op::MinNum, Kinds::FLOAT, extremum),
     ours("maxnum", Op::MaxNum, Kinds::FLOAT, extremum),
@@ -73,6 +75,11 @@ fn extremum<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     if b.assumes(Flags::NNAN | Flags::NSZ) && b.has(native, x.ty()) {
         return x.with(native, y);
     }
+    let skips_nan = !matches!(op, Op::Minimum | Op::Maximum);
+    if skips_nan && y.as_float().is_some_and(|bound| bound.abs() >= float::power_of_two(-14)) {
+        // Beside a normal constant, neither a zero's sign nor flushing matters.
+        return if is_max { x.gt(y) } else { x.lt(y) }.select(x, y);
+    }
     let [low, high] = if is_max { [y, x] } else { [x, y] };
     let is_less = match x.ty().element() {
         _ if b.assumes(Flags::NSZ) => low.lt(high),
@@ -112,6 +119,14 @@ fn fshl<'b>(_: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 fn fshr<'b>(_: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let [shift, rest] = funnel_shifts(operands[2]);
     (operands[0] << 1 << rest) | (operands[1] >> shift)
+}
+
+fn fabs<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let x = operands[0];
+    if x.ty().element() == Type::F64 {
+        return with_top_word(b, x, &|top| top & i64::from(i32::MAX));
+    }
+    (x.to_bits() & !(float::sign_bit(x.ty()) as i64)).bitcast(x.ty())
 }
 
 /// By bits, so that subnormals and NaNs come through.

@@ -26,6 +26,12 @@ pub(super) fn resize(x: Term, element: Type) -> Term {
     if element.width() < x.ty().width() { x.trunc(element) } else { x.zext(element) }
 }
 
+/// x / 2^count, to nearest even, for a count of at least 1.
+pub(super) fn shift_to_nearest<'b>(x: Term<'b>, count: Term<'b>) -> Term<'b> {
+    let almost_half = (1i64 << (count - 1)) - 1;
+    (x + almost_half + (x >> count & 1)) >> count
+}
+
 /// `run` ones, then `run` zeros, and so on up.
 fn stripes(run: i64) -> i64 {
     (u64::MAX / ((1 << run) + 1)) as i64

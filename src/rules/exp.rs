@@ -17,26 +17,28 @@ use super::coefficients::{
     EXP2_COARSE, EXP2_F32, EXP2_F64, LN_2_F32, LN_2_F64, LOG10_2_F32, LOG10_2_F64,
 };
 use super::numeric::{
-    GRADE_BELOW, LIFT, by_type, exponent_shift, fast_rule, graded, is_rough, mad, narrow_unbounded,
-    precise_rule, widen, with_top_word,
+    GRADE_BELOW, NONE_AT_WORST, by_type, exponent_shift, fast_rule, graded, is_rough, mad,
+    narrow_unbounded, precise_rule, widen, with_top_word,
 };
 use super::{Bound, Modes, Rule};
 use crate::ir::float::{exponent_bias, power_of_two};
 use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type};
-use core::f64::consts::{LOG2_10, LOG2_E};
+use core::f64::consts::{LN_2, LOG2_10, LOG2_E};
 
 const FAST: Bound = Bound::Relative { millionths: 30, half: 11 };
 const UPSTREAM: Bound = Bound::Coarse { ulp: 65, half: 11 };
 
 pub const RULES: &[Rule] = &[
-    precise_rule("exp.precise", Op::Exp, 2, exp),
-    fast_rule("exp.fast", Op::Exp, FAST, exp),
+    precise_rule("exp.precise", Op::Exp, [2, 10], exp),
+    fast_rule("exp.fast", Op::Exp, FAST, exp)
+        .at_worst(Bound::Relative { millionths: 60, half: 64 }),
     Rule::new("exp.upstream", Op::Exp, Kinds::FLOAT, Modes::UPSTREAM, UPSTREAM, |_, x| {
         (f64::from(LOG2_E as f32) * x[0]).apply(Op::Exp2).at_call_site()
-    }),
-    precise_rule("exp2.precise", Op::Exp2, 2, exp),
+    })
+    .at_worst(NONE_AT_WORST),
+    precise_rule("exp2.precise", Op::Exp2, [2, 10], exp),
     fast_rule("exp2.fast", Op::Exp2, GRADE_BELOW, exp).if_unreliable(Modes::empty()),
-    precise_rule("exp10.precise", Op::Exp10, 3, exp),
+    precise_rule("exp10.precise", Op::Exp10, [3, 10], exp),
     fast_rule("exp10.fast", Op::Exp10, GRADE_BELOW, exp),
 ];
 
@@ -58,9 +60,11 @@ fn exp<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
         }
         if op == Op::Exp2 {
             // The target's own flushes a subnormal result, so that is made by a multiply.
-            let is_subnormal = x.lt(f64::from(1 - exponent_bias(x.ty())));
-            let lifted = is_subnormal.select(x + f64::from(LIFT), x).apply(Op::Exp2).primitive();
-            return is_subnormal.select(lifted * power_of_two(-LIFT), lifted);
+            // So is the least normal one, since only exp2(0) is sure to be exact.
+            let least = 1 - exponent_bias(x.ty());
+            let is_low = x.le(f64::from(least));
+            let lifted = is_low.select(x - f64::from(least), x).apply(Op::Exp2).primitive();
+            return is_low.select(lifted * power_of_two(least), lifted);
         }
     }
     let base = match op {
@@ -119,7 +123,12 @@ fn power<'b>(
     let steps = base.steps[by_type(x, 0, 1)];
     let f = times_log2(plus_low(steps.iter().fold(within, |r, &step| mad(b, k, -step, r))));
     if has_exp2 {
-        return f.apply(Op::Exp2).primitive() * from_exponent(b, n, x);
+        let mut near_one = f.apply(Op::Exp2).primitive();
+        if low.is_some() && x.ty().element() == Type::F32 && b.may_flush(x.ty()) {
+            // exp2's error could take the least normal powers into the range that flushes.
+            near_one = near_one.unless(f.abs().lt(power_of_two(-16)), mad(b, f, LN_2, 1.0));
+        }
+        return near_one * from_exponent(b, n, x);
     }
 
     let near_one = mad(b, f, graded(b, f, &[&EXP2_COARSE, &EXP2_F32, &EXP2_F64]), 1.0);

@@ -1,20 +1,30 @@
 //! ldexp, frexp and sqrt, which work on a float's exponent. All are correctly rounded.
 
 use super::numeric::widen;
-use super::{Rule, basic::ours, bits::resize};
+use super::{Rule, basic::ours, bits::resize, round::narrow_to_nearest};
 use crate::ir::{Builder, Kinds, Op, Predicate, Term, Type, float};
 
 pub const RULES: &[Rule] = &[
-    ours("ldexp", Op::Ldexp, Kinds::FLOAT, ldexp),
+    ours("ldexp", Op::Ldexp, Kinds::FLOAT, ldexp).rounded_by_device(),
     ours("frexp", Op::Frexp, Kinds::FLOAT, |b, x| {
         let [fraction, exponent] = frexp(b, widen(b, x[0]));
         let fraction = fraction.convert(x[0].ty());
         b.pair(if fraction.ty().width() == 16 { fraction.primitive() } else { fraction }, exponent)
     }),
     // A float has more than twice a half's bits, so it can be rounded again.
-    ours("sqrt", Op::Sqrt, Kinds::F16, |b, x| widen(b, x[0]).apply(Op::Sqrt).convert(Type::F16)),
-    ours("sqrt", Op::Sqrt, Kinds::F32_F64, sqrt),
+    ours("sqrt", Op::Sqrt, Kinds::F16, |b, x| {
+        narrow_to_nearest(b, widen(b, x[0]).apply(Op::Sqrt), Type::F16)
+    })
+    .rounded_by_device(),
+    ours("sqrt", Op::Sqrt, Kinds::F32_F64, sqrt).rounded_by_device(),
 ];
+
+/// For a step of another rule, where the target's own square root must meet no special value.
+pub static FINITE_SQRT: Rule = ours("sqrt.finite", Op::Sqrt, Kinds::FLOAT, |_, x| {
+    let is_ordinary = x[0].gt(0.0) & x[0].lt(f64::INFINITY);
+    let root = is_ordinary.select(x[0], 1.0).apply(Op::Sqrt).primitive();
+    is_ordinary.select(root, x[0].unless(x[0].lt(0.0), f64::NAN))
+});
 
 /// Where the exponent begins, in the word that holds it.
 fn exponent_shift(ty: Type) -> i64 {

@@ -3,14 +3,17 @@
 //! Both hold the result exactly as a sum of floats, and round the small part to odd, so that the
 //! last rounding acts as the only one (Boldo and Melquiond's method).
 
+use super::bits::shift_to_nearest;
 use super::exponent::{frexp, power};
 use super::numeric::widen;
 use super::{Rule, basic::ours, round::narrow_to_nearest};
 use crate::ir::{Builder, Kinds, Op, Predicate, Term, Type};
 
 /// `fast` gets the same: unfused, a product can overflow or cancel where the result does not.
-pub const RULES: &[Rule] =
-    &[ours("fma", Op::Fma, Kinds::F16, of_halves), ours("fma", Op::Fma, Kinds::F32, of_floats)];
+pub const RULES: &[Rule] = &[
+    ours("fma", Op::Fma, Kinds::F16, of_halves).rounded_by_device(),
+    ours("fma", Op::Fma, Kinds::F32, of_floats).rounded_by_device(),
+];
 
 const SIGN: i64 = 1 << 31;
 const FRACTION_BITS: i64 = 23;
@@ -76,8 +79,6 @@ fn scale<'b>(x: Term<'b>, lost: Term<'b>, exponent: Term<'b>) -> Term<'b> {
     let normal = (biased << FRACTION_BITS | fraction).unless(biased.ge(0xFF), INFINITY);
     let side = ((bits ^ lost.to_bits()).with(Op::AShr, 31) | 1).unless(lost.eq(0.0), 0);
     let wide = ((fraction | LEADING_ONE) << 2) + side;
-    let shift = (3i64 - biased).max(1).min(30);
-    let almost_half = (1i64 << (shift - 1)) - 1;
-    let subnormal = (wide + almost_half + (wide >> shift & 1)) >> shift;
+    let subnormal = shift_to_nearest(wide, (3i64 - biased).max(1).min(30));
     (biased.gt(0).select(normal, subnormal) | bits & SIGN).bitcast(Type::F32)
 }

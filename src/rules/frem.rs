@@ -110,7 +110,7 @@ fn one_step<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
 
 /// Of a number that is not negative. Without the operation, a whole number may give one less.
 fn floor<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
-    if b.has(Op::Floor, x.ty()) || x.ty().element() == Type::F32 {
+    if b.has(Op::Floor, x.ty()) || x.ty().element() == Type::F32 || !b.rounds_to_nearest() {
         return x.apply(Op::Floor);
     }
     x - 0.5 + ROUNDER - ROUNDER

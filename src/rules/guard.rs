@@ -26,9 +26,16 @@ const fn guard(name: &'static str, op: Op, modes: Modes, bound: Bound, build: Bu
     Rule::new(name, op, Kinds::F16_F32, modes, bound, build).guarding()
 }
 
+/// A driver may round a half away from a power of two, where its last place doubles.
+const CLOSE_AT_WORST: Bound = Bound::Relative { millionths: 1000, half: 3 };
+
+const fn close(name: &'static str, op: Op, modes: Modes, build: Build) -> Rule {
+    guard(name, op, modes, Bound::CloseIfNormal, build).at_worst(CLOSE_AT_WORST)
+}
+
 /// `expand` passes these by, for the software version.
 const fn around(name: &'static str, op: Op, build: Build) -> Rule {
-    Rule { if_missing: Modes::empty(), ..guard(name, op, Modes::OURS, Bound::CloseIfNormal, build) }
+    Rule { if_missing: Modes::empty(), ..close(name, op, Modes::OURS, build) }
 }
 
 const fn rounding(name: &'static str, op: Op) -> Rule {
@@ -45,14 +52,13 @@ pub const RULES: &[Rule] = &[
     around("acosh.guard", Op::Acosh, |b, x| narrow(b, acosh(b, widen(b, x[0])))),
     around("atanh.guard", Op::Atanh, |b, x| narrow(b, atanh(b, widen(b, x[0])))),
     // These serve `expand` too, since the plain rules count on primitives that round correctly.
-    guard("atan2.guard", Op::Atan2, Modes::OURS, Bound::CloseIfNormal, |b, x| {
+    close("atan2.guard", Op::Atan2, Modes::OURS, |b, x| {
         narrow(b, atan2(b, widen(b, x[0]), widen(b, x[1])))
     }),
-    guard("log.guard", Op::Log, Modes::PRECISE, Bound::CloseIfNormal, |b, x| {
-        narrow(b, log2(b, widen(b, x[0])) * LN_2)
-    }),
-    guard("pow.guard", Op::Pow, Modes::PRECISE, Bound::CloseIfNormal, |b, x| pow(b, x, false)),
-    guard("pow.guard.fast", Op::Pow, Modes::FAST, FAST_POW, |b, x| pow(b, x, true)),
+    close("log.guard", Op::Log, Modes::PRECISE, |b, x| narrow(b, log2(b, widen(b, x[0])) * LN_2)),
+    close("pow.guard", Op::Pow, Modes::PRECISE, |b, x| pow(b, x, false)),
+    guard("pow.guard.fast", Op::Pow, Modes::FAST, FAST_POW, |b, x| pow(b, x, true))
+        .at_worst(Bound::Hardware { millionths: 1000, half: 3, absolute: 0.0, reach: 1024.0 }),
     rounding("roundeven.guard", Op::RoundEven),
     rounding("trunc.guard", Op::FTrunc),
     rounding("floor.guard", Op::Floor),
@@ -208,8 +214,8 @@ fn exponent<'b>(b: &'b Builder, size: Term<'b>, y: Term<'b>) -> Term<'b> {
     if is_half(b) {
         return exponent;
     }
-    // Its error must not take a result out of range.
-    let in_range = exponent.max(-126.0).min(128.0 - power_of_two(-15));
+    // Neither its error nor the built-in's may take a result out of range.
+    let in_range = exponent.max(-126.0).min(128.0 - power_of_two(-13));
     exponent.unless((exponent - in_range).abs().lt(power_of_two(-11)), in_range)
 }
 

@@ -17,7 +17,7 @@ const fn exact(name: &'static str, op: Op, modes: Modes, build: Build) -> Rule {
 
 pub const RULES: &[Rule] = &[
     exact("frem.guard", Op::FRem, Modes::PRECISE, truncated).guarding(),
-    exact("fmod", Op::FMod, Modes::OURS, floored),
+    exact("fmod", Op::FMod, Modes::OURS, floored).rounded_by_device(),
 ];
 
 fn truncated<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {

@@ -1,12 +1,13 @@
 //! Conversions to and from f16: `fptrunc`, `fpext` and `llvm.convert.{to,from}.fp16`.
 //!
-//! Narrowing rounds in an f32 addition, which every target does to nearest even. A double first
+//! Narrowing rounds in an f32 addition, or in integers where that may go either way. A double first
 //! rounds to odd, so that there is in effect one rounding. Widening goes through f32.
 //!
 //! All are exact, also where f32 subnormals flush and the target's own conversion truncates.
 //! A NaN stays a NaN, but may lose its payload.
 
 use super::basic::{exact, ours};
+use super::bits::shift_to_nearest;
 use super::{Bound, Build, Modes, Rule};
 use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type, float::power_of_two};
 
@@ -20,8 +21,8 @@ const WIDER: Kinds = Kinds::F64.union(Kinds::OTHER);
 pub const RULES: &[Rule] = &[
     ours("f32-to-f16", Op::ToHalf, Kinds::F32, to_half).if_unreliable(Modes::PRECISE),
     ours("f32-to-f16.bits", Op::ToHalfBits, Kinds::F32, to_half_bits),
-    ours("f64-to-f16", Op::ToHalf, Kinds::F64, from_double),
-    ours("f64-to-f16.bits", Op::ToHalfBits, Kinds::F64, from_double),
+    ours("f64-to-f16", Op::ToHalf, Kinds::F64, from_double).rounded_by_device(),
+    ours("f64-to-f16.bits", Op::ToHalfBits, Kinds::F64, from_double).rounded_by_device(),
     ours("f16-to-f32", Op::FromHalf, Kinds::F32, |b, x| decode(b, x[0].to_bits())),
     ours("f16-to-f32.bits", Op::FromHalfBits, Kinds::F32, from_half_bits),
     exact("f16-to-wider", Op::FromHalf, WIDER, through_float),
@@ -89,17 +90,35 @@ fn nearest_half<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
 
 /// A float's nearest half, as an i16, with no help from a conversion.
 pub(super) fn encode<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
-    const MIN_NORMAL: i64 = (127 - 14) << 23;
+    let size = if b.rounds_to_nearest() { size_by_addition(b, x) } else { size_by_shift(b, x) };
+    (size | (x.to_bits() >> 16) & F16_SIGN).trunc(Type::I16)
+}
+
+/// The biased exponent, as a float has it, of the least normal half.
+const LEAST_EXPONENT: i64 = 127 - 14;
+
+/// In integers, which round as they are told. Each step below the normal range drops one more bit.
+fn size_by_shift<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    let size = x.to_bits() & 0x7FFF_FFFF;
+    let exponent = (size >> 23).min(LEAST_EXPONENT);
+    let rebiased = size.min(i64::from((OVERFLOW as f32).to_bits())) - ((exponent - 1) << 23);
+    let bits = shift_to_nearest(rebiased, (EXTRA_BITS + LEAST_EXPONENT - exponent).min(31));
+    if b.assumes(Flags::NNAN) { bits } else { bits.unless(size.gt(F32_EXPONENT), F16_QUIET_NAN) }
+}
+
+fn size_by_addition<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    const MIN_NORMAL: i64 = LEAST_EXPONENT << 23;
     let size = x.abs().min(OVERFLOW);
     let binade = (size.to_bits() & F32_EXPONENT).max(MIN_NORMAL);
     // Adding 2^13 times the binade leaves the rounded significand in the sum's low bits. Its
     // leading one, or a carry out of it, adds to the exponent, up to that of infinity.
     let significand = (size + (binade + (EXTRA_BITS << 23)).bitcast(Type::F32)).to_bits();
-    let mut bits = significand + ((binade - MIN_NORMAL) >> EXTRA_BITS);
-    if !b.assumes(Flags::NNAN) {
-        bits = bits.unless(x.compare(Predicate::Uno, x), F16_QUIET_NAN);
+    let bits = significand + ((binade - MIN_NORMAL) >> EXTRA_BITS);
+    if b.assumes(Flags::NNAN) {
+        bits
+    } else {
+        bits.unless(x.compare(Predicate::Uno, x), F16_QUIET_NAN)
     }
-    (bits | (x.to_bits() >> 16) & F16_SIGN).trunc(Type::I16)
 }
 
 /// Keeps the high word, with its last bit set if the low word has any. That is 21 bits rounded

@@ -27,7 +27,8 @@ pub const RULES: &[Rule] = &[
     Rule::new("fdot.upstream", Op::FDot, Kinds::FLOAT, Modes::UPSTREAM, FORMULA, |b, x| {
         llvm_dot(b, x[0], x[1])
     }),
-    Rule::new("normalize", Op::Normalize, Kinds::FLOAT, Modes::OURS, FORMULA, normalize),
+    Rule::new("normalize", Op::Normalize, Kinds::FLOAT, Modes::OURS, FORMULA, normalize)
+        .at_worst(Bound::Ulp(12)),
     Rule::new(
         "normalize.upstream",
         Op::Normalize,
@@ -43,7 +44,8 @@ pub const RULES: &[Rule] = &[
     formula("frac", Op::Frac, frac).needing(Op::Floor),
     Rule::new("rsqrt", Op::Rsqrt, Kinds::FLOAT, Modes::OURS, Bound::Ulp(2), |_, x| {
         1.0 / x[0].apply(Op::Sqrt)
-    }),
+    })
+    .at_worst(Bound::Ulp(12)),
     beyond_llvm("dot2", Op::Dot2, scalar_dot),
     beyond_llvm("dot3", Op::Dot3, scalar_dot),
     beyond_llvm("dot4", Op::Dot4, scalar_dot),

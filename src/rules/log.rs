@@ -18,31 +18,37 @@ use super::coefficients::{
     LOG2_LINEAR_F32, LOG2_LINEAR_F64, LOG2_TAIL_F32, LOG2_TAIL_F64,
 };
 use super::numeric::{
-    GRADE_BELOW, LIFT, by_type, exponent_shift, fast_rule, graded, is_half, is_rough, mad, narrow,
-    polynomial, precise_rule, quotient, top_word, widen, with_top_word,
+    GRADE_BELOW, LIFT, NONE_AT_WORST, by_type, exponent_shift, fast_rule, graded, is_half,
+    is_rough, mad, narrow, polynomial, precise_rule, quotient, top_word, widen, with_top_word,
 };
 use super::wide::{Wide, excess};
 use super::{Bound, Build, Modes, Rule};
 use crate::ir::float::{exponent_bias, power_of_two};
 use crate::ir::{Builder, Flags, Kinds, Op, Term, Type};
 use core::f32::consts as single;
-use core::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG10_2};
+use core::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG10_2, SQRT_2};
 
 const fn llvms(name: &'static str, op: Op, build: Build) -> Rule {
-    Rule::new(name, op, Kinds::FLOAT, Modes::UPSTREAM, Bound::Ulp(4), build)
+    Rule::new(name, op, Kinds::FLOAT, Modes::UPSTREAM, Bound::Ulp(4), build).at_worst(NONE_AT_WORST)
 }
 
+const fn fast(name: &'static str, op: Op) -> Rule {
+    fast_rule(name, op, GRADE_BELOW, log).resting_on(Op::Log2, f64::INFINITY)
+}
+
+const LOG2: Rule = precise_rule("log2.precise", Op::Log2, [3, 14], log);
+
 pub const RULES: &[Rule] = &[
-    precise_rule("log.precise", Op::Log, 3, log),
-    fast_rule("log.fast", Op::Log, GRADE_BELOW, log),
+    precise_rule("log.precise", Op::Log, [3, 14], log),
+    fast("log.fast", Op::Log),
     llvms("log.upstream", Op::Log, |_, x| upstream(x[0], single::LN_2)),
-    precise_rule("log10.precise", Op::Log10, 3, log),
-    fast_rule("log10.fast", Op::Log10, GRADE_BELOW, log),
+    precise_rule("log10.precise", Op::Log10, [3, 14], log),
+    fast("log10.fast", Op::Log10),
     llvms("log10.upstream", Op::Log10, |_, x| upstream(x[0], single::LN_2 / single::LN_10)),
-    precise_rule("log2.precise", Op::Log2, 3, log),
-    fast_rule("log2.fast", Op::Log2, GRADE_BELOW, log).if_unreliable(Modes::empty()),
+    LOG2,
+    fast("log2.fast", Op::Log2).if_unreliable(Modes::empty()),
     // Upstream's sequences need a log2. On a double, LLVM reports an error.
-    Rule::new("log2.precise", Op::Log2, Kinds::F16_F32, Modes::UPSTREAM, Bound::Ulp(3), log),
+    Rule { kinds: Kinds::F16_F32, if_missing: Modes::UPSTREAM, ..LOG2 },
 ];
 
 fn upstream(x: Term, factor: f32) -> Term {
@@ -56,7 +62,9 @@ fn log<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
         _ => 1.0,
     };
     let x = operands[0];
-    let x = if b.has(Op::Log2, x.ty()) { x } else { widen(b, x) };
+    // The least logarithm of a half is about 2^-11.
+    let is_fine = b.has(Op::Log2, x.ty()) && b.absolute_error(Op::Log2, x.ty()) < power_of_two(-20);
+    let x = if is_fine { x } else { widen(b, x) };
     narrow(b, scaled_log2(b, x, factor, b.assumed()))
 }
 
@@ -71,9 +79,10 @@ fn approximation(b: &Builder, ty: Type) -> Option<&'static str> {
     b.approximate_log2().filter(|_| is_enough && ty.element() == Type::F32)
 }
 
-/// Whether [`scaled_log2`] rests on an operation of the target's.
-pub fn is_primitive(b: &Builder, ty: Type) -> bool {
-    b.has_primitive(Op::Log2, ty) || approximation(b, ty).is_some()
+/// Whether a log2 of the target's serves here, and has only an absolute bound near 1.
+pub fn is_coarse_near_one(b: &Builder, ty: Type) -> bool {
+    let is_primitive = b.has_primitive(Op::Log2, ty) || approximation(b, ty).is_some();
+    is_primitive && b.absolute_error(Op::Log2, ty) > 0.0
 }
 
 /// log2(x)·factor. x is a half only if the target has a log2 for it.
@@ -88,7 +97,14 @@ pub fn scaled_log2<'b>(b: &'b Builder, x: Term<'b>, factor: f64, assumed: Flags)
         }
         let [lifted, is_subnormal] = lift(x);
         let offset = is_subnormal.select(x.constant(-f64::from(LIFT) * factor), 0.0);
-        return mad(b, lifted.apply(Op::Log2).primitive(), factor, offset);
+        let far = mad(b, lifted.apply(Op::Log2).primitive(), factor, offset);
+        if !is_coarse_near_one(b, x.ty()) {
+            return far;
+        }
+        let [middle, radius] = [SQRT_2 + FRAC_1_SQRT_2, SQRT_2 - FRAC_1_SQRT_2].map(|it| it / 2.0);
+        let f = x - 1.0;
+        let near = scaled(f * polynomial(b, f, &LOG2_F32));
+        return far.unless((x - middle).abs().lt(radius), near);
     }
     let [k, f] = split(b, x);
     let finite = if x.ty().element() == Type::F64 {

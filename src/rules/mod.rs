@@ -9,6 +9,7 @@ mod atan;
 mod atan2;
 mod basic;
 mod bits;
+mod bound;
 mod classify;
 mod coefficients;
 mod exp;
@@ -28,16 +29,19 @@ mod quadrant;
 mod reduce;
 mod round;
 mod sinh;
+mod srem;
 mod tanh;
 mod trig;
 mod trinary;
 mod wide;
 
 pub use basic::APPROXIMATE;
+pub use bound::Bound;
+pub use exponent::FINITE_SQRT;
 
 use crate::ir::{Builder, Kinds, Op, Term, Type};
 use crate::options::Accuracy;
-use core::fmt;
+use crate::target::{Legality, Support};
 
 pub const FAMILIES: &[&[Rule]] = &[
     // First, since where a guard applies it displaces the plain rule.
@@ -63,6 +67,7 @@ pub const FAMILIES: &[&[Rule]] = &[
     overflow::RULES,
     reduce::RULES,
     round::RULES,
+    srem::RULES,
     trinary::RULES,
     packing::RULES,
     trig::RULES,
@@ -83,7 +88,14 @@ pub struct Rule {
     pub needs: Option<Op>,
     /// It serves only a target that reassociates.
     pub is_guard: bool,
+    /// Given correctly rounded primitives.
     pub bound: Bound,
+    /// With any target's primitives at their worst, before the two below add to it.
+    at_worst: Bound,
+    /// It takes on this primitive's absolute error, and then holds for a last operand up to this size.
+    rests_on: Option<(Op, f64)>,
+    /// Its result is rounded by the device.
+    is_rounded: bool,
     pub build: Build,
 }
 
@@ -107,6 +119,9 @@ impl Rule {
             needs: None,
             is_guard: false,
             bound,
+            at_worst: bound,
+            rests_on: None,
+            is_rounded: false,
             build,
         }
     }
@@ -122,6 +137,39 @@ impl Rule {
     pub const fn needing(self, op: Op) -> Rule {
         Rule { needs: Some(op), ..self }
     }
+
+    /// Without this, the rule's own bound must hold at worst too.
+    pub const fn at_worst(self, bound: Bound) -> Rule {
+        Rule { at_worst: bound, ..self }
+    }
+
+    pub const fn resting_on(self, primitive: Op, reach: f64) -> Rule {
+        Rule { rests_on: Some((primitive, reach)), ..self }
+    }
+
+    pub const fn rounded_by_device(self) -> Rule {
+        Rule { is_rounded: true, ..self }
+    }
+
+    /// What it promises on `ty`, with this target's primitives at their worst.
+    pub fn worst_case(&self, ty: Type, legality: &Legality) -> Bound {
+        let limits = legality.limits;
+        let is_there = |op| {
+            !matches!(legality.support(op, ty), Support::Missing | Support::Carried)
+                || op == Op::Log2 && legality.approximate_log2.is_some() && ty != Type::F64
+        };
+        let inherited = self.rests_on.filter(|&(op, _)| is_there(op));
+        let inherited =
+            inherited.map(|(op, reach)| ((limits.tolerance)(op, Type::F32).floor(), reach));
+        match (self.at_worst, inherited) {
+            _ if limits.is_exact() => self.bound,
+            _ if self.is_rounded && !limits.rounds_to_nearest => Bound::EitherNeighbour,
+            (Bound::Relative { millionths, half }, Some((absolute, reach))) if absolute > 0.0 => {
+                Bound::Hardware { millionths, half, absolute, reach }
+            }
+            (bound, _) => bound,
+        }
+    }
 }
 
 bitflags::bitflags! {
@@ -133,59 +181,6 @@ bitflags::bitflags! {
         const UPSTREAM = 1 << Accuracy::Upstream as u8;
         const OURS = Self::PRECISE.bits() | Self::FAST.bits();
         const ALL = Self::OURS.bits() | Self::UPSTREAM.bits();
-    }
-}
-
-/// What a rule promises, given correctly rounded primitives.
-#[derive(Clone, Copy, PartialEq, Debug)]
-#[non_exhaustive]
-pub enum Bound {
-    Exact,
-    /// Within this many units in the last place, with NaNs, infinities and zeros right.
-    Ulp(u32),
-    /// As `Ulp`, with a limit of its own for a half.
-    Coarse {
-        ulp: u32,
-        half: u32,
-    },
-    /// Within this many millionths of the result; for a half, within `half` ULP.
-    Relative {
-        millionths: u32,
-        half: u32,
-    },
-    /// Correctly rounded wherever the inputs and the true result are zero or normal. The sign of
-    /// a zero result is not promised.
-    ExactIfNormal,
-    /// Within 1e-3 of the result, or for a half 2 ULP, wherever the inputs and the true result
-    /// are zero or normal. The sign of a zero result is not promised.
-    CloseIfNormal,
-    /// Fast `frem`'s: exact on small whole numbers, and otherwise in range.
-    InRange,
-    /// The operation is defined by a formula that rounds at each step, and this is that formula.
-    Formula,
-    /// A fault of upstream's, in words. `verify` holds such a rule to the `precise` promise.
-    Stated(&'static str),
-}
-
-impl fmt::Display for Bound {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Bound::Exact => formatter.write_str("exact"),
-            Bound::Ulp(units) => write!(formatter, "{units} ULP"),
-            Bound::Coarse { ulp, half } => write!(formatter, "{ulp} ULP; half: {half} ULP"),
-            Bound::Relative { millionths, half } => {
-                write!(formatter, "{millionths}e-6 relative; half: {half} ULP")
-            }
-            Bound::ExactIfNormal => formatter.write_str("exact on normal numbers"),
-            Bound::CloseIfNormal => {
-                formatter.write_str("1e-3 relative on normal numbers; half: 2 ULP")
-            }
-            Bound::InRange => formatter.write_str(
-                "exact on whole numbers up to 2^20; else from zero to abs(b), on a's side",
-            ),
-            Bound::Formula => formatter.write_str("its formula, rounded at each step"),
-            Bound::Stated(promise) => formatter.write_str(promise),
-        }
     }
 }
 

@@ -1,20 +1,28 @@
 //! Steps that the transcendental rules share.
 
 use super::{Bound, Build, Modes, Rule};
-use crate::ir::float::fraction_bits;
+use crate::ir::float::{fraction_bits, from_bits, infinity};
 use crate::ir::{Builder, Flags, Kinds, Node, Op, Operand, Term, Type};
 
 /// What a polynomial of the grade below promises: see [`graded`].
 pub const GRADE_BELOW: Bound = Bound::Relative { millionths: 30, half: 2 };
 
-/// The precise rule of a libm function.
-pub const fn precise_rule(name: &'static str, op: Op, ulp: u32, build: Build) -> Rule {
-    Rule::new(name, op, Kinds::FLOAT, Modes::PRECISE, Bound::Ulp(ulp), build)
+/// With room for Vulkan's exp2, which may be 259 ULP off.
+const GRADE_BELOW_AT_WORST: Bound = Bound::Relative { millionths: 60, half: 3 };
+
+/// The precise rule of a libm function. `ulp` is its bound with correctly rounded primitives, and
+/// then at their worst.
+pub const fn precise_rule(name: &'static str, op: Op, ulp: [u32; 2], build: Build) -> Rule {
+    Rule::new(name, op, Kinds::FLOAT, Modes::PRECISE, Bound::Ulp(ulp[0]), build)
+        .at_worst(Bound::Ulp(ulp[1]))
 }
+
+/// For a sequence of upstream's that is as good as the primitives under it.
+pub const NONE_AT_WORST: Bound = Bound::Stated("none");
 
 /// The fast rule of a libm function.
 pub const fn fast_rule(name: &'static str, op: Op, bound: Bound, build: Build) -> Rule {
-    Rule::new(name, op, Kinds::FLOAT, Modes::FAST, bound, build)
+    Rule::new(name, op, Kinds::FLOAT, Modes::FAST, bound, build).at_worst(GRADE_BELOW_AT_WORST)
 }
 
 /// 2 to this power makes any subnormal normal.
@@ -148,14 +156,28 @@ pub fn narrow<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     if is_half(b) && x.ty().element() != Type::F16 { x.convert(Type::F16).primitive() } else { x }
 }
 
-/// Whether [`narrow`] may round toward zero, and so keep finite a half that must be infinite.
-pub fn narrowing_saturates(b: &Builder, assumed: Flags) -> bool {
-    is_half(b) && !assumed.contains(Flags::NINF) && !b.has(Op::ToHalf, Type::F32)
+/// Whether a result that must be infinite may round toward zero, to the largest finite number.
+pub fn overflow_saturates(b: &Builder, assumed: Flags) -> bool {
+    let narrows_inward = is_half(b) && !b.has(Op::ToHalf, Type::F32);
+    !assumed.contains(Flags::NINF)
+        && !b.reassociates()
+        && (narrows_inward || !b.rounds_to_nearest())
 }
 
-/// A magnitude that [`narrow`] will take to infinity if it should.
+/// From this size up, x stands for a result that has overflowed.
+pub fn overflow_limit(b: &Builder, x: Term) -> f64 {
+    match x.ty().element() {
+        Type::F32 if is_half(b) => HALF_OVERFLOW,
+        ty => from_bits(infinity(ty) - 1, ty),
+    }
+}
+
+/// A magnitude that is infinite if it should be, after [`narrow`] too.
 pub fn overflowed<'b>(b: &'b Builder, x: Term<'b>, assumed: Flags) -> Term<'b> {
-    if narrowing_saturates(b, assumed) { x.unless(x.ge(HALF_OVERFLOW), f64::INFINITY) } else { x }
+    if !overflow_saturates(b, assumed) {
+        return x;
+    }
+    x.unless(x.ge(overflow_limit(b, x)), f64::INFINITY)
 }
 
 /// [`narrow`] for a magnitude that may overflow.

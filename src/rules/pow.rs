@@ -14,8 +14,8 @@
 //! | pow | 0.51 | 1.05 at 8.8409583e-27, -1 | 1.13 at 0.7425215716693653, -2173.6443617406344 |
 
 use super::numeric::{
-    fast_rule, is_half, is_negative, is_rough, mad, narrow_unbounded, polynomial, precise_rule,
-    widen,
+    fast_rule, is_half, is_negative, is_rough, mad, narrow_unbounded, overflow_limit,
+    overflow_saturates, polynomial, precise_rule, widen,
 };
 use super::wide::{Wide, halves};
 use super::{Bound, Build, Modes, Rule, exp, log};
@@ -24,6 +24,8 @@ use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type};
 use core::f64::consts::LOG2_E;
 
 const FAST: Bound = Bound::Relative { millionths: 30, half: 17 };
+/// The exponent multiplies log2's absolute error, by up to 4,400 before the result overflows.
+const FAST_AT_WORST: Bound = Bound::Relative { millionths: 2000, half: 48 };
 const UPSTREAM: Bound = Bound::Stated("NaN for a negative base and for 0^0");
 
 const fn llvms(name: &'static str, op: Op, build: Build) -> Rule {
@@ -31,11 +33,11 @@ const fn llvms(name: &'static str, op: Op, build: Build) -> Rule {
 }
 
 pub const RULES: &[Rule] = &[
-    precise_rule("pow.precise", Op::Pow, 4, pow),
-    fast_rule("pow.fast", Op::Pow, FAST, pow),
+    precise_rule("pow.precise", Op::Pow, [4, 20], pow),
+    fast_rule("pow.fast", Op::Pow, FAST, pow).at_worst(FAST_AT_WORST),
     llvms("pow.upstream", Op::Pow, |_, x| upstream(x[0], x[1])),
-    precise_rule("powi.precise", Op::Powi, 4, powi),
-    fast_rule("powi.fast", Op::Powi, FAST, powi),
+    precise_rule("powi.precise", Op::Powi, [4, 20], powi),
+    fast_rule("powi.fast", Op::Powi, FAST, powi).at_worst(FAST_AT_WORST),
     llvms("powi.upstream", Op::Powi, |_, x| {
         upstream(x[0], x[1].sitofp(x[0].ty()).splat(x[0].ty().lanes()))
     }),
@@ -43,6 +45,9 @@ pub const RULES: &[Rule] = &[
 
 /// Up to this size, an exponent leaves log2(1 + f) accurate enough as it is.
 const SMALL_EXPONENT: f64 = 2.5;
+
+/// Under this exponent every positive, finite base gives 1.
+const TINY_EXPONENT: f64 = power_of_two(-70);
 
 fn upstream<'b>(x: Term<'b>, y: Term<'b>) -> Term<'b> {
     (x.apply(Op::Log2) * y).apply(Op::Exp2).at_call_site()
@@ -126,8 +131,15 @@ fn constant_power<'b>(b: &'b Builder, x: Term<'b>, y: f64) -> Term<'b> {
     let n = y as i32;
     if f64::from(n) == y && multiplied.contains(&n) {
         // The reciprocal comes first: x^-n may be subnormal where x^n overflows.
-        return product(if n < 0 { 1.0 / x } else { x }, n.unsigned_abs());
+        let power = product(if n < 0 { 1.0 / x } else { x }, n.unsigned_abs());
+        if b.rounds_to_nearest() || matches!(n, 0 | 1) || !overflow_saturates(b, b.assumed()) {
+            return power;
+        }
+        return power.unless(power.abs().ge(overflow_limit(b, x)), power * f64::INFINITY);
     }
+    // All smaller exponents give the same results. A subnormal one could flush, or have no first
+    // half, and so make NaN of an infinite logarithm.
+    let y = y.abs().max(TINY_EXPONENT).copysign(y);
     if y.abs() == 0.5 && b.has(Op::Sqrt, x.ty()) {
         let root = unsigned_infinity(b, x).apply(Op::Sqrt);
         let root = if b.assumes(Flags::NSZ) { root } else { root.abs() };
@@ -168,8 +180,12 @@ fn working<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
 fn rough_log2<'b>(b: &'b Builder, base: Term<'b>, y: Term<'b>, assumed: Flags) -> Term<'b> {
     const SERIES: [f64; 4] = [LOG2_E, -LOG2_E / 2.0, LOG2_E / 3.0, -LOG2_E / 4.0];
     let log2 = log::scaled_log2(b, base, 1.0, assumed);
-    let is_modest = is_half(b) || y.as_float().is_some_and(|y| y.abs() <= 4096.0);
-    if is_modest || !log::is_primitive(b, base.ty()) {
+    // y times log2's error stays under an ULP of a half, and within fast's bound for a float.
+    let modest = if is_half(b) { 1024.0 } else { 4096.0 };
+    // In a half's own arithmetic, the product's rounding outweighs it.
+    let is_modest =
+        base.ty().element() == Type::F16 || y.as_float().is_some_and(|y| y.abs() <= modest);
+    if is_modest || !log::is_coarse_near_one(b, base.ty()) {
         return log2;
     }
     let f = base - 1.0;
@@ -215,5 +231,10 @@ fn magnitude<'b>(b: &'b Builder, base: Term<'b>, y: Wide<'b>) -> Term<'b> {
             Wide { high, low: low.map(|low| high.abs().lt(2048.0).select(low, 0.0)) }
         }
     };
-    narrow_unbounded(b, exp::of_sum(b, exponent.high, exponent.low), b.assumed())
+    let mut power = exp::of_sum(b, exponent.high, exponent.low);
+    if b.reassociates() {
+        // Such a driver may make anything of the infinite logarithm.
+        power = power.unless(base.eq(0.0) & y.high.gt(0.0), 0.0);
+    }
+    narrow_unbounded(b, power, b.assumed())
 }

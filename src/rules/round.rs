@@ -14,29 +14,51 @@ pub const RULES: &[Rule] = &[
     ours("fptoui.sat", Op::FPToUISat, Kinds::FLOAT, to_integer),
 ];
 
-/// Adding 2^p, for p bits of fraction, leaves none below the point. From 2^p up there are none.
-/// Where that went the wrong way, a step of 1 mends it.
-fn whole<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-    let (x, op) = (operands[0], b.operation());
-    let (size, limit) = (x.abs(), float::power_of_two(float::fraction_bits(x.ty()) as i32));
-    let mut nearest = size.lt(limit).select(size + limit - limit, size);
-    if matches!(op, Op::FTrunc | Op::Floor | Op::Ceil) {
-        let inward = nearest.unless(nearest.gt(size), nearest - 1.0);
-        nearest = inward;
-        if op != Op::FTrunc {
-            // Only a number that is not whole lies beyond its truncation.
-            let goes_out = if op == Op::Floor { x.lt(-inward) } else { x.gt(inward) };
-            nearest = inward.unless(goes_out, inward + 1.0);
-        }
-    }
-    with_sign_of(b, nearest, x, b.assumed())
+/// A whole number next to `size`, by the target's rounding. Adding 2^p, for p bits of fraction,
+/// leaves none below the point. From 2^p up there are none.
+fn by_addition(size: Term) -> Term {
+    let limit = float::power_of_two(float::fraction_bits(size.ty()) as i32);
+    size.lt(limit).select(size + limit - limit, size)
 }
 
-/// Ties go away from zero. Adding 0.5 itself would take the number just below it up to 1.
+fn toward_zero(size: Term) -> Term {
+    let near = by_addition(size);
+    near.unless(near.gt(size), near - 1.0)
+}
+
+fn whole<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let (x, op, size) = (operands[0], b.operation(), operands[0].abs());
+    let rounded = match op {
+        Op::FTrunc => toward_zero(size),
+        Op::RoundEven if b.rounds_to_nearest() => by_addition(size),
+        _ => {
+            let inward = toward_zero(size);
+            // Only a number that is not whole lies beyond its truncation.
+            let goes_out = match op {
+                Op::Floor => x.lt(-inward),
+                Op::Ceil => x.gt(inward),
+                _ => {
+                    let (fraction, half) = (size - inward, inward * 0.5);
+                    fraction.gt(0.5) | fraction.eq(0.5) & by_addition(half).ne(half)
+                }
+            };
+            inward.unless(goes_out, inward + 1.0)
+        }
+    };
+    with_sign_of(b, rounded, x, b.assumed())
+}
+
+/// Ties go away from zero.
 fn round<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-    let (x, ty) = (operands[0], operands[0].ty());
-    let almost_half = b.bits(ty, float::to_bits(0.5, ty) - 1);
-    with_sign_of(b, (x.abs() + almost_half).apply(Op::FTrunc), x, b.assumed())
+    let (x, ty, size) = (operands[0], operands[0].ty(), operands[0].abs());
+    let rounded = if b.rounds_to_nearest() {
+        // Adding 0.5 itself would take the number just below it up to 1.
+        (size + b.bits(ty, float::to_bits(0.5, ty) - 1)).apply(Op::FTrunc)
+    } else {
+        let inward = size.apply(Op::FTrunc);
+        inward.unless((size - inward).ge(0.5), inward + 1.0)
+    };
+    with_sign_of(b, rounded, x, b.assumed())
 }
 
 /// In every mode. Under `fast`, a plain conversion to half may round as the target does.
@@ -51,12 +73,16 @@ pub(super) fn narrow_to_nearest<'b>(b: &'b Builder, x: Term<'b>, ty: Type) -> Te
 /// differ by one in their bits, from zero through to infinity.
 fn narrow<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let (x, ty) = (operands[0], b.result_type());
-    let nearest = narrow_to_nearest(b, x, ty);
     // The order of `ROUNDING_MODES`.
     let [to_nearest, toward_zero, upward, downward] = [0, 1, 2, 3].map(|it| b.immediate() == it);
     if to_nearest {
-        return nearest;
+        return narrow_to_nearest(b, x, ty);
     }
+    // A driver that assumes no infinity must not meet one on the way to the largest number.
+    let largest = float::from_bits(float::infinity(ty) - 1, ty);
+    let is_clamped = b.reassociates() && (toward_zero || upward || downward);
+    let nearest =
+        narrow_to_nearest(b, if is_clamped { x.max(-largest).min(largest) } else { x }, ty);
     let (bits, back) = (nearest.to_bits(), nearest.convert(x.ty()));
     let (is_wrong, step) = if toward_zero {
         (back.abs().gt(x.abs()), bits.constant(-1))

@@ -19,9 +19,9 @@ use super::{Rule, exp};
 use crate::ir::{Builder, Op, Term};
 
 pub const RULES: &[Rule] = &[
-    precise_rule("sinh.precise", Op::Sinh, 3, sinh),
+    precise_rule("sinh.precise", Op::Sinh, [3, 14], sinh),
     fast_rule("sinh.fast", Op::Sinh, GRADE_BELOW, sinh),
-    precise_rule("cosh.precise", Op::Cosh, 3, cosh),
+    precise_rule("cosh.precise", Op::Cosh, [3, 12], cosh),
     fast_rule("cosh.fast", Op::Cosh, GRADE_BELOW, cosh),
 ];
 
@@ -29,9 +29,8 @@ fn sinh<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let x = widen(b, operands[0]);
     let size = x.abs();
     let near = odd(b, size, x * x, &[&SINH_COARSE, &SINH_F32, &SINH_F64]);
-    let half = exp::halved(b, size);
+    let half = overflowed(b, exp::halved(b, size), b.assumed());
     let magnitude = size.ge(1.0).select(half - quotient(b, 0.25, half), near);
-    let magnitude = overflowed(b, magnitude, b.assumed());
     narrow(b, flip_sign(b, magnitude, top_word(x)))
 }
 

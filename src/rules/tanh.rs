@@ -15,7 +15,7 @@
 //! | fast | float, double | 2.1e-5 relative | 0.00781249953 |
 
 use super::coefficients::{TANH_F16, TANH_F32, TANH_F64};
-use super::numeric::{is_half, mad, narrow, polynomial, widen};
+use super::numeric::{is_half, mad, narrow, polynomial, precise_rule, widen};
 use super::{Bound, Modes, Rule};
 use crate::ir::float::{exponent_bias, fraction_bits, power_of_two};
 use crate::ir::{Builder, Kinds, Op, Term, Type};
@@ -25,8 +25,10 @@ const FAST: Bound = Bound::Relative { millionths: 30, half: 1 };
 const UPSTREAM: Bound = Bound::Stated("0 for a tiny input, NaN for a large one");
 
 pub const RULES: &[Rule] = &[
-    Rule::new("tanh.precise", Op::Tanh, Kinds::FLOAT, Modes::PRECISE, Bound::Ulp(2), precise),
-    Rule::new("tanh.fast", Op::Tanh, Kinds::FLOAT, Modes::FAST, FAST, fast),
+    precise_rule("tanh.precise", Op::Tanh, [2, 8], precise),
+    Rule::new("tanh.fast", Op::Tanh, Kinds::FLOAT, Modes::FAST, FAST, fast)
+        .at_worst(Bound::Relative { millionths: 60, half: 3 })
+        .resting_on(Op::Tanh, f64::INFINITY),
     Rule::new("tanh.upstream", Op::Tanh, Kinds::FLOAT, Modes::UPSTREAM, UPSTREAM, upstream)
         .needing(Op::Exp2),
 ];
@@ -48,7 +50,8 @@ fn precise<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     if !b.has_primitive(Op::Exp2, x.ty()) {
         return narrow(b, without_exp2(b, widen(b, x)));
     }
-    let size = x.abs();
+    // A driver that assumes no infinity must not meet the overflow.
+    let size = if b.reassociates() { x.abs().min(saturation(x.ty())) } else { x.abs() };
     size.ge(NEAR_ZERO).select(signed(b, shortfall(size), x), near_zero(b, x))
 }
 
@@ -102,7 +105,8 @@ fn sign<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
 
 fn fast<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let x = operands[0];
-    if b.has_primitive(Op::Tanh, x.ty()) {
+    let is_bounded = b.absolute_error(Op::Tanh, x.ty()) > 0.0;
+    if b.has_primitive(Op::Tanh, x.ty()) && is_bounded {
         // The target's own may be a quotient of exponentials, which overflow.
         let limit = saturation(x.ty());
         return x.max(-limit).min(limit).apply(Op::Tanh).primitive();

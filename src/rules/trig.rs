@@ -16,18 +16,18 @@ use super::coefficients::{
     COS_COARSE, COS_F32, COS_F64, SIN_COARSE, SIN_F32, SIN_F64, TAN_COARSE, TAN_F32, TAN_F64,
 };
 use super::numeric::{
-    GRADE_BELOW, HALF_OVERFLOW, fast_rule, flip_sign, graded, mad, narrow, narrowing_saturates,
-    odd, precise_rule, quotient, top_word, widen,
+    GRADE_BELOW, HALF_OVERFLOW, fast_rule, flip_sign, graded, is_half, mad, narrow, odd,
+    overflow_saturates, precise_rule, quotient, top_word, widen,
 };
 use super::{Modes, Rule, quadrant::reduce};
 use crate::ir::{Builder, Op, Term};
 
 pub const RULES: &[Rule] = &[
-    precise_rule("sin.precise", Op::Sin, 3, sin_or_cos),
+    precise_rule("sin.precise", Op::Sin, [3, 6], sin_or_cos),
     fast_rule("sin.fast", Op::Sin, GRADE_BELOW, sin_or_cos).if_unreliable(Modes::empty()),
-    precise_rule("cos.precise", Op::Cos, 3, sin_or_cos),
+    precise_rule("cos.precise", Op::Cos, [3, 6], sin_or_cos),
     fast_rule("cos.fast", Op::Cos, GRADE_BELOW, sin_or_cos).if_unreliable(Modes::empty()),
-    precise_rule("tan.precise", Op::Tan, 4, tan),
+    precise_rule("tan.precise", Op::Tan, [4, 10], tan),
     fast_rule("tan.fast", Op::Tan, GRADE_BELOW, tan).if_unreliable(Modes::empty()),
 ];
 
@@ -49,7 +49,7 @@ fn tan<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let [k, r] = reduce(b, x.abs());
     let tangent = odd(b, r, r * r, &[&TAN_COARSE, &TAN_F32, &TAN_F64]);
     let mut tangent = (k & 1).eq(0).select(tangent, quotient(b, -1.0, tangent));
-    if narrowing_saturates(b, b.assumed()) {
+    if is_half(b) && overflow_saturates(b, b.assumed()) {
         // tan(177.5) is the one half that overflows.
         tangent = tangent.unless(tangent.le(-HALF_OVERFLOW), f64::NEG_INFINITY);
     }

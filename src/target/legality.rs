@@ -1,14 +1,16 @@
 //! A target's table with the `expand` and `keep` options applied, ready for look-up.
 
-use super::{Support, Table};
+use super::{Support, Table, limits::Limits};
 use crate::error::{Code, Diagnostic};
 use crate::ir::{Kinds, Op, Type};
+use crate::options::{Options, Target};
 use alloc::{format, vec::Vec};
 
 #[derive(Clone)]
 pub struct Legality {
     support: [[Support; Kinds::COUNT]; Op::COUNT],
     kept: [Kinds; Op::COUNT],
+    pub limits: &'static Limits,
     pub reassociates: bool,
     pub favored: &'static [Op],
     pub approximate_log2: Option<&'static str>,
@@ -29,7 +31,8 @@ impl Legality {
     }
 
     /// What holds before the table's rows are applied.
-    pub(super) fn baseline(table: &Table) -> Legality {
+    pub(super) fn baseline(target: Target) -> Legality {
+        let table = target.table();
         let support = core::array::from_fn(|index| match Op::ALL[index] {
             op if op.is_trinary() => [Support::Missing; Kinds::COUNT],
             op if op.is_directx() => [table.directx; Kinds::COUNT],
@@ -40,6 +43,7 @@ impl Legality {
         Legality {
             support,
             kept: [Kinds::empty(); Op::COUNT],
+            limits: target.limits(),
             reassociates,
             favored,
             approximate_log2,
@@ -71,6 +75,18 @@ impl Legality {
         }
         Ok(())
     }
+}
+
+/// The same options, but with these operations left alone, whatever `expand` says.
+pub fn keeping(options: &Options, operations: &[&str]) -> Options {
+    let selected = |name: &str| select(name, &[]).unwrap_or_default();
+    let kept: Vec<(Op, Kinds)> = operations.iter().flat_map(|name| selected(name)).collect();
+    let is_kept =
+        |&(op, kinds): &(Op, Kinds)| kept.iter().any(|it| it.0 == op && it.1.intersects(kinds));
+    let mut options = options.clone();
+    options.expand.retain(|name| !selected(name).iter().any(is_kept));
+    options.keep.extend(operations.iter().map(|&name| name.into()));
+    options
 }
 
 /// What `atan2`, `sin.f64` or `f64-to-f16` names. `also` has more names to suggest.

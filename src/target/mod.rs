@@ -4,11 +4,12 @@ mod amdgcn;
 pub mod amdgcn_cpu;
 pub mod dxil;
 mod legality;
+pub mod limits;
 mod nvptx;
 mod profile;
 mod vulkan;
 
-pub use legality::Legality;
+pub use legality::{Legality, keeping};
 pub use profile::{ModuleTarget, Profile};
 
 use crate::ir::{Kinds, Op};
@@ -26,6 +27,8 @@ pub enum Support {
     Missing,
     /// Left alone where the input has it, and never introduced.
     Carried,
+    /// Left alone where the input has it. Elsewhere it must meet no NaN, infinity or -0.
+    FiniteOnly,
 }
 
 pub struct Table {

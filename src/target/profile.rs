@@ -118,7 +118,7 @@ fn legality(
     model: (u8, u8),
     restrict: Option<Restrict>,
 ) -> Result<Legality, Diagnostic> {
-    let mut legality = Legality::baseline(target.table());
+    let mut legality = Legality::baseline(target);
     if target == Target::Dxil {
         for operation in dxil::OPERATIONS.iter().filter(|it| it.first_shader_model() <= model) {
             legality.set(operation.op, operation.kinds, Support::Native);

@@ -10,6 +10,12 @@ pub static TABLE: Table = Table {
     rows: &[
         (Unreliable, Kinds::ANY, &[FRem, FMod, Atan2, Pow]),
         (Unreliable, Kinds::ANY, &[Sinh, Cosh, Tanh, Asinh, Acosh, Atanh]),
+        // Undefined for a negative operand, unless the device has maintenance8.
+        (Unreliable, Kinds::INT.difference(Kinds::I1), &[SRem, SMod]),
+        // A half may go either way.
+        (Unreliable, Kinds::FLOAT, &[Round]),
+        // It need not be fused.
+        (super::Support::Carried, Kinds::FLOAT, &[Fma]),
         // A driver may go through f32, and so round twice.
         (Unreliable, Kinds::F64, &[ToHalf]),
         // GLSL.std.450 has these for 16 and 32 bits only.

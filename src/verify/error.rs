@@ -22,13 +22,15 @@ pub struct Error {
     pub ulp: f64,
     /// Below the normal range, it is relative to the least normal number.
     pub relative: f64,
+    absolute: f64,
 }
 
 impl Error {
-    pub const NONE: Error = Error { mismatch: Mismatch::None, ulp: 0.0, relative: 0.0 };
+    pub const NONE: Error =
+        Error { mismatch: Mismatch::None, ulp: 0.0, relative: 0.0, absolute: 0.0 };
 
     pub fn gross(mismatch: Mismatch) -> Error {
-        Error { mismatch, ulp: f64::INFINITY, relative: f64::INFINITY }
+        Error { mismatch, ulp: f64::INFINITY, relative: f64::INFINITY, absolute: f64::INFINITY }
     }
 
     /// Between two results of one type.
@@ -40,7 +42,7 @@ impl Error {
             return Error::of(Truth::exactly(decode(expected, ty)), actual, ty);
         }
         let ulp = signed(expected, ty).abs_diff(signed(actual, ty)) as f64;
-        Error { ulp, relative: ulp, ..Error::NONE }
+        Error { ulp, relative: ulp, absolute: ulp, ..Error::NONE }
     }
 
     pub fn of(truth: Truth, bits: u64, ty: Type) -> Error {
@@ -78,7 +80,14 @@ impl Error {
             mismatch,
             ulp,
             relative: distance / if high.abs() > 1.0 { high.abs() } else { 1.0 },
+            absolute: scale(distance, binade),
         }
+    }
+
+    /// What is left of it once an absolute error is allowed for.
+    pub fn beyond(self, allowed: f64) -> Error {
+        let share = if self.absolute > allowed { 1.0 - allowed / self.absolute } else { 0.0 };
+        Error { ulp: self.ulp * share, relative: self.relative * share, ..self }
     }
 
     pub fn is_none(self) -> bool {

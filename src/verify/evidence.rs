@@ -4,13 +4,12 @@ use super::promise::Promise;
 use super::report::{Datum, RuleReport};
 use super::rule::RuleCheck;
 use crate::interpret::{Library, compile, model::Model};
-use crate::ir::{Function, Op, Symbol, Type};
-use crate::options::Target;
+use crate::ir::{Function, Symbol, Type};
 use crate::pass::{Applied, Pipeline};
 use crate::request::Observer;
 use crate::rules::{self, Bound};
 use crate::sample::{Sample, cost};
-use crate::target::{Profile, Support};
+use crate::target::Profile;
 use alloc::{string::String, string::ToString, vec::Vec};
 use core::cell::RefCell;
 
@@ -18,13 +17,22 @@ use core::cell::RefCell;
 pub struct Evidence {
     pub before: Library,
     pub after: Library,
-    /// Each function's name in both libraries.
-    pub functions: Vec<[Symbol; 2]>,
+    pub functions: Vec<Lowering>,
     pub rules: Vec<(RuleReport, Option<RuleCheck>)>,
-    /// By symbol before: whether it was seen, and if so whether its own rules are all exact.
-    is_exact: Vec<Option<bool>>,
+    /// The operations that some rule replaces with other bits, as `keep` names them.
+    pub inexact: Vec<&'static str>,
+    /// By symbol before: its place in `functions`.
+    places: Vec<Option<usize>>,
     current: Symbol,
     seen: Vec<Sample>,
+}
+
+/// A function, before and after.
+pub struct Lowering {
+    /// Its name in both libraries.
+    pub names: [Symbol; 2],
+    /// How many rewrites it has that a rule's own check does not speak for.
+    pub other_rewrites: u32,
 }
 
 impl Observer for RefCell<Evidence> {
@@ -35,43 +43,43 @@ impl Observer for RefCell<Evidence> {
 
     fn after(&self, function: &Function, applied: &[Applied], profile: &Profile) {
         let evidence = &mut *self.borrow_mut();
-        let mut is_exact = true;
-        for applied in applied {
-            let is_fold = applied.op.three_operand_form().is_some()
-                && matches!(applied.rule, "min3" | "max3" | "mid3" | "med3" | "minmax" | "maxmin");
-            // The other passes change no arithmetic, and are checked with their functions.
-            let bound = rules::named(applied.rule, applied.op, applied.ty).map(|rule| rule.bound);
-            let Some(bound) = bound.or(is_fold.then_some(Bound::Exact)) else { continue };
-            let sample = if is_fold {
-                Sample::of_fold(function, applied.instruction, applied.rule)
-            } else {
-                Sample::of(function, applied.instruction)
-            };
-            let promise = Promise::new(&sample, bound, profile);
-            is_exact &= promise.is_exact();
-            if !evidence.seen.contains(&sample) {
-                evidence.seen.push(sample.clone());
-                evidence.rules.push(prepare(function, applied, sample, promise, profile));
-            }
-        }
         let names = [evidence.current, evidence.after.add(function, false)];
-        evidence.is_exact.resize(evidence.is_exact.len().max(names[0].index() + 1), None);
-        if evidence.is_exact[names[0].index()].replace(is_exact).is_none() {
-            evidence.functions.push(names);
+        evidence.places.resize(evidence.places.len().max(names[0].index() + 1), None);
+        let mut other_rewrites = 0;
+        for applied in applied {
+            other_rewrites += u32::from(!evidence.note(function, applied, profile));
+        }
+        if evidence.places[names[0].index()].is_none() {
+            evidence.places[names[0].index()] = Some(evidence.functions.len());
+            evidence.functions.push(Lowering { names, other_rewrites });
         }
     }
 }
 
 impl Evidence {
-    /// Whether the rules in a function, and in all that it calls, are exact.
-    pub fn is_wholly_exact(&self, name: Symbol) -> bool {
-        let (mut unseen, mut waiting) = (self.is_exact.clone(), Vec::from([name]));
-        while let Some(name) = waiting.pop() {
-            match (unseen.get_mut(name.index()).and_then(Option::take), self.before.get(name)) {
-                (Some(false), _) => return false,
-                (Some(true), Some(Ok(program))) => waiting.extend(program.callees()),
-                _ => {}
+    /// A function's place in `functions`.
+    pub fn place_of(&mut self, name: &str) -> Option<usize> {
+        *self.places.get(self.before.names.intern(name).index())?
+    }
+
+    /// False for a pass that changes no arithmetic, which can be checked only with its function.
+    fn note(&mut self, function: &Function, applied: &Applied, profile: &Profile) -> bool {
+        let is_fold = applied.op.three_operand_form().is_some()
+            && matches!(applied.rule, "min3" | "max3" | "mid3" | "med3" | "minmax" | "maxmin");
+        let rule = rules::named(applied.rule, applied.op, applied.ty);
+        let sample = match rule {
+            _ if is_fold => Sample::of_fold(function, applied.instruction, applied.rule),
+            Some(_) => Sample::of(function, applied.instruction),
+            None => return false,
+        };
+        if !self.seen.contains(&sample) {
+            let promise = Promise::new(&sample, rule, applied.ty.element(), profile);
+            let operation = applied.op.name(applied.ty);
+            if !promise.is_exact() && !self.inexact.contains(&operation) {
+                self.inexact.push(operation);
             }
+            self.seen.push(sample.clone());
+            self.rules.push(prepare(function, applied, sample, promise, profile));
         }
         true
     }
@@ -100,6 +108,7 @@ fn prepare(
         flags: flags.join(" ").to_ascii_lowercase(),
         constants: sample.operands.iter().map(constant).collect(),
         bound: promise.bound.to_string(),
+        worst_case_bound: promise.worst_case.to_string(),
         status: "skipped",
         ..RuleReport::default()
     };
@@ -119,12 +128,12 @@ fn prepare(
     match programs() {
         Ok((before, after, cost)) => {
             report.cost = cost as u32;
-            let worst_case = Model {
-                is_worst_case: profile.target != Target::Generic,
-                truncates_to_half: profile.legality.support(Op::ToHalf, Type::F32)
-                    == Support::Unreliable,
-            };
-            (report, Some(RuleCheck { sample, promise, before, after, worst_case }))
+            let mut worst_cases = Model::worst_cases(&profile.legality);
+            if promise.is_fast || promise.bound == Bound::Formula && profile.legality.reassociates {
+                // Like the built-ins that they replace, these may overflow on the way.
+                worst_cases.iter_mut().for_each(|model| *model = model.with_sound_specials());
+            }
+            (report, Some(RuleCheck { sample, promise, before, after, worst_cases }))
         }
         Err(why) => (RuleReport { reason: Some(why), ..report }, None),
     }

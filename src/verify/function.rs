@@ -1,6 +1,7 @@
 //! Runs a whole function before and after lowering, and compares.
 
 use super::error::Error;
+use super::evidence::{Evidence, Lowering};
 use super::inputs::Inputs;
 use super::report::{FunctionReport, Table, Witness};
 use super::{Sampling, lane_types};
@@ -46,13 +47,11 @@ pub fn explain(stop: Stop, library: &Library) -> String {
     }
 }
 
-pub fn compare(
-    libraries: [&Library; 2],
-    names: [Symbol; 2],
-    sampling: &Sampling,
-) -> FunctionReport {
+pub fn compare(evidence: &Evidence, lowering: &Lowering, sampling: &Sampling) -> FunctionReport {
+    let (libraries, names) = ([&evidence.before, &evidence.after], lowering.names);
     let name = libraries[0].names.name(names[0]).into();
-    let mut report = FunctionReport { name, ..FunctionReport::default() };
+    let mut report =
+        FunctionReport { name, rewrites: lowering.other_rewrites, ..FunctionReport::default() };
     report.reason = run(libraries, names, sampling, &mut report).err();
     report.status = match (&report.reason, &report.worst) {
         (Some(_), _) => "skipped",

@@ -90,6 +90,12 @@ impl Inputs {
         Inputs { next: edge(index), total: edge(index.saturating_add(1)), random, ..self }
     }
 
+    /// For a test of many rules, which cannot afford every half.
+    #[cfg(all(test, not(target_arch = "wasm32")))]
+    pub fn sampled(self, samples: u64) -> Inputs {
+        Inputs { total: self.phases[1] + samples, is_exhaustive: false, ..self }
+    }
+
     pub fn remaining(&self) -> u64 {
         self.total - self.next
     }

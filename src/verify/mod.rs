@@ -9,6 +9,7 @@ mod inputs;
 mod promise;
 mod report;
 mod rule;
+mod summary;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
@@ -19,12 +20,13 @@ use crate::error::Diagnostic;
 use crate::ir::Type;
 use crate::options::Options;
 use crate::request::{Request, Wanted};
-use alloc::vec::Vec;
+use crate::target::keeping;
+use alloc::{format, vec::Vec};
 use core::cell::RefCell;
 use evidence::Evidence;
 
-/// Lowers the input, in whichever format it is, and drops the result.
-pub type Lower<'a> = &'a dyn Fn(&Request) -> Result<(), Diagnostic>;
+/// Lowers the input, in whichever format it is, and gives just the warnings.
+pub type Lower<'a> = &'a dyn Fn(&Request) -> Result<Vec<Diagnostic>, Diagnostic>;
 
 /// How hard to look.
 #[derive(Clone, Copy, Default, Debug)]
@@ -65,29 +67,63 @@ pub fn verify(
 ) -> Result<Verification, Diagnostic> {
     /// A function's share of the work, as a number of inputs to a rule.
     const FUNCTION_WEIGHT: u64 = 1 << 12;
-    let evidence = RefCell::new(Evidence::default());
-    lower(&Request { options, observer: Some(&evidence), wanted: Wanted::Code })?;
-    let mut evidence = evidence.into_inner();
+    let (mut evidence, warnings) = gather(lower, options)?;
     let checks = evidence.rules.iter().filter_map(|(_, check)| check.as_ref());
     let inputs =
         checks.fold(0u64, |sum, check| sum.saturating_add(check.inputs(sampling).remaining()));
     let total = inputs.saturating_add(FUNCTION_WEIGHT * evidence.functions.len() as u64);
     let mut progress = Progress { done: 0, total, report };
-    let mut found = Verification { ok: true, ..Verification::default() };
+    let mut found = Verification { warnings, ..Verification::default() };
     for (mut report, check) in core::mem::take(&mut evidence.rules) {
         if let Some(check) = check {
             check.run(check.inputs(sampling), &mut report, &mut progress);
         }
-        found.ok &= report.status != "failed";
         found.rules.push(report);
     }
-    for &names in &evidence.functions {
-        let mut report = function::compare([&evidence.before, &evidence.after], names, sampling);
-        if report.status == "differs" && evidence.is_wholly_exact(names[0]) {
-            (report.status, found.ok) = ("failed", false);
+    // An inexact rule would excuse any difference, so the others are applied again without it.
+    let mut exact_only = None;
+    for lowering in &evidence.functions {
+        let mut report = function::compare(&evidence, lowering, sampling);
+        if report.status == "differs" && evidence.inexact.is_empty() {
+            report.status = "failed";
+        } else if report.status == "differs" {
+            let again = || gather(lower, &keeping(options, &evidence.inexact));
+            report =
+                with_exact_rewrites_judged(report, exact_only.get_or_insert_with(again), sampling);
         }
         found.functions.push(report);
         progress.advance(FUNCTION_WEIGHT);
     }
+    found.sum_up();
     Ok(found)
+}
+
+fn gather(lower: Lower, options: &Options) -> Result<(Evidence, Vec<Diagnostic>), Diagnostic> {
+    let evidence = RefCell::new(Evidence::default());
+    let warnings = lower(&Request { options, observer: Some(&evidence), wanted: Wanted::Code })?;
+    Ok((evidence.into_inner(), warnings))
+}
+
+/// For a function that differs. `exact_only` is a lowering with the inexact operations kept.
+fn with_exact_rewrites_judged(
+    report: FunctionReport,
+    exact_only: &mut Result<(Evidence, Vec<Diagnostic>), Diagnostic>,
+    sampling: &Sampling,
+) -> FunctionReport {
+    let skipped = |why: &str| FunctionReport {
+        status: "skipped",
+        reason: Some(format!("differs, and without its inexact rules {why}")),
+        ..report.clone()
+    };
+    let evidence = match exact_only {
+        Ok((evidence, _)) => evidence,
+        Err(error) => return skipped(&format!("cannot be lowered: {}", error.message)),
+    };
+    // A helper that stands for an inexact operation is gone with it.
+    let Some(place) = evidence.place_of(&report.name) else { return report };
+    match function::compare(evidence, &evidence.functions[place], sampling) {
+        FunctionReport { reason: Some(why), .. } => skipped(&why),
+        FunctionReport { worst: None, .. } => report,
+        exact => FunctionReport { status: "failed", rewrites: report.rewrites, ..exact },
+    }
 }

@@ -2,19 +2,27 @@
 
 use super::error::{Error, Mismatch};
 use crate::interpret::math::has_truth;
-use crate::ir::{Flags, Op, Type, float};
+use crate::ir::{Flags, Kinds, Op, Type, float};
 use crate::options::Accuracy;
-use crate::rules::Bound;
+use crate::rules::{self, Bound, Rule};
 use crate::sample::Sample;
 use crate::target::Profile;
 
 pub struct Promise {
+    /// With correctly rounded primitives.
     pub bound: Bound,
+    /// With the target's primitives at their worst.
+    pub worst_case: Bound,
+    pub is_fast: bool,
     op: Op,
     /// The cases that flags or the mode rule out.
     assumed: Flags,
     /// Nothing is promised beyond zeros and normal numbers.
     needs_normal: bool,
+    /// A result that is within its bound of the subnormal range may be flushed.
+    pub may_flush_early: bool,
+    /// Its exact result needs no arithmetic on a float that the target may flush.
+    keeps_subnormals: bool,
 }
 
 /// What is known of one input and its true result.
@@ -44,25 +52,46 @@ impl Facts {
 }
 
 impl Promise {
-    pub fn new(sample: &Sample, own: Bound, profile: &Profile) -> Promise {
-        let op = sample.op;
+    /// A fold has no rule, and is exact.
+    pub fn new(sample: &Sample, rule: Option<&Rule>, ty: Type, profile: &Profile) -> Promise {
+        let (op, legality) = (sample.op, &profile.legality);
         let is_upstream = profile.accuracy == Accuracy::Upstream;
         let is_fast =
             profile.accuracy == Accuracy::Fast || !is_upstream && sample.flags.contains(Flags::AFN);
+        let at_worst =
+            |rule: Option<&Rule>| rule.map_or(Bound::Exact, |it| it.worst_case(ty, legality));
         // Upstream promises nothing, so it is held to what `precise` does.
-        let bound = match (own, op) {
-            (_, Op::Atan2 | Op::Tanh) if is_upstream => Bound::Ulp(2),
-            _ if is_upstream && has_truth(op) => Bound::Ulp(4),
-            (Bound::Stated(_), Op::Normalize) => Bound::Formula,
-            (Bound::Stated(_), _) => Bound::Exact,
-            _ => own,
+        let precise = || at_worst(rules::find(op, ty, Accuracy::Precise, true, false));
+        let (bound, worst_case) = match (rule.map_or(Bound::Exact, |it| it.bound), op) {
+            (_, Op::Atan2 | Op::Tanh) if is_upstream => (Bound::Ulp(2), precise()),
+            _ if is_upstream && has_truth(op) => (Bound::Ulp(4), precise()),
+            (Bound::Stated(_), Op::Normalize) => (Bound::Formula, precise()),
+            (Bound::Stated(_), _) => (Bound::Exact, Bound::Exact),
+            (own, _) => (own, at_worst(rule)),
         };
-        let needs_normal = profile.legality.reassociates
-            || matches!(bound, Bound::ExactIfNormal | Bound::CloseIfNormal);
+        let worst_case = if legality.limits.is_exact() { bound } else { worst_case };
+        let needs_normal =
+            legality.reassociates || matches!(bound, Bound::ExactIfNormal | Bound::CloseIfNormal);
         let mut assumed = if is_fast || needs_normal { Flags::FAST } else { sample.flags };
+        if !(ty.is_float() || sample.result.is_float()) {
+            assumed = Flags::empty();
+        }
         // Which NaN goes into the word is not specified.
         assumed.set(Flags::NNAN, op == Op::PackHalf || assumed.contains(Flags::NNAN));
-        Promise { bound, op, assumed, needs_normal }
+        let is_by_bits =
+            matches!(op, Op::FRem | Op::CopySign | Op::IsFPClass | Op::ToHalf | Op::ToHalfBits);
+        Promise {
+            bound,
+            worst_case,
+            is_fast,
+            op,
+            assumed,
+            needs_normal,
+            may_flush_early: is_fast || !legality.limits.rounds_to_nearest,
+            keeps_subnormals: is_by_bits
+                && bound == Bound::Exact
+                && legality.limits.flushes == Kinds::F32,
+        }
     }
 
     /// Whether lowering must leave every bit of the result as it was.
@@ -89,22 +118,22 @@ impl Promise {
         !self.assumed.contains(Flags::NSZ)
     }
 
-    /// Whether a target that flushes subnormals may do so here. It may in arithmetic, but these
-    /// operations are exact even then.
+    /// Whether a target that flushes subnormals may do so here.
     pub fn may_flush(&self) -> bool {
-        use Op::*;
-        !matches!(self.op, FRem | CopySign | IsFPClass | ToHalf | ToHalfBits)
-            || self.bound != Bound::Exact
+        !self.keeps_subnormals
     }
 
-    /// Whether the bound also holds with primitives at their worst.
-    pub fn holds_at_worst(&self) -> bool {
-        matches!(self.bound, Bound::Exact | Bound::ExactIfNormal | Bound::InRange)
+    /// Whether the worst case's bound says anything of these operands.
+    pub fn reaches(&self, [first, second]: [f64; 2]) -> bool {
+        let last = if matches!(self.op, Op::Atan2 | Op::Pow) { second } else { first };
+        !matches!(self.worst_case, Bound::Hardware { reach, .. } if last.abs() > reach)
     }
+}
 
+impl Bound {
     /// `operands` and `actual` are values, for the one bound that is not an error's size.
     #[inline]
-    pub fn is_met(&self, error: Error, ty: Type, operands: [f64; 2], actual: f64) -> bool {
+    pub(super) fn is_met(self, error: Error, ty: Type, operands: [f64; 2], actual: f64) -> bool {
         let ulp = |wide: u32, half: u32| {
             error.ulp <= f64::from(if ty == Type::F16 { half } else { wide })
         };
@@ -112,12 +141,21 @@ impl Promise {
             Type::F16 => ulp(half, half),
             _ => error.relative <= f64::from(millionths) * 1e-6,
         };
-        match self.bound {
+        match self {
             _ if matches!(error.mismatch, Mismatch::Nan | Mismatch::ZeroSign) => false,
             Bound::Exact | Bound::ExactIfNormal | Bound::Stated(_) => error.is_none(),
             Bound::Ulp(most) => ulp(most, most),
             Bound::Coarse { ulp: most, half } => ulp(most, half),
             Bound::Relative { millionths, half } => relative(millionths, half),
+            Bound::Hardware { millionths, half, absolute, .. } => {
+                Bound::Relative { millionths, half }.is_met(
+                    error.beyond(absolute),
+                    ty,
+                    operands,
+                    actual,
+                )
+            }
+            Bound::EitherNeighbour => ulp(1, 1),
             Bound::CloseIfNormal => relative(1000, 2),
             // A step may be lowered in turn, and round twice.
             Bound::Formula => ulp(4, 4),

@@ -1,5 +1,6 @@
 //! What `verify` finds.
 
+use crate::error::Diagnostic;
 use crate::interpret::{model::decode, signed};
 use crate::ir::Type;
 use alloc::{string::String, vec::Vec};
@@ -15,10 +16,15 @@ macro_rules! reports {
 
 reports! {
     pub struct Verification {
-        /// Every rule keeps its promise, and no function whose rules are all exact changed.
+        /// Nothing failed, and if there are rewrites, some were checked.
         pub ok: bool,
+        /// One sentence: the verdict, and what was and was not checked.
+        pub summary: String,
         pub rules: Vec<RuleReport>,
         pub functions: Vec<FunctionReport>,
+        /// As `lower` gives them.
+        #[cfg_attr(feature = "wasm", serde(skip))]
+        pub warnings: Vec<Diagnostic>,
     }
 
     /// One rule, on one type, with one set of flags and constant operands.
@@ -31,8 +37,10 @@ reports! {
         pub flags: String,
         /// For each operand, its value if it is a constant.
         pub constants: Vec<Datum>,
-        /// What it is held to.
+        /// What it is held to with correctly rounded primitives.
         pub bound: String,
+        /// What it is held to with the target's primitives at their worst.
+        pub worst_case_bound: String,
         /// In instructions.
         pub cost: u32,
         /// `passed`, `failed`, or `skipped` for one that cannot be run.
@@ -90,11 +98,13 @@ reports! {
     /// A function, run before and after lowering with correctly rounded primitives.
     pub struct FunctionReport {
         pub name: String,
-        /// `same`; `differs`; `failed` if it differs though all of its rules are exact; or
-        /// `skipped` for one that cannot run on its own.
+        /// `same`; `differs`, by its inexact rules alone; `failed` if its exact rewrites change a
+        /// result; or `skipped` for one that cannot run on its own.
         pub status: &'static str,
         /// Why it was skipped.
         pub reason: Option<String>,
+        /// Its rewrites that are no rule's, such as scalarizing. Only running it can check them.
+        pub rewrites: u32,
         pub samples: f64,
         /// The largest difference.
         pub worst: Option<Witness>,

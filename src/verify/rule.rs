@@ -8,7 +8,7 @@ use super::{Progress, Sampling, curve, lane_types};
 use crate::interpret::math::{Truth, has_truth, truth};
 use crate::interpret::model::{Model, decode, encode};
 use crate::interpret::{Library, Machine, Program, Stop, signed};
-use crate::ir::{Op, Type};
+use crate::ir::{Op, Type, float};
 use crate::rules::Bound;
 use crate::sample::Sample;
 use alloc::{vec, vec::Vec};
@@ -16,16 +16,16 @@ use alloc::{vec, vec::Vec};
 /// Far more than the longest loop that a rule has.
 const FUEL: u64 = 1 << 18;
 
-/// With primitives at their worst, a result this near the largest float may go either way.
-const NEAR_OVERFLOW: f64 = 1.0 / 512.0;
-
 pub struct RuleCheck {
     pub sample: Sample,
     pub promise: Promise,
     pub before: Program,
     pub after: Program,
-    pub worst_case: Model,
+    pub worst_cases: Vec<Model>,
 }
+
+/// Each lane's results, and for each row why it stopped short, if it did.
+type Results = (Vec<u64>, Vec<Option<Stop>>);
 
 /// A half that travels as an i16 is generated and judged as a half.
 fn as_half(ty: Type, is_half: bool) -> Type {
@@ -56,6 +56,30 @@ struct Verdict {
     /// In which only a wrong infinity stays one.
     error: Error,
     is_met: bool,
+    /// Expected, and actual.
+    results: [u64; 2],
+}
+
+impl Verdict {
+    fn excused(case: Case) -> Verdict {
+        Verdict { error: Error::NONE, is_met: true, results: [case.expected; 2] }
+    }
+
+    fn or_better(self, other: Verdict) -> Verdict {
+        if other.is_better(self) { other } else { self }
+    }
+
+    fn is_better(self, other: Verdict) -> bool {
+        (!self.is_met, self.error.size()) < (!other.is_met, other.error.size())
+    }
+}
+
+/// A batch, as one of the worst devices ran it.
+struct Device {
+    model: Model,
+    results: Results,
+    /// What it gives for an operation that is defined by a formula.
+    formula: Option<Results>,
 }
 
 impl RuleCheck {
@@ -109,28 +133,24 @@ impl RuleCheck {
 }
 
 impl Run<'_> {
-    fn execute(
-        &self,
-        program: &Program,
-        model: Model,
-        inputs: Table,
-    ) -> (Vec<u64>, Vec<Option<Stop>>) {
+    fn execute(&self, program: &Program, model: Model, inputs: Table) -> Results {
         let mut machine = Machine::new(&self.library, model);
         (machine.run(program, inputs.columns, inputs.rows, FUEL), machine.stops)
     }
 
     /// The operation's own results, unless it has a reference that is more precise than that.
-    fn computed(&self, model: Model, inputs: Table) -> Option<Vec<u64>> {
-        (!has_truth(self.check.sample.op))
-            .then(|| self.execute(&self.check.before, model, inputs).0)
+    fn computed(&self, model: Model, inputs: Table) -> Option<Results> {
+        (!has_truth(self.check.sample.op)).then(|| self.execute(&self.check.before, model, inputs))
     }
 
-    fn case(&self, inputs: Table, row: usize, computed: Option<u64>) -> Case {
-        let operand = |(ty, constant, column): (Type, Option<u64>, usize)| {
+    /// With each of the first two operands as its model reads it.
+    fn case(&self, models: [Model; 2], inputs: Table, row: usize, computed: Option<u64>) -> Case {
+        let operand = |index: usize| {
+            let (ty, constant, column) = self.sources[index];
             let bits = constant.unwrap_or_else(|| inputs.columns[column * inputs.rows + row]);
-            if ty.is_float() { decode(bits, ty) } else { signed(bits, ty) as f64 }
+            if ty.is_float() { models[index].read(bits, ty) } else { signed(bits, ty) as f64 }
         };
-        let operands @ [x, y] = [operand(self.sources[0]), operand(self.sources[1])];
+        let operands @ [x, y] = [operand(0), operand(1)];
         let truth =
             if computed.is_some() { None } else { truth(self.check.sample.op, self.result, x, y) };
         let expected =
@@ -138,43 +158,41 @@ impl Run<'_> {
         Case { operands, truth, expected }
     }
 
-    /// Gives each row's error, under each model.
+    /// Gives each row's error with correctly rounded primitives, and on the worst device.
     fn batch(&mut self, inputs: Table) -> [Vec<f64>; 2] {
         let (check, rows) = (self.check, inputs.rows);
         let computed = self.computed(Model::default(), inputs);
         let rounded = self.execute(&check.after, Model::default(), inputs);
-        let worst = check
-            .worst_case
-            .is_worst_case
-            .then(|| self.execute(&check.after, check.worst_case, inputs));
-        // A formula's steps are each as bad as the target makes them.
-        let is_formula = check.promise.bound == Bound::Formula;
-        let formula = is_formula.then(|| self.computed(check.worst_case, inputs)).flatten();
+        let on_device = |&model: &Model| {
+            // A formula's steps are each as bad as the device makes them.
+            let is_formula = check.promise.bound == Bound::Formula;
+            let formula = is_formula.then(|| self.computed(model.with_sound_built_ins(), inputs));
+            Device {
+                model,
+                results: self.execute(&check.after, model, inputs),
+                formula: formula.flatten(),
+            }
+        };
+        let devices: Vec<Device> = check.worst_cases.iter().map(on_device).collect();
         let mut errors = [vec![f64::NAN; rows], vec![f64::NAN; rows]];
         for (at, row) in (0..rounded.0.len()).zip((0..rows).cycle()) {
-            let mut case = self.case(inputs, row, computed.as_ref().map(|it| it[at]));
+            let case =
+                self.case([Model::default(); 2], inputs, row, computed.as_ref().map(|it| it.0[at]));
             let facts = self.facts(inputs, row, case);
-            if !check.promise.covers(facts) || check.promise.is_poison(case.operands) {
+            let is_undefined = check.promise.is_poison(case.operands)
+                || computed.as_ref().is_some_and(|it| it.1[row].is_some());
+            if !check.promise.covers(facts) || is_undefined {
                 continue;
             }
             self.report.samples += f64::from(u8::from(at < rows));
-            let mut verdict =
-                self.judge(case, rounded.1[row].is_none().then_some(rounded.0[at]), false);
-            errors[0][row] =
-                self.record(false, verdict, inputs, row, [case.expected, rounded.0[at]]);
-            let (results, stops) = worst.as_ref().unwrap_or(&rounded);
-            if worst.is_some() {
-                let actual = stops[row].is_none().then_some(results[at]);
-                case.expected = formula.as_ref().map_or(case.expected, |formula| formula[at]);
-                verdict = self.judge(case, actual, true);
-                if facts.has_subnormal
-                    && verdict.error.size() > 1.0 - f64::EPSILON
-                    && check.promise.may_flush()
-                {
-                    verdict = self.allow_flushing(verdict, case, inputs, at, actual);
-                }
+            let actual = rounded.1[row].is_none().then_some(rounded.0[at]);
+            let verdict = self.judge(case, actual, check.promise.bound);
+            errors[0][row] = self.record(false, verdict, inputs, row);
+            if check.promise.reaches(case.operands) {
+                let each = devices.iter().map(|it| self.judge_on(it, case, facts, inputs, at));
+                let worst = each.reduce(|a, b| if a.is_better(b) { b } else { a });
+                errors[1][row] = self.record(true, worst.unwrap_or(verdict), inputs, row);
             }
-            errors[1][row] = self.record(true, verdict, inputs, row, [case.expected, results[at]]);
         }
         errors
     }
@@ -194,56 +212,103 @@ impl Run<'_> {
     }
 
     /// `actual` is `None` if the program stopped short.
-    fn judge(&self, case: Case, actual: Option<u64>, is_worst: bool) -> Verdict {
-        let (promise, ty) = (&self.check.promise, self.result);
+    fn judge(&self, case: Case, actual: Option<u64>, bound: Bound) -> Verdict {
+        let (ty, results) = (self.result, [case.expected, actual.unwrap_or(0)]);
         let Some(actual) = actual else {
-            return Verdict { error: Error::gross(Mismatch::None), is_met: false };
+            return Verdict { error: Error::gross(Mismatch::None), is_met: false, results };
         };
         let mut error = match case.truth {
             Some(truth) => Error::of(truth, actual, ty),
             None => Error::between(case.expected, actual, ty),
         };
-        if error.mismatch == Mismatch::ZeroSign && !promise.minds_zero_signs() {
+        if error.mismatch == Mismatch::ZeroSign && !self.check.promise.minds_zero_signs() {
             error.mismatch = Mismatch::None;
+        }
+        if bound == Bound::EitherNeighbour && actual.abs_diff(case.expected) == 1 {
+            // So is the largest float an infinity's.
+            error.ulp = error.ulp.min(1.0);
         }
         let is_met =
-            actual == case.expected || promise.is_met(error, ty, case.operands, decode(actual, ty));
-        let is_loose = is_worst && !promise.holds_at_worst();
-        if error.mismatch == Mismatch::Infinity
-            && (is_met || is_loose && error.relative <= NEAR_OVERFLOW)
-        {
+            actual == case.expected || bound.is_met(error, ty, case.operands, decode(actual, ty));
+        if error.mismatch == Mismatch::Infinity && is_met {
             error.mismatch = Mismatch::None;
         }
-        let is_gross = matches!(error.mismatch, Mismatch::Nan | Mismatch::Infinity);
-        Verdict { error, is_met: is_met || is_loose && !is_gross }
+        Verdict { error, is_met, results }
     }
 
-    /// The best verdict, if the subnormal f32 operands or result may have been taken for zeros.
+    fn judge_on(
+        &self,
+        device: &Device,
+        case: Case,
+        facts: Facts,
+        inputs: Table,
+        at: usize,
+    ) -> Verdict {
+        let (promise, row) = (&self.check.promise, at % inputs.rows);
+        let actual = device.results.1[row].is_none().then_some(device.results.0[at]);
+        let mut verdict = self.judge(case, actual, promise.worst_case);
+        if let Some(formula) = &device.formula {
+            let case = Case { expected: formula.0[at], ..case };
+            if !promise.covers(self.facts(inputs, row, case)) {
+                return Verdict::excused(case);
+            }
+            verdict = verdict.or_better(self.judge(case, actual, promise.worst_case));
+        }
+        let may_have_flushed = facts.has_subnormal || actual.is_some_and(|it| self.is_zero(it));
+        let is_off = !verdict.is_met || verdict.error.size() > 1.0 - f64::EPSILON;
+        match actual {
+            Some(actual) if is_off && may_have_flushed && promise.may_flush() => {
+                self.allow_flushing(verdict, device.model, case, inputs, at, actual)
+            }
+            _ => verdict,
+        }
+    }
+
+    fn is_zero(&self, result: u64) -> bool {
+        self.result.is_float() && decode(result, self.result) == 0.0
+    }
+
+    /// The best verdict, if subnormal operands or a subnormal result may have been taken for zeros.
     #[cold]
     fn allow_flushing(
         &self,
         mut best: Verdict,
+        model: Model,
         case: Case,
         inputs: Table,
         at: usize,
-        actual: Option<u64>,
+        actual: u64,
     ) -> Verdict {
-        let model = self.check.worst_case;
-        let row =
-            inputs.row(at % inputs.rows).zip(&self.lanes).map(|(bits, &ty)| model.flush(bits, ty));
-        let flushed = Table { columns: &row.collect::<Vec<_>>(), rows: 1 };
-        let computed = self.computed(Model::default(), flushed).map(|it| it[at / inputs.rows]);
-        let of_zeros = self.case(flushed, 0, computed);
-        if !self.check.promise.covers(self.facts(flushed, 0, of_zeros)) {
-            return Verdict { error: Error::NONE, is_met: true };
+        let (promise, ty) = (&self.check.promise, self.result);
+        let row = Table { columns: &inputs.row(at % inputs.rows).collect::<Vec<_>>(), rows: 1 };
+        let computed = self.computed(model.only_flushing(), row).map(|it| it.0[at / inputs.rows]);
+        let exact = Model::default();
+        let [of_zeros, of_first, of_second] = [[model, model], [model, exact], [exact, model]]
+            .map(|models| self.case(models, row, 0, computed));
+        let is_negative_zero = |x: f64| x == 0.0 && x.is_sign_negative();
+        let mut facts = self.facts(row, 0, of_zeros);
+        facts.has_negative_zero |= of_zeros.operands.into_iter().any(is_negative_zero);
+        if !promise.covers(facts) {
+            return Verdict::excused(case);
         }
-        for mut case in [case, of_zeros] {
-            if model.flush(case.expected, self.result) != case.expected {
-                (case.truth, case.expected) = (None, model.flush(case.expected, self.result));
+        let mut consider = |verdict: Verdict| best = best.or_better(verdict);
+        for case in [case, of_zeros, of_first, of_second] {
+            consider(self.judge(case, Some(actual), promise.worst_case));
+            // A minimum may compare as zeros, and then give an operand as it is.
+            let actual = model.flush(actual, ty);
+            let largest_subnormal = (1 << float::fraction_bits(ty)) - 1;
+            if !self.is_zero(actual) || model.flush(largest_subnormal, ty) != 0 {
+                continue;
             }
-            let verdict = self.judge(case, actual, true);
-            if (!verdict.is_met, verdict.error.size()) < (!best.is_met, best.error.size()) {
-                best = verdict;
+            let zero = case.expected & float::sign_bit(ty);
+            let size = case.truth.map_or(decode(case.expected, ty), Truth::nearest).abs();
+            if size < decode(largest_subnormal + 1, ty) {
+                let case = Case { truth: None, expected: zero, ..case };
+                consider(self.judge(case, Some(actual), promise.worst_case));
+            } else if promise.may_flush_early {
+                let before_flushing =
+                    self.judge(case, Some(zero | largest_subnormal), promise.worst_case);
+                consider(Verdict { results: [case.expected, actual], ..before_flushing });
             }
         }
         best
@@ -251,20 +316,14 @@ impl Run<'_> {
 
     /// Gives the error's size.
     #[inline]
-    fn record(
-        &mut self,
-        is_worst: bool,
-        verdict: Verdict,
-        inputs: Table,
-        row: usize,
-        results: [u64; 2],
-    ) -> f64 {
+    fn record(&mut self, is_worst: bool, verdict: Verdict, inputs: Table, row: usize) -> f64 {
         let (ulp, before) = (verdict.error.size(), &self.check.before);
         let measure = if is_worst { &mut self.report.worst_case } else { &mut self.report.rounded };
         let is_usual = verdict.is_met && verdict.error.mismatch == Mismatch::None;
         if !is_usual || measure.worst.as_ref().is_none_or(|worst| worst.ulp < ulp) {
             measure.note(verdict, &|| {
-                let [expected, actual] = results
+                let [expected, actual] = verdict
+                    .results
                     .map(|bits| Datum::read(before.result.element(), &mut [bits].into_iter()));
                 Witness { input: inputs.data(row, &before.parameters), expected, actual, ulp }
             });
@@ -275,7 +334,7 @@ impl Run<'_> {
 
 impl Measure {
     #[inline(never)]
-    fn note(&mut self, Verdict { error, is_met }: Verdict, witness: &dyn Fn() -> Witness) {
+    fn note(&mut self, Verdict { error, is_met, .. }: Verdict, witness: &dyn Fn() -> Witness) {
         if !is_met {
             self.failure.get_or_insert_with(witness);
         }

@@ -5,7 +5,7 @@
 ; LLVM hands the call's flags, `tail` and attributes on. We do not: y / x can be infinite under ninf.
 ; CHECK-LABEL:   @flagged(
 ; PRECISE-NOT:   ninf
-; PRECISE:       call float @dx.op.unary.f32(i32 17,
+; PRECISE:       fdiv float
 ; PRECISE-NOT:   ninf
 ; UPSTREAM:      [[Q:%.+]] = fdiv ninf float %y, %x
 ; UPSTREAM-NEXT: [[T:%.+]] = tail call ninf noundef float @llvm.atan.f32(float [[Q]])

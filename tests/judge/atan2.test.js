@@ -138,9 +138,9 @@ describe('atan from plain arithmetic', needsNative(), () => {
 
 test('atan2 stays short on dxil', () => {
   const costOf = (subject) => cost({ op: 'atan2', type: 'float', ...subject });
-  assert.equal(costOf({}), 18);
-  assert.equal(costOf({ flags: 'ninf' }), 16);
-  assert.equal(costOf({ flags: 'nsz' }), 16);
+  assert.equal(costOf({}), 38);
+  assert.equal(costOf({ flags: 'ninf' }), 36);
+  assert.equal(costOf({ flags: 'nsz' }), 36);
   assert.equal(costOf({ flags: 'afn' }), 10);
   assert.equal(costOf({ options: FAST }), 10);
   assert.equal(costOf({ options: { accuracy: 'upstream' } }), 16);

@@ -134,7 +134,9 @@ test("subnormals are right around DXIL's own exp2 and log2", needsNative(), () =
     assert.notEqual(calls, code);
     const module = [calls, 'declare float @flush(float)', flushing(op)].join('\n');
     const inputs = [...some(op, 'float'), ...(op === 'exp2' ? [-126.5, -149] : [2 ** -149])];
-    assertWithin(compiled(module, { op, type: 'float' }).measure(inputs), 1);
+    // Near 1, a logarithm does without the target's.
+    const where = ({ input: [x] }) => op === 'exp2' || !(x > 0.7 && x < 1.42);
+    assertWithin(compiled(module, { op, type: 'float' }).measure(inputs, { where }), 1);
     assert.equal(lower(source.replace('call', 'call afn'), { target: 'dxil' }).warnings.length, 0);
   }
 });
@@ -183,9 +185,9 @@ test('exp and log stay short on dxil', () => {
   const costs = (op) =>
     ['precise', 'fast'].map((accuracy) => cost({ op, type: 'float', options: { accuracy } }));
   assert.deepEqual(costs('exp'), [13, 2]);
-  assert.deepEqual(costs('log'), [6, 2]);
+  assert.deepEqual(costs('log'), [22, 2]);
   assert.deepEqual(costs('exp2'), [6, 1]);
-  assert.deepEqual(costs('log2'), [6, 1]);
+  assert.deepEqual(costs('log2'), [21, 1]);
 });
 
 test('llc compiles all 17 functions in all three widths', needs('llc'), () => {

@@ -97,7 +97,7 @@ test('a constant exponent is cheaper', () => {
     ['precise', 'fast'].map((accuracy) =>
       cost({ op: 'pow', type: 'float', constant, options: { accuracy } }),
     );
-  assert.deepEqual(costs(undefined), [155, 21]);
-  assert.deepEqual(costs(2.2), [40, 3]);
+  assert.deepEqual(costs(undefined), [159, 21]);
+  assert.deepEqual(costs(2.2), [44, 3]);
   assert.deepEqual(costs(2), [1, 1]);
 });

@@ -95,10 +95,13 @@ test('rules prints a table, or JSON', () => {
   const expected = rules({ target: 'dxil' });
   assert.deepEqual(JSON.parse(lowerkit(['rules', '--target', 'dxil', '--json']).stdout), expected);
   const [heading, ...rows] = lowerkit(['rules', '--target', 'dxil']).stdout.trimEnd().split('\n');
-  assert.match(heading, /^operation +type +rule +accuracy +cost +bound$/);
+  assert.match(heading, /^operation +type +rule +accuracy +cost +bound +at worst$/);
   assert.deepEqual(
-    rows.map((row) => row.slice(heading.indexOf('bound'))),
-    expected.map(({ bound }) => bound),
+    rows.map((row) => row.slice(heading.indexOf('bound')).split(/ {2,}/)),
+    expected.map((it) => [
+      it.bound,
+      it.worstCaseBound === it.bound ? 'the same' : it.worstCaseBound,
+    ]),
   );
 });
 
@@ -137,12 +140,42 @@ test('verify prints tables, and fails with a witness', () => {
   const passed = lowerkit(['verify', 'angle.ll'], { cwd });
   assert.equal(passed.status, 0);
   assert.match(passed.stdout, /^atan2\.precise float +passed +2 ULP +1\.\d+ ULP /m);
-  assert.match(passed.stdout, /^angle +differs .*\n\nok\n$/m);
+  assert.match(passed.stdout, /^angle +differs .*\n\nok: checked 1 rule, 1 function\n$/m);
 
   const failed = lowerkit(['verify', '--accuracy', 'upstream'], { input: DXIL_ANGLE });
   assert.equal(failed.status, 1);
   assert.match(failed.stdout, /^ {2}\(0, 0\) gives 1\.57079637, not 0$/m);
   assert.equal(lowerkit(['verify', '--samples', 'many', 'angle.ll'], { cwd }).status, 2);
+});
+
+test('verify says what it could not check, and passes on the warnings', () => {
+  const verified = (body, ...flags) =>
+    lowerkit(['verify', '--target', 'dxil', ...flags], {
+      input: `define void @f(ptr %p, <2 x float> %v, float %x) {\n${body}\nret void\n}`,
+    });
+  const outcome = ({ status, stdout }) => [status, stdout.trimEnd().split('\n').at(-1)];
+  const sum = '%s = fadd <2 x float> %v, %v\nstore <2 x float> %s, ptr %p';
+  assert.deepEqual(outcome(verified('')), [0, 'nothing to check: lowering makes no rewrite']);
+  assert.deepEqual(outcome(verified(sum)), [
+    1,
+    'not ok: no rewrite could be checked; not checked: 1 function, 2 other rewrites',
+  ]);
+  assert.deepEqual(outcome(verified(`${sum}\n%r = frem float %x, 3.0`)), [
+    0,
+    'ok: checked 1 rule; not checked: 1 function, 2 other rewrites',
+  ]);
+  const flawed = verified('%a = fadd float %b, %x\n%b = fadd float %x, %x');
+  assert.match(flawed.stderr, /^warning: <stdin>:2:/);
+  assert.match(flawed.stdout, /; 1 warning\n$/);
+});
+
+test('an empty SPIR-V file is an error', () => {
+  const folder = scratch({ 'empty.spv': '' });
+  for (const args of [['verify'], ['check'], [], ['--target', 'generic']]) {
+    const { status, stderr } = lowerkit([...args, 'empty.spv'], { cwd: folder });
+    assert.deepEqual([status, /empty\.spv: word 0: the input is empty/.test(stderr)], [1, true]);
+  }
+  assert.equal(lowerkit(['verify', '--target', 'vulkan'], { input: '' }).status, 1);
 });
 
 test('verify --json keeps the numbers that JSON lacks', () => {

@@ -26,6 +26,7 @@ pub const CONSTANT_FALSE: Opcode = 42;
 pub const CONSTANT: Opcode = 43;
 pub const CONSTANT_COMPOSITE: Opcode = 44;
 pub const CONSTANT_NULL: Opcode = 46;
+pub const SPEC_CONSTANT_OP: Opcode = 52;
 pub const FUNCTION: Opcode = 54;
 pub const FUNCTION_PARAMETER: Opcode = 55;
 pub const FUNCTION_END: Opcode = 56;
@@ -102,7 +103,7 @@ const RUNS: &[(Opcode, &[Op])] = {
     &[
         (109, &[FPToUI, FPToSI, SIToFP, UIToFP, ZExt, SExt, FPExt, QuantizeToHalf]),
         (127, &[FNeg, Add, FAdd, Sub, FSub, Mul, FMul, UDiv, SDiv, FDiv, URem, SRem]),
-        (140, &[FRem, FMod]),
+        (139, &[SMod, FRem, FMod]),
         (148, &[FDot]),
         (IS_NAN, &[IsNan, IsInf]),
         (194, &[LShr, AShr, Shl, Or, Xor, And]),
@@ -198,16 +199,18 @@ pub fn restrict(legality: &mut Legality, has_trinary: bool) {
     }
 }
 
-/// For a module whose arithmetic is IEEE 754's. That mode does not bind the driver's built-ins,
-/// which may lose a NaN, so the rules do without them.
+/// For a module whose arithmetic keeps NaNs, infinities and the signs of zeros. That mode binds no
+/// instruction of GLSL.std.450, not even FAbs, so the rules do without those on floats.
 pub fn use_precise_rules(legality: &mut Legality) {
     if !core::mem::take(&mut legality.reassociates) {
         return;
     }
-    for op in [Op::Exp2, Op::Log2, Op::Atan] {
-        for ty in Kinds::F16_F32.types() {
+    for &op in Op::ALL.iter().filter(|&&op| (GLSL..TRINARY).contains(&SPELLING.code[op as usize])) {
+        // A square root in software is many times as long as one that is kept from special values.
+        let support = if op == Op::Sqrt { Support::FiniteOnly } else { Support::Carried };
+        for ty in Kinds::FLOAT.types() {
             if legality.support(op, ty) == Support::Native {
-                legality.set(op, ty.kind(), Support::Carried);
+                legality.set(op, ty.kind(), support);
             }
         }
     }

@@ -13,10 +13,10 @@ use crate::lowered::{Lowered, Record};
 use crate::options::{Accuracy, Feature, Options, Pass, Target};
 use crate::pass::Pipeline;
 use crate::request::Request;
-use crate::target::{Legality, ModuleTarget, Profile};
+use crate::target::{Legality, ModuleTarget, Profile, Support};
 use alloc::{borrow::Cow, format, vec::Vec};
-pub use codes::can_occur;
-use module::Module;
+pub use codes::{can_occur, use_precise_rules};
+use module::{Module, instructions};
 use read::Reader;
 use write::Writer;
 
@@ -69,12 +69,15 @@ fn lower_words<'a>(
     let words = swapped_if(is_swapped, words);
     let mut writer = Writer::new(Module::scan(&words, spare.len())?);
     if profile.accuracy == Accuracy::Precise && writer.module.has_ieee_arithmetic() {
-        codes::use_precise_rules(&mut profile.legality);
+        use_precise_rules(&mut profile.legality);
     }
     let folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
     let mut reader = Reader::new(&writer.module, folds);
     let mut pipeline = Pipeline::new(&profile).observed_by(options.observer);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
+    for fault in left_in_constants(&writer.module, &profile).take(MAX_WARNINGS) {
+        warnings.push(fault.at_word(options.filename.as_deref()));
+    }
     for index in 0..writer.module.functions.len() {
         let module = &writer.module;
         reader.read(module, module.functions[index].clone(), &profile.legality)?;
@@ -99,6 +102,20 @@ fn lower_words<'a>(
         Cow::Owned(bytes.into_flattened())
     });
     Ok(Lowered { code, warnings, input: "", records, symbols: reader.function.symbols })
+}
+
+/// A specialization constant is worked out from a few instructions, which no rule keeps to.
+fn left_in_constants(module: &Module, profile: &Profile) -> impl Iterator<Item = Fault<Span>> {
+    let lowers = profile.passes.contains(&Pass::Legalize) && profile.accuracy != Accuracy::Upstream;
+    instructions(module.words, module.preamble_end..module.functions_start()).filter_map(move |it| {
+        let code = (lowers && it.opcode() == codes::SPEC_CONSTANT_OP).then(|| it.word(3))?;
+        let op = (*codes::SPELLING.operation.get(code as usize)?)?;
+        let ty = module.id(it.word(2)).ty;
+        let is_at_risk = profile.legality.support(op, ty) == Support::Unreliable && !profile.legality.is_kept(op, ty);
+        let name = op.name(ty);
+        let message = || format!("{name} is left as it is in a specialization constant, and is undefined if an operand is negative");
+        is_at_risk.then(|| Fault::new(Code::Imprecise, it.span(), message()))
+    })
 }
 
 #[inline(never)]

@@ -48,7 +48,8 @@ pub struct Id {
 bitflags::bitflags! {
     #[derive(Clone, Copy, Default)]
     pub struct Capabilities: u8 {
-        const LINKAGE = 1;
+        /// Linkage or GraphARM.
+        const NEEDS_NO_ENTRY_POINT = 1;
         const FLOAT_CONTROLS_2 = 1 << 1;
     }
 }
@@ -227,7 +228,7 @@ impl<'a> Module<'a> {
         }
         module.controls.preserves = module.controls.keeps_specials;
         let entry_points = module.resolve(&deferred)?;
-        if entry_points == 0 && !module.capabilities.contains(Capabilities::LINKAGE) {
+        if entry_points == 0 && !module.capabilities.contains(Capabilities::NEEDS_NO_ENTRY_POINT) {
             return Err(cut_short("with no OpEntryPoint"));
         }
         if memory_models != 1 {
@@ -237,10 +238,14 @@ impl<'a> Module<'a> {
     }
 
     /// Whether the steps of a rule, which may not be contracted, keep NaNs, infinities and the
-    /// signs of zeros, and round to nearest. Halves are worked as floats.
+    /// signs of zeros. Halves are worked as floats.
     pub fn has_ieee_arithmetic(&self) -> bool {
-        let widths = self.computes_with & Kinds::F32_F64;
-        self.controls.preserves.contains(widths) && self.controls.truncates.is_empty()
+        self.controls.preserves.contains(self.computes_with & Kinds::F32_F64)
+    }
+
+    /// Where the types, constants and variables end.
+    pub fn functions_start(&self) -> usize {
+        self.functions.first().map_or(self.words.len(), |first| first.start)
     }
 
     /// Above every id that is known.
@@ -364,7 +369,7 @@ impl<'a> Module<'a> {
 
     fn note_capability(&mut self, it: Instruction) {
         match it.word(1) {
-            5 => self.capabilities |= Capabilities::LINKAGE,
+            5 | 4191 => self.capabilities |= Capabilities::NEEDS_NO_ENTRY_POINT,
             9 => self.computes_with |= Kinds::F16,
             10 => self.computes_with |= Kinds::F64,
             11 => self.computes_with |= Kinds::I64,

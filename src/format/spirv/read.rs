@@ -6,10 +6,10 @@
 
 use super::codes::*;
 use super::module::{Id, Instruction, Marks, Module, instructions};
-use crate::error::{Code, Fault, Span};
-use crate::ir::{Flags, Function, Kinds, Node, Op, Slot, Type, Value, check_types};
+use crate::error::{Fault, Span};
+use crate::ir::{Flags, Function, Node, Op, Slot, Type, Value, check_types};
 use crate::target::{Legality, Support};
-use alloc::{format, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::Range;
 
 /// A value's id in the module, and its type's.
@@ -129,23 +129,12 @@ impl Reader {
             };
         }
         let support = legality.support(op, ty);
-        let is_link = self.folds(op) && support == Support::Native;
-        if !is_link && matches!(support, Support::Native | Support::Carried) {
+        let is_left = matches!(support, Support::Native | Support::Carried | Support::FiniteOnly);
+        let is_link = self.folds(op) && is_left;
+        if is_left && !is_link {
             return Ok(());
         }
         let code = decode(module, it).0;
-        let is_rounded = ty.is_float() && code < TRINARY && !legality.is_kept(op, ty);
-        let worked_in = if ty.element() == Type::F64 { Kinds::F64 } else { Kinds::F32 };
-        if support == Support::Missing
-            && is_rounded
-            && module.controls.truncates.contains(worked_in)
-        {
-            let name = op.name(ty);
-            let message =
-                format!("cannot expand {name} under RoundingModeRTZ, which its rule breaks");
-            return Err(Fault::new(Code::Unsupported, it.span(), message));
-        }
-
         let (mut operands, start) = (Vec::with_capacity(3), self.definitions[0] as usize);
         for &id in ids {
             let definition = module.definition(id).filter(|definition| {

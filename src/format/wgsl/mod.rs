@@ -52,7 +52,7 @@ pub fn verify(
     progress: &mut dyn FnMut(f64),
 ) -> Result<Verification, Diagnostic> {
     verify::verify(
-        &|request| lower_request(input.as_ref(), request).map(drop),
+        &|request| lower_request(input.as_ref(), request).map(|it| it.warnings),
         options,
         sampling,
         progress,

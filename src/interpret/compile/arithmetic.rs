@@ -267,7 +267,9 @@ impl Compiler<'_> {
         };
         let result = self.lane_type(node.ty)?;
         let ty = if signature.result == Slot::T { result } else { self.lane_type(operands[0].0)? };
-        let scalar = Scalar { op: node.op, imm: node.imm, ty, result };
+        let imm =
+            if node.op == Op::FDiv { node.flags.contains(Flags::AFN).into() } else { node.imm };
+        let scalar = Scalar { op: node.op, imm, ty, result };
         if result == Type::VOID || !signature.kinds.contains(ty.kind()) || !scalar.has_meaning() {
             return Ok(None);
         }

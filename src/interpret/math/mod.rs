@@ -161,10 +161,10 @@ fn pow<R: Real>(x: f64, y: f64) -> Truth {
             return Truth::exactly(f64::NAN);
         }
         1.0 => Truth::exactly(1.0),
-        size if size == 0.0 || size.is_infinite() || y.abs() > 1e30 => {
+        size if size == 0.0 || size.is_infinite() || y.is_infinite() => {
             Truth::exactly(if (size > 1.0) == (y > 0.0) { f64::INFINITY } else { 0.0 })
         }
-        size => Truth::of(exp2(log2(R::from(size)) * y.into())),
+        size => Truth::of(exp2(log2(R::from(size)) * y.clamp(-1e30, 1e30).into())),
     };
     size.times_sign_of(if is_odd { x } else { 1.0 })
 }

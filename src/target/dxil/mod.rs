@@ -15,7 +15,7 @@ pub static TABLE: Table = Table {
         // No accuracy is stated for frem, and D3D narrows toward zero.
         (Unreliable, Kinds::ANY, &[FRem, ToHalf]),
         // Bounded only within 100 pi, or not at all.
-        (Unreliable, Kinds::F16_F32, &[Sin, Cos, Tan, Asin, Acos, Sinh, Cosh, Tanh]),
+        (Unreliable, Kinds::F16_F32, &[Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh]),
         // Four of its masks are operations.
         (Unreliable, Kinds::F16_F32, &[IsFPClass]),
         // `dxil-op-lower` turns it into CountBits and a cast.
@@ -36,7 +36,8 @@ pub static TABLE: Table = Table {
 /// Before this shader model, IsNaN and IsInf on a half are not to be relied on.
 pub const HALF_CLASSIFICATION: (u8, u8) = (6, 9);
 
-/// These flush a float's subnormals in any denormal mode, which only `precise` minds.
+/// These flush a float's subnormals in any denormal mode, and Log2 is coarse near 1. Only `precise`
+/// minds either.
 pub const FLUSHING: [Op; 2] = [Exp2, Log2];
 
 /// The masks of `is.fpclass` that are operations.

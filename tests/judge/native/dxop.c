@@ -1,4 +1,5 @@
-// Correctly rounded stand-ins for the dx.op functions, by DXIL's opcode numbers.
+// Stand-ins for the dx.op functions, by DXIL's opcode numbers. They are correctly rounded, except
+// under the models that lean.
 #include "native.h"
 
 #define DX_OP(result, name, symbol, ...)                     \
@@ -38,6 +39,15 @@ static real unary(int op, int width, real x) {
   }
 }
 
+// The error that Direct3D allows, or for what it leaves open, DXC's tests.
+static real slack(int op, int width, real x, real exact) {
+  if (x == 0 || !isfinite(x)) return 0;
+  if (op >= 12 && op <= 20) return 0.0008L;
+  if (op == 23 && x >= 0.5L && x <= 2) return 0x1p-21L;
+  if (op == 21 || op == 23 || op == 25) return 0x1p-21L * fabsl(exact);
+  return op == 24 ? ulp_at(width, exact) : 0;
+}
+
 static real binary(int op, real x, real y) {
   if (op == 35) return fmaxl(x, y);
   if (op == 36) return fminl(x, y);
@@ -62,7 +72,8 @@ static bool is_special(int op, int width, real x) {
 
 #define FLOAT_OPS(type, width)                                                            \
   DX_OP(type, unary_##type, "unary.f" #width, type x) {                                   \
-    return (double)round_to(width, unary(op, width, (double)x));                          \
+    real exact = unary(op, width, (double)x);                                             \
+    return (double)lean(width, exact, slack(op, width, (double)x, exact));                \
   }                                                                                       \
   DX_OP(type, binary_##type, "binary.f" #width, type x, type y) {                         \
     return (double)binary(op, (double)x, (double)y);                                      \

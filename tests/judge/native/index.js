@@ -34,7 +34,7 @@ import { summarize } from './report.js';
 import { subjectModule } from './subject.js';
 
 export { fromBits, pairs, random, roundTo, specials, TYPES, times } from './inputs.js';
-export { WORST_CASES } from './models.js';
+export { DIRECT3D, WORST_CASES } from './models.js';
 export { assertExact, assertSpecialsRight, assertWithin, describeSample } from './report.js';
 
 /** Options for node:test that skip a test when the harness's tools are missing. */

@@ -5,8 +5,11 @@
 /** x * (1 / y), and the furthest value within 2.5 ULP above and below the quotient's magnitude. */
 export const WORST_CASES = ['reciprocal', 'divide-high', 'divide-low'];
 
+/** Direct3D's limits: dx.op's functions and the reciprocal of a divide err as far up, or down. */
+export const DIRECT3D = ['functions-high', 'functions-low'];
+
 /** In the order of `enum model` in native.h. */
-export const MODELS = ['correct', ...WORST_CASES];
+export const MODELS = ['correct', ...WORST_CASES, ...DIRECT3D];
 
 const ARITHMETIC =
   /^(f(add|sub|mul|div|rem|cmp|ptrunc|pext|ptosi|ptoui) |.*call .*@(llvm|dx\.op)\.)/;

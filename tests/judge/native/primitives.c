@@ -26,9 +26,17 @@ real chop_to(int width, real x) {
 
 float flush(float x) { return fabsf(x) < __FLT_MIN__ ? copysignf(0, x) : x; }
 
+real lean(int width, real x, real slack) {
+  real nearest = round_to(width, x);
+  if (model < FUNCTIONS_HIGH || !isfinite(nearest)) return nearest;
+  real side = model == FUNCTIONS_HIGH ? 1 : -1, limit = x + side * slack;
+  real ulp = ulp_at(width, limit), furthest = side * floorl(side * limit / ulp) * ulp;
+  return side * (furthest - nearest) > 0 ? round_to(width, furthest) : nearest;
+}
+
 static real divide(int width, real x, real y) {
-  if (model == RECIPROCAL) {
-    real reciprocal = round_to(width, 1 / y);
+  if (model == RECIPROCAL || model >= FUNCTIONS_HIGH) {
+    real reciprocal = isfinite(y) ? lean(width, 1 / y, 0.999L * ulp_at(width, 1 / y)) : 1 / y;
     return round_to(width, x * (width == 32 ? flush(reciprocal) : reciprocal));
   }
   real quotient = x / y, rounded = round_to(width, quotient);

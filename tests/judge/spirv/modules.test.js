@@ -1,7 +1,7 @@
 // What lowering does to a module, and what it leaves alone, under spirv-val.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { lower, rules } from 'lowerkit';
+import { lower, rules, verify } from 'lowerkit';
 import { kernel } from './device.js';
 import { module, SHADER } from './samples.js';
 import {
@@ -213,6 +213,7 @@ test('the rules listed for vulkan are those of SPIR-V', () => {
   const always = [
     ...each('tanh sinh cosh asinh acosh atanh atan2 pow', 'half float'),
     ...each('frem fmod', 'half float double'),
+    ...each('srem smod', 'i8 i16 i32 i64'),
     'f64-to-f16 double',
   ];
   const ofEach = (floats, integers) => [
@@ -226,6 +227,65 @@ test('the rules listed for vulkan are those of SPIR-V', () => {
   assert.deepEqual(new Set(listed({ keep: ['min3'] })), new Set(always));
   const calls = listed({ accuracy: 'upstream', expand: ['f32-to-f16'] });
   assert.ok(!calls.includes('f32-to-f16 float'));
+});
+
+test('a signed remainder in a specialization constant gets a warning', needsTools, () => {
+  const binary = (type) =>
+    compile(`#version 450
+      layout(constant_id = 0) const ${type} WIDTH = 5;
+      layout(binding = 0) buffer Data { ${type} rest; };
+      void main() { rest = WIDTH % 3; }`);
+  const [warning, ...others] = lower(binary('int')).warnings;
+  assert.match(warning.message, /word \d+: smod is left as it is in a specialization constant/);
+  assert.deepEqual(others, []);
+  assert.deepEqual(verify(binary('int')).warnings, [warning]);
+  assert.deepEqual(lower(binary('int'), { keep: ['smod'] }).warnings, []);
+  assert.deepEqual(lower(binary('uint')).warnings, []);
+});
+
+describe('a data graph', needsTools, () => {
+  const graph = (functions) =>
+    assemble(
+      `OpCapability Shader
+      OpCapability VulkanMemoryModel
+      OpCapability GraphARM
+      OpCapability TensorsARM
+      OpExtension "SPV_ARM_graph"
+      OpExtension "SPV_ARM_tensors"
+      OpMemoryModel Logical Vulkan
+      OpDecorate %source DescriptorSet 0\nOpDecorate %source Binding 0
+      OpDecorate %sink DescriptorSet 0\nOpDecorate %sink Binding 1
+      %uint = OpTypeInt 32 0
+      %float = OpTypeFloat 32
+      %zero = OpConstant %uint 0
+      %one = OpConstant %uint 1
+      %list = OpTypeArray %uint %one
+      %shape = OpConstantComposite %list %one
+      %tensor = OpTypeTensorARM %float %one %shape
+      %pointer = OpTypePointer UniformConstant %tensor
+      %source = OpVariable %pointer UniformConstant
+      %sink = OpVariable %pointer UniformConstant
+      %kind = OpTypeGraphARM 1 %tensor %tensor
+      %signature = OpTypeFunction %float %float
+      ${functions}
+      OpGraphEntryPointARM %graph "main" %source %sink
+      %graph = OpGraphARM %kind
+      %value = OpGraphInputARM %tensor %zero
+      OpGraphSetOutputARM %value %zero
+      OpGraphEndARM`,
+      'spv1.6',
+    );
+
+  test('needs no OpEntryPoint', () => {
+    assert.deepEqual(Buffer.from(lowered(graph(''))), graph(''));
+  });
+
+  test('stays after the functions, and after those that are added', () => {
+    const binary = graph(`%wrap = OpFunction %float None %signature
+      %a = OpFunctionParameter %float\n%entry = OpLabel
+      %r = OpFRem %float %a %a\nOpReturnValue %r\nOpFunctionEnd`);
+    assert.match(disassemble(lowered(binary)), /OpFunctionCall.*OpGraphEndARM\n$/s);
+  });
 });
 
 describe('the fold', needsTools, () => {
@@ -365,10 +425,45 @@ describe('decorations and modes', needsTools, () => {
     );
   });
 
-  test('RoundingModeRTZ keeps the guards, and refuses software that needs nearest', () => {
-    const parts = { ...mode('RoundingModeRTZ'), body: '%r = OpExtInst %float %glsl Tanh %a' };
-    assert.deepEqual(rulesApplied(parts), ['tanh.guard']);
-    assert.throws(() => rulesApplied(parts, { expand: ['tanh'] }), /tanh under RoundingModeRTZ/);
+  test('under such a mode, no built-in of a rule meets a NaN, an infinity or -0', () => {
+    const calls = ['Tanh', 'Sinh', 'Cosh', 'Asinh', 'Acosh', 'Atanh'].map((it) => `${it} %a`);
+    const bodies = [...calls, 'Atan2 %a %b', 'Pow %a %b', 'Pow %a %half', 'Pow %a %third']
+      .map((call) => `%r = OpExtInst %float %glsl ${call}`)
+      .concat([REM, '%r = OpFMod %float %a %b', '%r = OpFRem %float %a %two']);
+    const globals = Object.entries({ half: 0.5, third: 0.3, two: 2 })
+      .map(([name, value]) => `%${name} = OpConstant %float ${value}`)
+      .join('\n');
+    for (const body of bodies) {
+      const code = text({ ...mode('SignedZeroInfNanPreserve'), globals, body });
+      for (const [, name, operand] of code.matchAll(/OpExtInst %float %\w+ (\w+) (%\w+)/g)) {
+        assert.equal(name, 'Sqrt', body);
+        assert.match(code, new RegExp(`^${operand} = OpSelect %float %\\w+ %\\w+ %float_1$`, 'm'));
+      }
+    }
+  });
+
+  test('RoundingModeRTZ changes no rule, since none counts on the direction', () => {
+    const body = '%r = OpExtInst %float %glsl Tanh %a';
+    const [truncating, preserving] = ['RoundingModeRTZ', 'SignedZeroInfNanPreserve'].map((it) =>
+      mode(it),
+    );
+    assert.deepEqual(rulesApplied({ ...truncating, body }), ['tanh.guard']);
+    const both = {
+      capabilities: `OpCapability RoundingModeRTZ\n${preserving.capabilities}`,
+      modes: `${truncating.modes}\n${preserving.modes}`,
+    };
+    assert.deepEqual(rulesApplied({ ...both, body }), ['tanh.precise']);
+    assert.ok(verify(assemble(module({ ...both, body }))).ok);
+  });
+
+  test('a half is rounded in software without float arithmetic, whose direction is open', () => {
+    const binary = kernel({
+      type: 'float',
+      result: 'uint',
+      expression: 'packHalf2x16(vec2(a, b))',
+    });
+    const code = disassemble(lowered(binary, { expand: ['packhalf2x16'] }));
+    assert.doesNotMatch(code, /OpF(Add|Sub|Mul|Convert)|PackHalf/);
   });
 
   const narrowing = (rounding) => ({

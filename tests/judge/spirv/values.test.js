@@ -16,6 +16,7 @@ import {
 } from './tools.js';
 
 const [OP_QUANTIZE, OP_FNEGATE, OP_FREM, OP_FMOD] = [116, 127, 140, 141];
+const [OP_SREM, OP_SMOD] = [138, 139];
 
 /** It has the divisor's sign, even if it is zero. */
 function floored(a, b) {
@@ -142,8 +143,8 @@ for (const driver of ['lavapipe', 'swiftshader']) {
     }
 
     const SPECIAL = {
-      float: ['cosh', 'atanh', 'atan2', 'pow'],
-      half: ['tanh'],
+      float: [...CLOSE, 'atan2', 'pow', 'frem'],
+      half: ['tanh', 'frem'],
       double: ['frem', 'fmod'],
     };
     for (const type of ['float', ...others]) {
@@ -177,6 +178,34 @@ for (const driver of ['lavapipe', 'swiftshader']) {
         const isClose = ([x], i) =>
           Math.abs(results[i] - Math.tan(x)) <= 1e-3 * Math.abs(Math.tan(x));
         assert.deepEqual(inputs.filter((input, i) => !isClose(input, i)).slice(0, 3), []);
+      });
+    }
+
+    for (const [type, lanes] of [
+      ['int', 1],
+      ['int', 3],
+      ...(others.length ? [['short', 2]] : []),
+    ]) {
+      test(`signed remainders of ${lanes} x ${type}, with negative operands`, () => {
+        const [rng, top] = [random(15), type === 'int' ? 2 ** 31 : 2 ** 15];
+        const edges = pairs([0, 1, -1, 7, -7, 768, -768, top - 1, -top]);
+        const inputs = [
+          ...edges,
+          ...times(1000, () => [rng.whole(-top, top - 1), rng.whole(-99, 99)]),
+        ].filter(([a, b]) => b !== 0 && !(a === -top && b === -1));
+        for (const constant of [undefined, 768, -768, 8, -8, 1]) {
+          const smod = kernel({ type, lanes, expression: `a % T(${constant ?? 'b'})` });
+          const both = [
+            [smod, floored],
+            [withOpcode(smod, OP_SMOD, OP_SREM), (a, b) => a % b],
+          ];
+          for (const [binary, reference] of both) {
+            const code = lowered(binary);
+            assert.doesNotMatch(disassemble(code), /OpS(Rem|Mod)/);
+            const wanted = inputs.map(([a, b]) => reference(a, constant ?? b) | 0);
+            assert.deepEqual(run(driver, code, { type, lanes }, inputs), wanted);
+          }
+        }
       });
     }
 

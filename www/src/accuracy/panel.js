@@ -164,7 +164,8 @@ export class AccuracyPanel {
     this.#comparisons.set(report, comparison);
     if (!isCurrent()) return;
 
-    const { rule, bound, cost, flags, reason } = report;
+    const { rule, cost, flags, reason } = report;
+    const bound = state.primitives === 'rounded' ? report.bound : report.worstCaseBound;
     this.#shownRule = rule;
     showFacts({ Rule: rule, Bound: bound, Cost: count(cost, 'instruction'), Flags: flags });
     const labels = variants.map((it, at) => [String(at), `${callOf(it).call} ${it.flags}`]);

@@ -35,14 +35,17 @@ impl Writer<'_> {
         }
         let words = module.words;
         let mut out = self.preamble(drops_trinary);
-        let functions = self.module.functions.first().map_or(words.len(), |first| first.start);
+        let functions = self.module.functions_start();
+        let functions_end = self.module.functions.last().map_or(words.len(), |last| last.end);
         let sections = [
             &self.decorations[..],
             &words[self.module.preamble_end..functions],
             &self.globals,
             &self.code,
-            &words[self.copied..],
+            &words[self.copied..functions_end],
             &self.helpers,
+            // Graphs come after all functions.
+            &words[functions_end..],
         ];
         out.reserve(sections.iter().map(|section| section.len()).sum());
         sections.iter().for_each(|section| out.extend_from_slice(section));

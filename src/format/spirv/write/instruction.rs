@@ -123,6 +123,6 @@ impl Writer<'_> {
 /// Whether the operation reads its integer operands as signed.
 fn is_signed(op: Op, predicate: u8) -> bool {
     use Op::*;
-    matches!(op, SDiv | SRem | AShr | SExt | SIToFP | SMin | SMax | SClamp | Abs | Ldexp)
+    matches!(op, SDiv | SRem | SMod | AShr | SExt | SIToFP | SMin | SMax | SClamp | Abs | Ldexp)
         || op == ICmp && predicate >= Predicate::Sgt as u8
 }

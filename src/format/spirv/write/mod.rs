@@ -55,7 +55,7 @@ impl<'a> Writer<'a> {
         Writer {
             bound: module.words[BOUND_WORD],
             code: Vec::new(),
-            copied: module.functions.first().map_or(module.words.len(), |first| first.start),
+            copied: module.functions_start(),
             decorations: Vec::new(),
             globals: Vec::new(),
             helpers: Vec::new(),

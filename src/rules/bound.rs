@@ -1,0 +1,83 @@
+//! What a rule promises.
+
+use core::fmt;
+
+/// How near the truth a result is.
+#[derive(Clone, Copy, PartialEq, Debug)]
+#[non_exhaustive]
+pub enum Bound {
+    Exact,
+    /// Within this many units in the last place, with NaNs, infinities and zeros right.
+    Ulp(u32),
+    /// As `Ulp`, with a limit of its own for a half.
+    Coarse {
+        ulp: u32,
+        half: u32,
+    },
+    /// Within this many millionths of the result; for a half, within `half` ULP.
+    Relative {
+        millionths: u32,
+        half: u32,
+    },
+    /// As `Relative`, plus the absolute error of the hardware that it rests on. It holds for a last
+    /// operand of up to `reach` in size.
+    Hardware {
+        millionths: u32,
+        half: u32,
+        absolute: f64,
+        reach: f64,
+    },
+    /// Correctly rounded or next to that, since the device chooses the direction.
+    EitherNeighbour,
+    /// Correctly rounded wherever the inputs and the true result are zero or normal. The sign of
+    /// a zero result is not promised.
+    ExactIfNormal,
+    /// Within 1e-3 of the result, or for a half 2 ULP, wherever the inputs and the true result
+    /// are zero or normal. The sign of a zero result is not promised.
+    CloseIfNormal,
+    /// Fast `frem`'s: exact on small whole numbers, and otherwise in range.
+    InRange,
+    /// The operation is defined by a formula that rounds at each step, and this is that formula.
+    Formula,
+    /// A fault of upstream's, in words. `verify` holds such a rule to the `precise` promise.
+    Stated(&'static str),
+}
+
+impl fmt::Display for Bound {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Bound::Exact => formatter.write_str("exact"),
+            Bound::Ulp(units) => write!(formatter, "{units} ULP"),
+            Bound::Coarse { ulp, half } => write!(formatter, "{ulp} ULP; half: {half} ULP"),
+            Bound::Relative { millionths, half } => {
+                write!(formatter, "{millionths}e-6 relative; half: {half} ULP")
+            }
+            &Bound::Hardware { millionths, half, absolute, reach } => {
+                Bound::Relative { millionths, half }.fmt(formatter)?;
+                // In whole numbers, since the wasm has no code to print a float.
+                match libm::ceil(absolute * 1e7) as u32 {
+                    0 => {}
+                    digits if digits % 10 == 0 => {
+                        write!(formatter, "; plus {}e-6 absolute", digits / 10)?
+                    }
+                    digits => write!(formatter, "; plus {digits}e-7 absolute")?,
+                }
+                match reach {
+                    f64::INFINITY => Ok(()),
+                    ..1e6 => write!(formatter, "; last operand up to {}", reach as u32),
+                    _ => write!(formatter, "; last operand up to 2^{}", libm::ilogb(reach)),
+                }
+            }
+            Bound::EitherNeighbour => formatter.write_str("rounded in the device's direction"),
+            Bound::ExactIfNormal => formatter.write_str("exact on normal numbers"),
+            Bound::CloseIfNormal => {
+                formatter.write_str("1e-3 relative on normal numbers; half: 2 ULP")
+            }
+            Bound::InRange => formatter.write_str(
+                "exact on whole numbers up to 2^20; else from zero to abs(b), on a's side",
+            ),
+            Bound::Formula => formatter.write_str("its formula, rounded at each step"),
+            Bound::Stated(promise) => formatter.write_str(promise),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Measures the rules beyond their plainest use: expanded on each target, in SPIR-V that asks for
+//! IEEE behaviour, and with the flags and constant operands that pick other sequences.
+//!
+//! `SAMPLES=30000` makes it a long search.
+
+use super::{explain, measure_with, std};
+use crate::format::spirv;
+use crate::interpret::model::{decode, encode};
+use crate::ir::{Flags, Function, Kinds, Op, Type, check_types, float};
+use crate::options::{Accuracy, Options, Target};
+use crate::pass::Pipeline;
+use crate::sample::Sample;
+use crate::target::{ModuleTarget, Profile};
+use crate::verify::{Sampling, evidence::Evidence};
+use alloc::{format, string::String, vec::Vec};
+use core::cell::RefCell;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Setting {
+    Llvm(Target),
+    Spirv(Target),
+    /// Under SignedZeroInfNanPreserve.
+    IeeeSpirv,
+}
+
+use Setting::*;
+
+const SETTINGS: [Setting; 7] = [
+    Llvm(Target::Dxil),
+    Llvm(Target::Amdgcn),
+    Llvm(Target::Nvptx),
+    Llvm(Target::Vulkan),
+    Spirv(Target::Vulkan),
+    Spirv(Target::WebGpu),
+    IeeeSpirv,
+];
+
+/// What fails among these samples, and how many were measured.
+fn failures(setting: Setting, options: Options, samples: &[Sample]) -> (Vec<String>, usize) {
+    let target = match setting {
+        Llvm(target) | Spirv(target) => target,
+        IeeeSpirv => Target::Vulkan,
+    };
+    let options = Options { target: Some(target), ..options };
+    let mut profile = match setting {
+        Llvm(_) => Profile::new(&options, ModuleTarget::default()).unwrap(),
+        _ => spirv::profile(&options).unwrap(),
+    };
+    if setting == IeeeSpirv && options.accuracy == Accuracy::Precise {
+        spirv::use_precise_rules(&mut profile.legality);
+    }
+    let evidence = RefCell::new(Evidence::default());
+    let mut pipeline = Pipeline::new(&profile).observed_by(Some(&evidence));
+    let mut function = Function::default();
+    for sample in samples {
+        let instruction = sample.build(&mut function);
+        let ty = function.operating_type(instruction);
+        let can_occur = match setting {
+            Llvm(_) => !sample.op.llvm_name().starts_with('('),
+            _ => spirv::can_occur(sample.op, ty),
+        };
+        if can_occur && check_types(&function, instruction).is_ok() {
+            // What the target refuses has no bound.
+            pipeline.run(&mut function).ok();
+        }
+    }
+    drop(pipeline);
+    let samples = std::env::var("SAMPLES").map_or(256, |it| it.parse().unwrap());
+    let reports = measure_with(evidence.into_inner(), &|check| {
+        check.inputs(&Sampling::default()).sampled(samples)
+    });
+    let failed = reports.iter().filter(|it| it.status == "failed");
+    let describe = |it| format!("{setting:?} {}: {}", options.accuracy.as_str(), explain(it));
+    (failed.map(describe).collect(), reports.len())
+}
+
+/// Under each setting and mode, lowers each operation's samples as it is, or with it in `expand`.
+fn sweep(ops: &[Op], expands: bool, vary: fn(Sample) -> Vec<Sample>) {
+    let (mut problems, mut measured) = (Vec::new(), 0);
+    for &op in ops {
+        for ty in op.signature().into_iter().flat_map(|it| it.kinds.types()) {
+            let samples = crate::catalog::sample(op, ty).map_or(Vec::new(), vary);
+            let expand: Vec<String> = expands.then(|| op.name(ty).into()).into_iter().collect();
+            for setting in SETTINGS {
+                for accuracy in [Accuracy::Precise, Accuracy::Fast] {
+                    if setting == IeeeSpirv && accuracy == Accuracy::Fast {
+                        continue;
+                    }
+                    let options =
+                        Options { accuracy, expand: expand.clone(), ..Options::default() };
+                    let (failed, count) = failures(setting, options, &samples);
+                    problems.extend(failed);
+                    measured += count;
+                }
+            }
+        }
+    }
+    assert!(problems.is_empty(), "\n{}", problems.join("\n"));
+    assert!(measured > 100, "only {measured} rules were measured");
+}
+
+fn float_operations() -> Vec<Op> {
+    let has_rule = |op: &Op| {
+        crate::rules::FAMILIES
+            .iter()
+            .copied()
+            .flatten()
+            .any(|rule| rule.op == *op && rule.kinds.intersects(Kinds::FLOAT))
+    };
+    Op::ALL.iter().copied().filter(has_rule).collect()
+}
+
+#[test]
+fn each_rule_holds_when_expanded_on_each_target() {
+    sweep(&float_operations(), true, |sample| [sample].into());
+}
+
+#[test]
+fn each_rule_holds_under_each_flag() {
+    sweep(&float_operations(), false, |sample| {
+        let sets = [
+            Flags::empty(),
+            Flags::NNAN,
+            Flags::NINF,
+            Flags::NSZ,
+            Flags::AFN,
+            Flags::FAST - Flags::AFN,
+        ];
+        sets.map(|flags| Sample { flags, ..sample.clone() }).into()
+    });
+}
+
+fn constants(ty: Type) -> Vec<u64> {
+    if ty.is_int() {
+        return [0i64, 1, -1, 2, 3, -2, -3, 5, 64, -64, 768, i32::MIN.into()]
+            .map(|it| it as u64 & ty.mask())
+            .into();
+    }
+    let normal = 1 << float::fraction_bits(ty);
+    let edges =
+        [1, 1 << 9, normal - 1, normal, float::infinity(ty) - 1].map(|bits| decode(bits, ty));
+    let plain =
+        [0.0, 1e-30, 0.5, 1.0, 2.0, 2.2, 3.0, 5.0, 10.0, 16.0, 64.0, 1000.5, 4096.0, f64::INFINITY];
+    let sizes = edges.into_iter().chain(plain);
+    sizes.flat_map(|size| [size, -size]).chain([f64::NAN]).map(|it| encode(it, ty)).collect()
+}
+
+#[test]
+fn each_rule_holds_with_a_constant_operand() {
+    use Op::*;
+    let ops = [Pow, Powi, FRem, FMod, Atan2, Ldexp, Minimum, MaximumNum, CopySign, SRem, SMod];
+    sweep(&ops, false, |sample| {
+        let mut varied = Vec::new();
+        for (index, &(ty, _)) in sample.operands.iter().enumerate() {
+            for bits in constants(ty) {
+                varied.push(sample.clone());
+                varied.last_mut().unwrap().operands[index].1 = Some(bits);
+            }
+        }
+        varied
+    });
+}
