@@ -28,7 +28,7 @@ export interface Options {
   target?: Target | undefined;
   /** Replaces the module's triple, as `opt -mtriple` does. */
   triple?: string | undefined;
-  /** Such as `'6.3'`. Default: the module's, else the most portable. */
+  /** Such as `'6.3'`. Default: the module's; with neither, there is no min3 fold. */
   shaderModel?: string | undefined;
   /** Such as `'gfx1030'` or `'sm_80'`. Default: the module's, else the most portable. */
   cpu?: string | undefined;

@@ -94,7 +94,7 @@ pub struct Options {
     pub target: Option<Target>,
     /// Such as `6.3`. By default the module's, else 6.0.
     pub shader_model: Option<String>,
-    /// Such as `gfx1030` or `sm_80`. By default each function's, else the most portable.
+    /// Such as `gfx1030` or `sm_80`. By default each function's; with neither, there is no min3 fold.
     pub cpu: Option<String>,
     pub features: Vec<Feature>,
     pub accuracy: Accuracy,

@@ -19,6 +19,10 @@ pub const MAX_OUTPUT_BYTES: usize = 500 << 20;
 /// Each warning counts lines from the top of the input, and nobody reads more.
 const MAX_WARNINGS: usize = 100;
 
+/// Begins a comment that exempts an operation from lowering. Our own output has it where a rule
+/// takes the target's version on purpose, so that lowering twice changes nothing.
+const KEEP: &str = "lowerkit-keep";
+
 pub fn check_input_size(bytes: usize) -> Result<(), Diagnostic> {
     if bytes <= MAX_INPUT_BYTES {
         return Ok(());

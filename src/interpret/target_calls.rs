@@ -2,7 +2,7 @@
 
 use crate::collections::{decimal, hexadecimal};
 use crate::ir::{Function, Op, Type, Value, float};
-use crate::target::{amdgcn_cpu::MNEMONICS, dxil::OPERATIONS};
+use crate::target::{amdgcn_cpu::MNEMONICS, dxil::Operation};
 use alloc::vec::Vec;
 
 pub enum Argument {
@@ -23,7 +23,7 @@ pub fn read(function: &Function, call: Value) -> Option<(Op, Vec<Argument>)> {
         name if name.starts_with("dx.op.") => {
             let opcode = function.bits(*arguments.first()?)?;
             arguments = &arguments[1..];
-            OPERATIONS.iter().find(|operation| u64::from(operation.opcode) == opcode)?.op
+            Operation::numbered(opcode)?.op
         }
         _ => return None,
     };

@@ -301,13 +301,6 @@ operations! {
     UMax3 "(umax3)" INT(T, T, T) -> T;
     FMin3 "(fmin3)" FLOAT(T, T, T) -> T;
     FMax3 "(fmax3)" FLOAT(T, T, T) -> T;
-    // max(min(a, b), c) and min(max(a, b), c), named in the order done. `imm` as above.
-    SMinMax "(sminmax)" INT(T, T, T) -> T;
-    SMaxMin "(smaxmin)" INT(T, T, T) -> T;
-    UMinMax "(uminmax)" INT(T, T, T) -> T;
-    UMaxMin "(umaxmin)" INT(T, T, T) -> T;
-    FMinMax "(fminmax)" FLOAT(T, T, T) -> T;
-    FMaxMin "(fmaxmin)" FLOAT(T, T, T) -> T;
     /// AMD's median, which unlike `FMid3` is the least of the others if one is a NaN.
     FMed3 "(fmed3)" FLOAT(T, T, T) -> T;
 

@@ -320,7 +320,11 @@ impl<'b> Term<'b> {
 
     /// Takes the target's own version of the instruction just emitted, unreliable or not.
     pub fn primitive(self) -> Term<'b> {
-        self.flagged(Flags::PRIMITIVE)
+        let (op, ty) = {
+            let function = self.builder.read();
+            (function[self.value].op, function.operating_type(self.value))
+        };
+        if self.builder.has(op, ty) { self } else { self.flagged(Flags::PRIMITIVE) }
     }
 
     /// Gives the call just emitted the `tail` and attributes of the one being replaced.

@@ -143,6 +143,12 @@ impl<'a> Legalizer<'a> {
             Support::Unreliable | Support::FiniteOnly if flags.contains(Flags::PRIMITIVE) => {
                 return Ok(None);
             }
+            // LLVM never looks at a `dx.op` call again.
+            Support::Unreliable
+                if flags.contains(Flags::SELECTED) && mode == Accuracy::Upstream =>
+            {
+                return Ok(None);
+            }
             Support::FiniteOnly => return Ok(Some(&rules::FINITE_SQRT)),
             Support::Approximate if flags.contains(Flags::AFN) => return Ok(None),
             Support::Approximate if mode == Accuracy::Fast => return Ok(Some(&rules::APPROXIMATE)),
@@ -157,6 +163,11 @@ impl<'a> Legalizer<'a> {
             None if scope == Scope::Intrinsics => Ok(None),
             None if is_missing || ty.kind() == Kinds::OTHER => {
                 Err(unsupported(function, value, self.profile))
+            }
+            None if mode != self.profile.accuracy => {
+                // Its `afn` may not outlive this lowering.
+                function[value].flags |= Flags::PRIMITIVE;
+                Ok(None)
             }
             None => {
                 if mode == Accuracy::Precise && !self.warned.contains(&(op, ty.element())) {

@@ -8,6 +8,7 @@ use crate::target::dxil::CLASS_TESTS;
 const NAN: i64 = 0b11;
 const INFINITE: i64 = 0b10_0000_0100;
 const FINITE: i64 = 0b01_1111_1000;
+const NORMAL: i64 = 0b01_0000_1000;
 const NEGATIVE_ZERO: i64 = 0b10_0000;
 
 const fn llvms(name: &'static str, op: Op, kinds: Kinds, build: super::Build) -> Rule {
@@ -17,6 +18,8 @@ const fn llvms(name: &'static str, op: Op, kinds: Kinds, build: super::Build) ->
 pub const RULES: &[Rule] = &[
     ours("isnan", Op::IsNan, Kinds::FLOAT, |_, x| by_bits(x[0], NAN)),
     ours("isinf", Op::IsInf, Kinds::FLOAT, |_, x| by_bits(x[0], INFINITE)),
+    ours("isfinite", Op::IsFinite, Kinds::FLOAT, |_, x| by_bits(x[0], FINITE)),
+    ours("isnormal", Op::IsNormal, Kinds::FLOAT, |_, x| by_bits(x[0], NORMAL)),
     ours("is.fpclass", Op::IsFPClass, Kinds::FLOAT, |b, x| is_fpclass(b, x, false)),
     llvms("isnan.upstream", Op::IsNan, Kinds::F16, |_, x| by_fields(x[0], NAN)),
     llvms("isinf.upstream", Op::IsInf, Kinds::F16, |_, x| by_fields(x[0], INFINITE)),

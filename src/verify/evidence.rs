@@ -65,7 +65,7 @@ impl Evidence {
     /// False for a pass that changes no arithmetic, which can be checked only with its function.
     fn note(&mut self, function: &Function, applied: &Applied, profile: &Profile) -> bool {
         let is_fold = applied.op.three_operand_form().is_some()
-            && matches!(applied.rule, "min3" | "max3" | "mid3" | "med3" | "minmax" | "maxmin");
+            && matches!(applied.rule, "min3" | "max3" | "mid3" | "med3");
         let rule = rules::named(applied.rule, applied.op, applied.ty);
         let sample = match rule {
             _ if is_fold => Sample::of_fold(function, applied.instruction, applied.rule),

@@ -12,7 +12,7 @@ use super::MAX_WARNINGS;
 use crate::error::{Code, Diagnostic, Fault, Span};
 use crate::ir::{Kinds, Op, Type, Value};
 use crate::lowered::{Lowered, Record};
-use crate::options::Accuracy;
+use crate::options::{Accuracy, Target};
 use crate::pass::Pipeline;
 use crate::request::{Request, Wanted};
 use crate::target::{Legality, Profile, Support};
@@ -51,6 +51,7 @@ pub fn lower<'a>(text: &'a str, options: &Request) -> Result<Lowered<'a>, Diagno
             module.restrict = Some(&without_new_intrinsics);
         }
         let profile = Profile::new(options, module)?;
+        reader.reads_dxil = profile.target == Target::Dxil;
         // A late function can reveal a dialect that an early one was not written in, or need a
         // global in words. The next round starts out knowing that.
         let lowered = lower_functions(&mut reader, &profile, options).map_err(render)?;
@@ -82,7 +83,7 @@ fn lower_functions<'a>(
     let text = reader.text;
     let is_opt = options.accuracy == Accuracy::Upstream && options.passes.is_some();
     let mut pipeline = Pipeline::new(profile).observed_by(options.observer).outlining();
-    let mut writer = Writer::new(text);
+    let mut writer = Writer::new(text, options.accuracy);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     let count = reader.module.definitions.len();
     let mut known_in_words = 0;

@@ -100,7 +100,7 @@ impl Source {
 #[derive(Clone, Copy, Default)]
 pub struct Global {
     pub is_defined: bool,
-    /// Its `declare`, if it is an intrinsic.
+    /// Its `declare`, if it is an intrinsic or one of DXIL's operations.
     pub declaration: Option<Span>,
     pub first_use: Option<Span>,
     /// Kept up to date as calls are dropped and added.

@@ -9,7 +9,7 @@ mod tokens;
 mod view;
 mod write;
 
-use super::{MAX_OUTPUT_BYTES, MAX_WARNINGS, identify};
+use super::{KEEP, MAX_OUTPUT_BYTES, MAX_WARNINGS, identify};
 use crate::error::{Code, Diagnostic, Fault, Span};
 use crate::ir::{Function, Node, Op, Type, Value};
 use crate::lowered::{Lowered, Record};
@@ -21,7 +21,6 @@ use crate::verify::{self, Sampling, Verification};
 use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use edit::Editor;
 use read::{Operation, Site};
-use tokens::KEEP;
 
 /// A helper's name and its rule. None where the pipeline left the operation alone.
 type Helper = Option<(String, &'static str)>;

@@ -1,11 +1,9 @@
 //! Just enough lexing to edit WGSL: naga's own lexer is private, and its spans omit operators.
 
 use crate::error::Span;
+use crate::format::KEEP;
 use alloc::vec::Vec;
 use core::ops::Range;
-
-/// A comment that begins so exempts the call, operator or function right after it.
-pub const KEEP: &str = "lowerkit-keep";
 
 #[derive(Clone, Copy)]
 pub struct Token<'a> {

@@ -80,12 +80,16 @@ pub fn select_operations(
             }
             _ => op,
         };
-        let operation = Operation::of(selected).map(|it| (it, f.operating_type(value)));
+        let operation = Operation::of(selected).filter(|_| !flags.contains(Flags::SELECTED));
+        let operation = operation.map(|it| (it, f.operating_type(value)));
         if let Some((operation, ty)) = operation.filter(|it| !profile.legality.is_kept(op, it.1)) {
             if let Some(reason) = objection(operation, ty, profile) {
                 return Err(refuse(f, value, Target::Dxil, &reason));
             }
-            if !flags.contains(Flags::PRIMITIVE) {
+            // A rule's own primitive is part of that rule's rewrite.
+            if !flags.contains(Flags::PRIMITIVE)
+                || f[f.origin(value)].flags.contains(Flags::PRIMITIVE)
+            {
                 report.record(f, value, "dx.op");
             }
             if op == Op::CtPop {
@@ -97,7 +101,7 @@ pub fn select_operations(
                 f.replace(core::mem::replace(&mut value, test), test);
             }
             make_editable(f, &mut value);
-            f[value].flags = Flags::SELECTED;
+            f[value].flags = f[value].flags & Flags::PRIMITIVE | Flags::SELECTED;
         }
         order.push(value);
     }

@@ -107,6 +107,10 @@ impl Operation {
         OPERATIONS.get(INDEX[op as usize] as usize)
     }
 
+    pub fn numbered(opcode: u64) -> Option<&'static Operation> {
+        OPERATIONS.iter().find(|operation| u64::from(operation.opcode) == opcode)
+    }
+
     pub fn overload(&self) -> Overload {
         match self.op {
             MakeDouble => Overload::Result,

@@ -3,8 +3,10 @@
 use super::{Keyword, Kind, Read, Reader};
 use crate::collections::decimal;
 use crate::error::{Code, Fault, Span};
+use crate::format::KEEP;
 use crate::format::llvm::source::{Statement, TargetAttributes};
-use crate::ir::{Node, Op, Type, Value, check_types};
+use crate::ir::{Flags, Node, Op, Type, Value, check_types};
+use crate::target::dxil::FLUSHING;
 use alloc::format;
 
 impl Reader<'_> {
@@ -179,6 +181,13 @@ impl Reader<'_> {
             self.attachments()?;
         }
         let span = self.since(start);
+        // Most gaps are too short to hold the comment.
+        if self.token.span.start - self.end > KEEP.len() as u32 && self.is_kept(op) {
+            node.flags |= Flags::PRIMITIVE;
+        }
+        if flags.contains(Flags::SELECTED) && self.is_content_with_hardware(op, attachments) {
+            node.flags |= Flags::PRIMITIVE;
+        }
         let value = match node.ty {
             Type::VOID if name.is_empty() => self.function.add(node),
             Type::VOID => return Err(self.invalid(name, "names an instruction that has no result")),
@@ -193,6 +202,22 @@ impl Reader<'_> {
             return Err(Fault::new(Code::InvalidIr, span, message));
         }
         Ok(value)
+    }
+
+    /// Whether the operation just read has `; lowerkit-keep` after it, on its line.
+    #[inline(never)]
+    fn is_kept(&self, op: Op) -> bool {
+        let gap = self.slice(Span { start: self.end, end: self.token.span.start });
+        let comment = gap.trim_start_matches([' ', '\t']).strip_prefix(';');
+        op.signature().is_some()
+            && comment.is_some_and(|it| it.trim_start_matches(' ').starts_with(KEEP))
+    }
+
+    /// DXC builds every exp, log and pow on two operations that are good to 2^-21. Only a `precise`
+    /// expression asks for more.
+    #[inline(never)]
+    fn is_content_with_hardware(&self, op: Op, attachments: u32) -> bool {
+        FLUSHING.contains(&op) && !self.slice(self.since(attachments)).contains("!dx.precise")
     }
 
     /// Reads `, !dbg !5` and the like.

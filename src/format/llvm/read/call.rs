@@ -1,9 +1,11 @@
-//! Calls. One to an intrinsic that has a row in the operation table becomes that operation.
+//! Calls. One to an intrinsic that has a row in the operation table becomes that operation, and so
+//! does one to `dx.op`.
 
 use super::{Keyword, Kind, Read, Reader};
 use crate::error::Span;
 use crate::format::llvm::source::CallSite;
-use crate::ir::{Foreign, Node, Op, ROUNDING_MODES, Slot, Type};
+use crate::ir::{Flags, Foreign, Node, Op, ROUNDING_MODES, Slot, Type};
+use crate::target::dxil::Operation;
 use alloc::string::String;
 
 /// Intrinsics that compute nothing, so that no target needs a rule for them.
@@ -95,13 +97,22 @@ impl Reader<'_> {
         } else if node.op.is_intrinsic() {
             self.adopt(&mut node, end_of_arguments);
         }
+        // The callee is no operand, and neither is DXIL's opcode.
+        let mut dropped = 1;
+        if self.reads_dxil
+            && node.op == Op::Call
+            && self.operands.len() == count
+            && let Some(op) = self.dxil_operation(result)
+        {
+            (node.op, node.flags, dropped) = (op, flags | Flags::SELECTED, 2);
+        }
         let is_carried = node.op == Op::Call
             && callee.op == Op::Global
             && self.function.symbols.name(callee.symbol()).starts_with("llvm.");
         if node.op.is_intrinsic() {
             // Not `remove`: in wasm, a call to move so few costs more.
-            (1..count).for_each(|index| self.operands.swap(index - 1, index));
-            self.operands.pop();
+            (dropped..count).for_each(|index| self.operands.swap(index - dropped, index));
+            self.operands.truncate(count - dropped);
         } else if is_carried && self.spells(result) == "{i32,i32,i32,i32}" {
             node.ty = Type::QUAD;
         }
@@ -115,6 +126,27 @@ impl Reader<'_> {
             });
         }
         Ok(node)
+    }
+
+    /// What a well-formed `dx.op` call computes, if that is one number for each lane and every
+    /// shader model and stage has it. Any other stays a call.
+    #[inline(never)]
+    fn dxil_operation(&self, result: Type) -> Option<Op> {
+        let (f, [callee, opcode, arguments @ ..]) = (&self.function, &self.operands[..]) else {
+            return None;
+        };
+        let callee = Some(f[callee.value]).filter(|it| it.op == Op::Global)?;
+        let class = f.symbols.name(callee.symbol()).strip_prefix("dx.op.")?.split('.').next()?;
+        let operation =
+            Operation::numbered(f.bits(opcode.value)?).filter(|it| it.class == class)?;
+        let (signature, t) = (operation.op.signature()?, f[arguments.first()?.value].ty);
+        let types = arguments.iter().map(|it| Some(f[it.value].ty));
+        let fits = operation.kinds.contains(t.kind())
+            && signature.operands.iter().map(|slot| slot.resolve(t)).eq(types)
+            && signature.result.resolve(t) == Some(result)
+            && (operation.op.is_lanewise() || !t.is_vector());
+        let is_everywhere = operation.first_shader_model() == (6, 0) && !operation.needs_threads();
+        (fits && is_everywhere && !result.is_tuple()).then_some(operation.op)
     }
 
     /// A call states its result's type, or its callee's whole type.

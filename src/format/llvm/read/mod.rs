@@ -35,6 +35,8 @@ pub struct Reader<'a> {
     pub module: Module<'a>,
     pub function: Function,
     pub source: Source,
+    /// Whether a `dx.op` call is read as its operation.
+    pub reads_dxil: bool,
     dialect: Dialect,
     lexer: Lexer<'a>,
     nesting: u32,
@@ -72,6 +74,7 @@ impl<'a> Reader<'a> {
             module: Module::default(),
             function: Function::default(),
             source: Source::default(),
+            reads_dxil: false,
             dialect,
             lexer: Lexer::new(text),
             nesting: 0,

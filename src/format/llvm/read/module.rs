@@ -172,7 +172,8 @@ impl<'a> Reader<'a> {
         let (name, _) = self.signature(false)?;
         let symbol = self.define_global(name)?;
         self.skip_rest_of_entity()?;
-        if self.function.symbols.name(symbol).starts_with("llvm.") {
+        let name = self.function.symbols.name(symbol);
+        if name.starts_with("llvm.") || name.starts_with("dx.op.") {
             self.module.global(symbol).declaration = Some(Span { start, end: self.end });
         }
         self.module.end_of_functions = self.end;

@@ -1,22 +1,44 @@
 //! Gives a new instruction as much of its origin's metadata as is still true.
 
-use super::Printer;
+use super::{Printer, Subject};
 use crate::format::llvm::lexer::{Kind, Lexer};
 use crate::format::llvm::source::Statement;
 use crate::ir::{Flags, Function, Op, Type, Value};
+use crate::options::Accuracy;
+use crate::target::dxil::Operation;
 
 impl Printer<'_> {
     #[inline]
     pub(super) fn attachments(&mut self, value: Value) {
         let origin = self.subject.function.origin(value);
         let Some(statement) = self.subject.source.statement(origin) else { return };
-        if statement.attachments != statement.span.end {
-            self.copy_attachments(value, statement);
+        let is_marked =
+            statement.attachments != statement.span.end && self.copy_attachments(value, statement);
+        if self.subject.function[value].flags.contains(Flags::SELECTED)
+            && !is_marked
+            && self.is_precise(value)
+        {
+            self.out.lit(b", !dx.precise !{i32 1}");
         }
     }
 
+    /// Whether a driver must not refactor this call to one of DXIL's operations. It may by default,
+    /// where an instruction needs the flag `fast` for that.
+    fn is_precise(&self, value: Value) -> bool {
+        let Subject { function: f, dialect, accuracy, .. } = self.subject;
+        let origin = f[f.origin(value)];
+        // DXC marks a `precise` instruction by leaving that flag out.
+        let is_asked_for =
+            accuracy == Accuracy::Precise || dialect.typed_pointers && origin.op.is_opcode();
+        is_asked_for
+            && !origin.flags.intersects(Flags::REASSOC | Flags::AFN)
+            && Operation::of(f[value].op).is_some()
+            && f.operating_type(value).is_float()
+    }
+
+    /// Says whether `!dx.precise` was among them.
     #[inline(never)]
-    fn copy_attachments(&mut self, value: Value, statement: &Statement) {
+    fn copy_attachments(&mut self, value: Value, statement: &Statement) -> bool {
         let f = self.subject.function;
         let (node, origin) = (f[value], f.origin(value));
         let text = &self.subject.input[statement.attachments as usize..statement.span.end as usize];
@@ -31,7 +53,9 @@ impl Printer<'_> {
             && !node.flags.contains(Flags::SELECTED)
             && node.ty.element() == f[origin].ty.element()
             && (is_result || self.names.is_lane(value));
+        let mut is_marked = false;
         for (name, attachment) in split(text) {
+            is_marked |= name == "!dx.precise";
             let is_kept = match &name[1..] {
                 "dbg" => true,
                 "dx.precise" => node.ty != Type::VOID,
@@ -70,6 +94,7 @@ impl Printer<'_> {
                 self.out.str(attachment);
             }
         }
+        is_marked
     }
 }
 

@@ -3,9 +3,11 @@
 use super::{Printer, Subject, Text, lines, min3::is_absorbed};
 use crate::collections::decimal;
 use crate::error::{Code, Fault, Span};
+use crate::format::KEEP;
 use crate::format::llvm::lexer::{Kind, Lexer, is_name_byte};
 use crate::format::llvm::source::{Module, Statement};
-use crate::ir::{Op, Type, Value};
+use crate::ir::{Flags, Op, Type, Value};
+use crate::options::Accuracy;
 use alloc::format;
 
 pub struct Splicer<'a, 'm> {
@@ -118,6 +120,23 @@ impl<'a> Splicer<'a, '_> {
             self.write_moved(value);
         } else {
             printer.instruction(value);
+            if printer.subject.function[value].flags.contains(Flags::PRIMITIVE) {
+                self.mark_as_kept(value);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn mark_as_kept(&mut self, value: Value) {
+        let Subject { input, function, accuracy, .. } = self.printer.subject;
+        if accuracy == Accuracy::Upstream || function[value].op.signature().is_none() {
+            return;
+        }
+        self.printer.out.lit(b" ; ");
+        self.printer.out.str(KEEP);
+        // The line may go on with more code.
+        if lines::end_of_comment(input, self.cursor).is_none() {
+            self.printer.out.str(self.newline);
         }
     }
 

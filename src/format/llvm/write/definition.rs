@@ -20,7 +20,8 @@ impl Writer<'_> {
             local.name = Span::new(letter, letter + 1);
         }
         let dialect = self.dialect.unwrap_or_default();
-        let subject = Subject { input: NAMES, function, source: &source, dialect };
+        let subject =
+            Subject { input: NAMES, function, source: &source, dialect, accuracy: self.accuracy };
         self.names.assign(&subject);
         let Writer { definitions: out, names, needs, newline, .. } = self;
         let mut printer = Printer { subject, out, names, needs };

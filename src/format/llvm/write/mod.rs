@@ -16,6 +16,7 @@ use crate::collections::Text;
 use crate::error::{Code, Fault, Span};
 use crate::format::MAX_OUTPUT_BYTES;
 use crate::ir::{Flags, Function, Node, Symbols, Type};
+use crate::options::Accuracy;
 use alloc::vec::Vec;
 use body::Splicer;
 use call::Needs;
@@ -23,6 +24,7 @@ use names::{Names, Subject};
 
 pub struct Writer<'a> {
     input: &'a str,
+    accuracy: Accuracy,
     newline: &'static str,
     out: Text,
     /// The input up to here has been copied or dropped.
@@ -46,9 +48,10 @@ struct Printer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(input: &'a str) -> Self {
+    pub fn new(input: &'a str, accuracy: Accuracy) -> Self {
         Writer {
             input,
+            accuracy,
             newline: lines::newline(input),
             out: Text::with_limit(output_limit(input.len())),
             cursor: 0,
@@ -81,7 +84,8 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         let dialect = *self.dialect.get_or_insert(dialect);
-        let subject = Subject { input: self.input, function, source, dialect };
+        let subject =
+            Subject { input: self.input, function, source, dialect, accuracy: self.accuracy };
         self.names.assign(&subject);
         if let Some(address) = module.numbered_block_address.filter(|_| self.names.renumbers()) {
             let message = "cannot renumber blocks while a blockaddress names one by number";

@@ -9,6 +9,7 @@ use crate::collections::{Dictionary, sort};
 use crate::error::Span;
 use crate::format::llvm::{lexer::unescape, literal, source::Source};
 use crate::ir::{Function, Op, Type, Value};
+use crate::options::Accuracy;
 use alloc::{string::String, vec::Vec};
 
 /// LLVM cuts names at 1024 bytes, so a long one is not built on.
@@ -32,6 +33,7 @@ pub struct Subject<'a> {
     pub function: &'a Function,
     pub source: &'a Source,
     pub dialect: Dialect,
+    pub accuracy: Accuracy,
 }
 
 #[derive(Default)]
@@ -203,7 +205,7 @@ impl Names {
     }
 
     fn spell(&mut self, subject: &Subject, value: Value) {
-        let Subject { input, function, source, dialect } = *subject;
+        let Subject { input, function, source, dialect, .. } = *subject;
         let node = function[value];
         match node.op {
             Op::Const if node.ty.is_vector() && node.payload() == 0 => {
