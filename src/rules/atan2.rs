@@ -1,8 +1,9 @@
 //! atan2.
 //!
 //! Takes the angle of (|x|, |y|), reflects it to π - angle for a negative x, and gives it y's
-//! sign. The angle is the target's atan(|y| / |x|) or, where it has none, our own polynomial of
-//! the smaller over the larger. A half is computed as a float.
+//! sign. The angle is our own polynomial of the smaller over the larger. It is the target's
+//! atan(|y| / |x|) where that is accurate, and in fast where there is one at all. A half is
+//! computed as a float.
 //!
 //! Measured on samples, with a correctly rounded divide and atan. For our polynomial on floats,
 //! trying every quotient from 2^-6 up, with the worst rounding of each, bounds it at 1.79 ULP.

@@ -1,9 +1,11 @@
 //! log, log2 and log10, and the logarithms that other rules build on.
 //!
+//! Without the target's log2, x is split into 2^k·(1 + f), with 1 + f in [√½, √2). A float's
+//! log2(1 + f) is then f·P(f); a double's comes from ln(1 + f) = 2·atanh(s), with s = f / (2 + f).
+//!
 //! Over the target's log2, a logarithm is that times a constant. Precise first lifts a subnormal
-//! into the normal range, since a GPU's log2 reads it as zero. Without one, x is split into
-//! 2^k·(1 + f), with 1 + f in [√½, √2). A float's log2(1 + f) is then f·P(f); a double's comes from
-//! ln(1 + f) = 2·atanh(s), with s = f / (2 + f).
+//! into the normal range, since a GPU's log2 reads it as zero. Where k is 0 it takes f·P(f)
+//! instead, if that log2 has only an absolute bound there.
 //!
 //! Worst precise errors in ULP, fused or not, on 40,000 samples or every half:
 //!

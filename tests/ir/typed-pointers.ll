@@ -21,7 +21,7 @@ define <2 x float> @early(<2 x float> %a, <2 x float> %b) {
 ; CHECK-NEXT: %3 = fcmp fast olt float %v3.i1, 0.000000e+00
 ; CHECK-NEXT: br i1 %3, label %4, label %6
 ; CHECK:      ; <label>:4 ; preds = %2
-; CHECK-NEXT: %5 = call float @dx.op.unary.f32(i32 6, float %v3.i1) #0 ; FAbs(value)
+; CHECK-NEXT: %5 = call float @dx.op.unary.f32(i32 6, float %v3.i1) #0, !dx.precise !{i32 1} ; FAbs(value)
 ; CHECK:      ; <label>:6 ; preds = %4, %2
 ; CHECK-NEXT: %7 = phi float [ %5, %4 ], [ %v3.i1, %2 ]
 ; CHECK-NEXT: store float %7, float* %1, align 4

@@ -123,6 +123,16 @@ describe('a new call', needs('llvm-as'), () => {
     assert.deepEqual([marks(marked), marks(marked, { accuracy: 'fast' })], [[1], [1]]);
   });
 
+  test('for one lane of a call is as precise as that call', () => {
+    const source = `target triple = "dxil-ms-dx"
+      define <2 x float> @f(<2 x float> %x) {
+        %r = call <2 x float> @dx.op.unary.v2f32(i32 23, <2 x float> %x)
+        ret <2 x float> %r
+      }
+      declare <2 x float> @dx.op.unary.v2f32(i32, <2 x float>)`;
+    assert.deepEqual(marks(source), [0]);
+  });
+
   test("is precise where a rule's bound needs its steps as they are", () => {
     const source = disassembly(unary('sin'));
     assert.deepEqual(marks(source), [1]);

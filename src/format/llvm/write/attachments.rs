@@ -30,7 +30,10 @@ impl Printer<'_> {
         // DXC marks a `precise` instruction by leaving that flag out.
         let is_asked_for =
             accuracy == Accuracy::Precise || dialect.typed_pointers && origin.op.is_opcode();
+        // A lane of the input's own call is as precise as that was.
+        let is_copy = origin.flags.contains(Flags::SELECTED) && origin.op == f[value].op;
         is_asked_for
+            && !is_copy
             && !origin.flags.intersects(Flags::REASSOC | Flags::AFN)
             && Operation::of(f[value].op).is_some()
             && f.operating_type(value).is_float()
