@@ -1,5 +1,7 @@
 //! Measures one rule against the meaning of the operation that it replaces.
 
+mod device;
+
 use super::error::{Error, Mismatch};
 use super::inputs::Inputs;
 use super::promise::{Facts, Promise};
@@ -8,10 +10,11 @@ use super::{Progress, Sampling, curve, lane_types};
 use crate::interpret::math::{Truth, has_truth, truth};
 use crate::interpret::model::{Model, decode, encode};
 use crate::interpret::{Library, Machine, Program, Stop, signed};
-use crate::ir::{Op, Type, float};
+use crate::ir::{Op, Type};
 use crate::rules::Bound;
 use crate::sample::Sample;
 use alloc::{vec, vec::Vec};
+use device::Device;
 
 /// Far more than the longest loop that a rule has.
 const FUEL: u64 = 1 << 18;
@@ -72,14 +75,6 @@ impl Verdict {
     fn is_better(self, other: Verdict) -> bool {
         (!self.is_met, self.error.size()) < (!other.is_met, other.error.size())
     }
-}
-
-/// A batch, as one of the worst devices ran it.
-struct Device {
-    model: Model,
-    results: Results,
-    /// What it gives for an operation that is defined by a formula.
-    formula: Option<Results>,
 }
 
 impl RuleCheck {
@@ -163,17 +158,8 @@ impl Run<'_> {
         let (check, rows) = (self.check, inputs.rows);
         let computed = self.computed(Model::default(), inputs);
         let rounded = self.execute(&check.after, Model::default(), inputs);
-        let on_device = |&model: &Model| {
-            // A formula's steps are each as bad as the device makes them.
-            let is_formula = check.promise.bound == Bound::Formula;
-            let formula = is_formula.then(|| self.computed(model.with_sound_built_ins(), inputs));
-            Device {
-                model,
-                results: self.execute(&check.after, model, inputs),
-                formula: formula.flatten(),
-            }
-        };
-        let devices: Vec<Device> = check.worst_cases.iter().map(on_device).collect();
+        let devices: Vec<Device> =
+            check.worst_cases.iter().map(|&model| self.on_device(model, inputs)).collect();
         let mut errors = [vec![f64::NAN; rows], vec![f64::NAN; rows]];
         for (at, row) in (0..rounded.0.len()).zip((0..rows).cycle()) {
             let case =
@@ -234,84 +220,6 @@ impl Run<'_> {
             error.mismatch = Mismatch::None;
         }
         Verdict { error, is_met, results }
-    }
-
-    fn judge_on(
-        &self,
-        device: &Device,
-        case: Case,
-        facts: Facts,
-        inputs: Table,
-        at: usize,
-    ) -> Verdict {
-        let (promise, row) = (&self.check.promise, at % inputs.rows);
-        let actual = device.results.1[row].is_none().then_some(device.results.0[at]);
-        let mut verdict = self.judge(case, actual, promise.worst_case);
-        if let Some(formula) = &device.formula {
-            let case = Case { expected: formula.0[at], ..case };
-            if !promise.covers(self.facts(inputs, row, case)) {
-                return Verdict::excused(case);
-            }
-            verdict = verdict.or_better(self.judge(case, actual, promise.worst_case));
-        }
-        let may_have_flushed = facts.has_subnormal || actual.is_some_and(|it| self.is_zero(it));
-        let is_off = !verdict.is_met || verdict.error.size() > 1.0 - f64::EPSILON;
-        match actual {
-            Some(actual) if is_off && may_have_flushed && promise.may_flush() => {
-                self.allow_flushing(verdict, device.model, case, inputs, at, actual)
-            }
-            _ => verdict,
-        }
-    }
-
-    fn is_zero(&self, result: u64) -> bool {
-        self.result.is_float() && decode(result, self.result) == 0.0
-    }
-
-    /// The best verdict, if subnormal operands or a subnormal result may have been taken for zeros.
-    #[cold]
-    fn allow_flushing(
-        &self,
-        mut best: Verdict,
-        model: Model,
-        case: Case,
-        inputs: Table,
-        at: usize,
-        actual: u64,
-    ) -> Verdict {
-        let (promise, ty) = (&self.check.promise, self.result);
-        let row = Table { columns: &inputs.row(at % inputs.rows).collect::<Vec<_>>(), rows: 1 };
-        let computed = self.computed(model.only_flushing(), row).map(|it| it.0[at / inputs.rows]);
-        let exact = Model::default();
-        let [of_zeros, of_first, of_second] = [[model, model], [model, exact], [exact, model]]
-            .map(|models| self.case(models, row, 0, computed));
-        let is_negative_zero = |x: f64| x == 0.0 && x.is_sign_negative();
-        let mut facts = self.facts(row, 0, of_zeros);
-        facts.has_negative_zero |= of_zeros.operands.into_iter().any(is_negative_zero);
-        if !promise.covers(facts) {
-            return Verdict::excused(case);
-        }
-        let mut consider = |verdict: Verdict| best = best.or_better(verdict);
-        for case in [case, of_zeros, of_first, of_second] {
-            consider(self.judge(case, Some(actual), promise.worst_case));
-            // A minimum may compare as zeros, and then give an operand as it is.
-            let actual = model.flush(actual, ty);
-            let largest_subnormal = (1 << float::fraction_bits(ty)) - 1;
-            if !self.is_zero(actual) || model.flush(largest_subnormal, ty) != 0 {
-                continue;
-            }
-            let zero = case.expected & float::sign_bit(ty);
-            let size = case.truth.map_or(decode(case.expected, ty), Truth::nearest).abs();
-            if size < decode(largest_subnormal + 1, ty) {
-                let case = Case { truth: None, expected: zero, ..case };
-                consider(self.judge(case, Some(actual), promise.worst_case));
-            } else if promise.may_flush_early {
-                let before_flushing =
-                    self.judge(case, Some(zero | largest_subnormal), promise.worst_case);
-                consider(Verdict { results: [case.expected, actual], ..before_flushing });
-            }
-        }
-        best
     }
 
     /// Gives the error's size.
