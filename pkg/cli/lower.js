@@ -1,8 +1,8 @@
 // `lowerkit FILE...`
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { ENGINE_FLAGS, ENGINE_HELP, engineOptions, parseFlags, version } from './flags.js';
 import { lowerFile, STDIN } from './input.js';
-import { namesFolder, print, STDOUT, writeOutputs } from './output.js';
+import { inFolder, namesFolder, print, STDOUT, writeOutputs } from './output.js';
 import { UsageError } from './report.js';
 
 const HELP = `\
@@ -33,7 +33,7 @@ function destinationsInFolder(inputs, folder) {
   const inputByName = new Map();
   return inputs.map((input) => {
     if (input === STDIN) throw new UsageError(`standard input has no name to take in ${folder}`);
-    const destination = join(folder, basename(input));
+    const destination = inFolder(folder, basename(input));
     // Names that differ only in case are one file on macOS and Windows.
     const name = basename(input).toLowerCase();
     const rival = inputByName.get(name);

@@ -1,6 +1,6 @@
 // Sends each output where its path leads: to a file, a device or an open descriptor.
 import * as fs from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { STDOUT_FD, writeAll } from './descriptor.js';
 import { FileError } from './report.js';
 import { stageFile, stageFolder, transact } from './transaction.js';
@@ -30,10 +30,29 @@ function writing(path, action) {
 export const print = (text) => writing(STDOUT, () => writeAll(STDOUT_FD, `${text}\n`));
 
 /** @param {string} path */
-const statOf = (path) => writing(path, () => fs.statSync(path, { throwIfNoEntry: false }));
+const statOf = (path) => fs.statSync(path, { throwIfNoEntry: false });
 
 /** @param {string} path */
-export const namesFolder = (path) => /[\\/]$/.test(path) || statOf(path)?.isDirectory();
+export const namesFolder = (path) =>
+  /[\\/]$/.test(path) || writing(path, () => statOf(path))?.isDirectory();
+
+/**
+ * Unlike `join`, this keeps each `..`, which after a link leads elsewhere than its text says.
+ * @param {string} folder
+ * @param {string} path
+ */
+export const inFolder = (folder, path) => (folder.endsWith(sep) ? folder : folder + sep) + path;
+
+/**
+ * The real path of a folder that may be yet to be made.
+ * @param {string} path
+ * @returns {string}
+ */
+function realFolder(path) {
+  const parent = dirname(path);
+  const here = parent === path ? path : join(realFolder(parent), basename(path));
+  return fs.existsSync(here) ? fs.realpathSync.native(here) : here;
+}
 
 /**
  * Where a write to `path` lands. Unlike realpath, this follows a link to a file yet to be made,
@@ -46,7 +65,9 @@ function followLinks(path) {
   const here = join(folder, basename(path));
   if (DESCRIPTOR.test(here)) return here;
   const isLink = fs.lstatSync(here, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? followLinks(resolve(folder, fs.readlinkSync(here))) : here;
+  if (!isLink) return here;
+  const target = fs.readlinkSync(here);
+  return followLinks(isAbsolute(target) ? target : inFolder(folder, target));
 }
 
 /**
@@ -83,13 +104,17 @@ function writeStream(path, text) {
   }
 }
 
-/** @param {{ path: string, text: string | Uint8Array }} output */
-function locate({ path, text }) {
+/**
+ * @param {{ path: string, text: string | Uint8Array }} output
+ * @param {string} [folder] The real path of its folder, if we are to make that.
+ */
+function locate({ path, text }, folder) {
   if (path === STDOUT) return { path, text, destination: `/dev/fd/${STDOUT_FD}`, isStream: true };
-  const existing = statOf(path);
+  const place = folder ? join(folder, basename(path)) : path;
+  const existing = writing(path, () => statOf(place));
   if (existing?.isDirectory()) throw new FileError('write', path, { message: 'it is a folder' });
-  const isFolderThere = statOf(dirname(path)) !== undefined;
-  const destination = isFolderThere ? writing(path, () => followLinks(path)) : path;
+  const isFolderThere = fs.existsSync(dirname(place));
+  const destination = isFolderThere ? writing(path, () => followLinks(place)) : place;
   const isStream = DESCRIPTOR.test(destination) || existing?.isFile() === false;
   return { path, text, destination, existing, isStream };
 }
@@ -114,7 +139,8 @@ function refuseTwins(files) {
  * @param {string} [folder] Made first, if it is missing.
  */
 export async function writeOutputs(outputs, folder) {
-  const located = outputs.map(locate);
+  const real = folder && writing(folder, () => realFolder(folder));
+  const located = outputs.map((output) => locate(output, real));
   const files = located.filter(({ isStream }) => !isStream);
   refuseTwins(files);
   // A stream can block for ever, so it goes while a signal would find nothing to undo.
@@ -129,6 +155,6 @@ export async function writeOutputs(outputs, folder) {
     const commit = writing(path, () => stageFile(destination, bytes, existing, onUndo));
     return () => writing(path, commit);
   });
-  if (folder) stages.unshift((onUndo) => writing(folder, () => stageFolder(folder, onUndo)));
+  if (real) stages.unshift((onUndo) => writing(folder, () => stageFolder(real, onUndo)));
   await transact(stages);
 }

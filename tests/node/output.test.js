@@ -13,6 +13,7 @@ import { DXIL_ANGLE, MISSPELT } from '../support/samples.js';
 import { scratch } from '../support/scratch.js';
 
 const LOWERED = lower(DXIL_ANGLE).code;
+const LARGE = DXIL_ANGLE + '; padding\n'.repeat(300_000);
 const INPUTS = { 'a.ll': DXIL_ANGLE, 'src/b.ll': DXIL_ANGLE, 'bad.ll': MISSPELT };
 
 function workspace(files) {
@@ -84,13 +85,31 @@ test('writes through a symbolic link, even a dangling one', () => {
   }
 });
 
+test('`..` after a link leads where the system says', () => {
+  const decoys = { 'y.ll': 'decoy', 'made/a.ll': 'decoy' };
+  const { shell, run, read, list } = workspace({ ...decoys, 'large.ll': LARGE });
+  shell('mkdir -p real/sub; ln -s real/sub lk; ln -s lk/../y.ll near; ln -s $PWD/lk/../z.ll far');
+  const before = list();
+  assert.equal(shell('ulimit -f 100; lowerkit a.ll large.ll -o lk/../made').status, 1);
+  assert.deepEqual(list(), before);
+  for (const [args, written] of [
+    ['-o near', 'real/y.ll'],
+    ['-o far', 'real/z.ll'],
+    ['-o lk/../w.ll', 'real/w.ll'],
+    ['src/b.ll -o lk/../made', 'real/made/a.ll'],
+    ['-o lk/..', 'real/a.ll'],
+    ['-o gone/../lk/../new/', 'real/new/a.ll'],
+  ]) {
+    assert.deepEqual([run(`a.ll ${args}`), read(written)], [0, LOWERED], args);
+  }
+  assert.deepEqual([...Object.keys(decoys), 'a.ll'].map(read), ['decoy', 'decoy', DXIL_ANGLE]);
+});
+
 test('writes into a special file without replacing it', () => {
   const { shell, path } = workspace();
   const { status, stdout } = shell('mkfifo pipe; cat pipe & lowerkit a.ll -o pipe && wait');
   assert.deepEqual([status, stdout, fs.statSync(path('pipe')).isFIFO()], [0, LOWERED, true]);
 });
-
-const LARGE = DXIL_ANGLE + '; padding\n'.repeat(300_000);
 
 test('a slow reader gets all of a large output', () => {
   const { shell } = workspace({ 'large.ll': LARGE });
