@@ -9,7 +9,10 @@ const CACHE_CHARACTERS = 8 << 20;
 
 /** @typedef {Public.ShaderDevice['createShaderModule']} Create */
 
-/** @type {WeakMap<object, { ours: Create, next: Create }>} Each device's latest method, and what it calls. */
+/**
+ * Each device's latest method, what that calls, and the lowering that all its methods use.
+ * @type {WeakMap<object, { ours: Create, next: Create, lowerCached: ReturnType<typeof createCachedLower> }>}
+ */
 const patches = new WeakMap();
 
 /**
@@ -35,7 +38,10 @@ function createCachedLower(options) {
   /** @type {Map<string, string>} Least recently used first. */
   const cache = new Map();
   let size = 0;
+  let latest = '';
   return (/** @type {string} */ code, /** @type {unknown} */ label) => {
+    // With another tool's patch between two of ours, a shader comes by twice.
+    if (code === latest) return code;
     let lowered = cache.get(code);
     if (lowered === undefined) {
       const filename = typeof label === 'string' && label ? label : options?.filename;
@@ -49,6 +55,7 @@ function createCachedLower(options) {
       size -= oldCode.length + oldLowered.length;
     }
     cache.set(code, lowered);
+    latest = lowered;
     return lowered;
   };
 }
@@ -73,19 +80,18 @@ export function lowerDevice(device, options) {
   }
   // A wrong option or a missing `init` is an error here, and not a warning for each shader.
   lower('', options);
-  const lowerCached = createCachedLower(copyOptions(options));
   const next = methodBeneath(device);
   /** @param {any} descriptor */
   function createShaderModule(descriptor) {
     const { code, label, compilationHints } = descriptor ?? {};
-    const isSuperseded = patches.get(device)?.ours !== createShaderModule;
-    if (code === undefined || isSuperseded) return next.call(device, descriptor);
+    if (code === undefined) return next.call(device, descriptor);
     // WebGPU takes whatever converts to a string.
-    const lowered = lowerCached(`${code}`, label);
+    const lowered = patches.get(device)?.lowerCached(`${code}`, label);
     // Named as well as spread, since a descriptor may inherit them.
     return next.call(device, { ...descriptor, label, compilationHints, code: lowered });
   }
-  patches.set(device, { ours: createShaderModule, next });
+  const lowerCached = createCachedLower(copyOptions(options));
+  patches.set(device, { ours: createShaderModule, next, lowerCached });
   const property = { value: createShaderModule, writable: true, configurable: true };
   return Object.defineProperty(device, 'createShaderModule', property);
 }

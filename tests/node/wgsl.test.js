@@ -291,6 +291,26 @@ test("lowerDevice passes by nobody's patch, earlier or later", () => {
   assert.deepEqual(create(), [lower(SHADER, { keep: ['tanh'] }).code, ['device', 'prototype']]);
 });
 
+test('a method saved before a second lowerDevice lowers once, by the new options', (t) => {
+  const warn = t.mock.method(console, 'warn', () => {});
+  const [code, options] = [SHADER + OVERRIDE, { keep: ['tanh'] }];
+  const expected = lower(code, options).code;
+  const device = lowerDevice(new Device());
+  const saved = device.createShaderModule.bind(device);
+  lowerDevice(device, options);
+  assert.equal(saved({ code }).code, expected);
+
+  const wrapper = t.mock.method(device, 'createShaderModule');
+  lowerDevice(device, options);
+  warn.mock.resetCalls();
+  assert.deepEqual(
+    [device.createShaderModule({ code }).code, warn.mock.callCount()],
+    [expected, 1],
+  );
+  wrapper.mock.restore();
+  assert.equal(device.createShaderModule({ code }).code, expected);
+});
+
 test('lowerDevice refuses a wrong option or device at once', () => {
   assert.throws(() => lowerDevice(new Device(), { acuracy: 'fast' }), /did you mean 'accuracy'/);
   assert.throws(() => lowerDevice(Promise.resolve()), TypeError);
