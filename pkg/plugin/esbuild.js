@@ -1,11 +1,12 @@
 // The plugin for esbuild, where one plugin alone loads each file.
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { extname, resolve } from 'node:path';
+import { dirname, extname, resolve } from 'node:path';
 import { createShaders, isBinary, notLowered, SHADER_FILE, splitId, withFrame } from './shaders.js';
-import { replaceUrls, shaderAt } from './urls.js';
+import { findUrls, replaceUrls, shaderAt, withFragment } from './urls.js';
 
 /** @import * as Esbuild from 'esbuild' */
-/** @import { Report, Reporter } from './shaders.js' */
+/** @import { Report, Reporter, Shaders } from './shaders.js' */
 
 const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 const PREPROCESSOR_HINT =
@@ -50,6 +51,25 @@ function loaderFor({ path, suffix, with: attributes }, { loader, outdir, outfile
   if (has('url')) return configured !== 'dataurl' && (outdir || outfile) ? 'file' : 'dataurl';
   if (attributes.type === 'bytes') return 'binary';
   return has('raw') || attributes.type === 'text' || configured === 'text' ? undefined : configured;
+}
+
+/**
+ * A warning for each shader that a URL names, in scripts that we could not change.
+ * @param {string[]} scripts
+ * @param {Shaders} shaders
+ */
+async function missedUrls(scripts, shaders) {
+  /** @type {Esbuild.PartialMessage[]} */
+  const warnings = [];
+  // Another plugin's virtual module is no file.
+  for (const script of scripts.filter(existsSync)) {
+    for (const { url } of findUrls(await readFile(script, 'utf8'))) {
+      const file = resolve(dirname(script), splitId(url).file);
+      const reason = `${script} names it in a URL, and another plugin loaded that. Import it with \`?url\``;
+      if (shaders.isOurs(file)) warnings.push(asMessage(notLowered(file, reason)));
+    }
+  }
+  return warnings;
 }
 
 /** @type {typeof import('./types/esbuild.js').default} */
@@ -102,24 +122,30 @@ export default function lowerkit({ preprocessor, ...options } = {}) {
       if (initialOptions.bundle) {
         build.onLoad({ filter: SCRIPT_FILE, namespace: 'file' }, ({ path }) =>
           reporting(path, async (reporter) => {
+            loaded.add(path);
             const contents = await replaceUrls(await readFile(path, 'utf8'), async (url) => {
               const file = shaderAt(url, path, shaders, reporter);
-              return file && `require(${JSON.stringify(`${file}?url`)})`;
+              return file && withFragment(`require(${JSON.stringify(`${file}?url`)})`, url);
             });
             return contents === null ? {} : { contents, loader: 'default' };
           }),
         );
       }
 
-      // Only its list of inputs shows a shader that an earlier plugin took.
+      // Only its list of inputs shows a file that another plugin took.
       initialOptions.metafile = true;
-      build.onEnd(({ metafile }) => {
-        const taken = Object.keys(metafile?.inputs ?? {})
-          .map((input) => splitId(input.replace(/ with \{.*/, '')).file)
-          .map((file) => resolve(initialOptions.absWorkingDir ?? '', file))
-          .filter((file) => shaders.isOurs(file) && !loaded.has(file));
+      build.onEnd(async ({ metafile }) => {
+        const [taken, scripts] = /** @type {string[][]} */ ([[], []]);
+        for (const [input, { format }] of Object.entries(metafile?.inputs ?? {})) {
+          const path = splitId(input.replace(/ with \{.*/, '')).file;
+          const file = resolve(initialOptions.absWorkingDir ?? '', path);
+          if (loaded.has(file)) continue;
+          if (shaders.isOurs(file)) taken.push(file);
+          else if (format === 'esm' && initialOptions.bundle) scripts.push(file);
+        }
         const reason = `another plugin loaded it. ${PREPROCESSOR_HINT}`;
-        return { errors: taken.map((file) => asMessage(notLowered(file, reason))) };
+        const errors = taken.map((file) => asMessage(notLowered(file, reason)));
+        return { errors, warnings: await missedUrls(scripts, shaders) };
       });
     },
   };

@@ -4,7 +4,7 @@ import { isBinary, splitId } from './shaders.js';
 
 /** @import { Reporter, Shaders } from './shaders.js' */
 
-export const SHADER_ID = /\.(wgsl|spv)(\?|$)/;
+export const SHADER_ID = /\.(wgsl|spv)([?#]|$)/;
 
 /**
  * SPIR-V is lowered as it is loaded, since a transform is given text.

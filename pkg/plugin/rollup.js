@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { checkAssets, loadBinary, SHADER_ID, transformText } from './rollup-hooks.js';
 import { createShaders, isBinary, splitId } from './shaders.js';
-import { replaceUrls, shaderAt } from './urls.js';
+import { replaceUrls, shaderAt, withFragment } from './urls.js';
 
 /** @import { PluginContext } from 'rollup' */
 
@@ -48,7 +48,7 @@ export default function lowerkit(options) {
         async handler(script, id) {
           const code = await replaceUrls(script, async (url) => {
             const file = shaderAt(url, id, shaders, this);
-            return file && emit(file, this);
+            return file && withFragment(await emit(file, this), url);
           });
           return code === null ? null : { code, map: null };
         },

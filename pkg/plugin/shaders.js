@@ -28,12 +28,14 @@ export const withFrame = (/** @type {Report} */ { message, frame }) =>
   frame ? `${message}\n${frame}` : message;
 
 /**
- * An import's file, and its query.
+ * An import's file, query and fragment. A `#` elsewhere in a path is part of a name.
  * @param {string} id
  */
 export function splitId(id) {
-  const [file, query = ''] = id.split(/(?=\?)/);
-  return { file, query, has: (/** @type {string} */ key) => new URLSearchParams(query).has(key) };
+  const [file] = id.split(/\?|(?<=\.wgsl|\.spv)#/);
+  const [query] = id.slice(file.length).split('#');
+  const has = (/** @type {string} */ key) => new URLSearchParams(query).has(key);
+  return { file, query, fragment: id.slice(file.length + query.length), has };
 }
 
 /**
@@ -132,22 +134,31 @@ export function createShaders({ exclude = [], ...options } = {}, preprocessorHin
   }
 
   /**
+   * @param {string | Uint8Array} source
+   * @param {string} file
+   */
+  async function needsLowering(source, file) {
+    const digest = digestOf(source);
+    if (given.has(digest)) return false;
+    const engine = await engineFor(file);
+    try {
+      return digestOf(engine.lower(source, options).code) !== digest;
+    } catch (error) {
+      if (!(error instanceof LowerError)) throw error;
+      return true;
+    }
+  }
+
+  /**
    * Warns of a shader that reaches the output by a way of its own, unless it needs nothing.
    * @param {string | Uint8Array} source
    * @param {string} file
    * @param {Pick<Reporter, 'warn'>} reporter
    */
   async function checkCopy(source, file, reporter) {
-    const digest = digestOf(source);
-    if (given.has(digest)) return;
-    const engine = await engineFor(file);
-    try {
-      if (digestOf(engine.lower(source, options).code) === digest) return;
-    } catch (error) {
-      if (!(error instanceof LowerError)) throw error;
-    }
+    if (!(await needsLowering(source, file))) return;
     reporter.warn(notLowered(file, 'it is copied to the output, and not imported'));
   }
 
-  return { isOurs, lowerFile, lowerLoaded, checkCopy };
+  return { isOurs, lowerFile, lowerLoaded, needsLowering, checkCopy };
 }

@@ -7,9 +7,25 @@ import { notLowered, splitId } from './shaders.js';
 /** @import { Reporter, Shaders } from './shaders.js' */
 
 /** A quick test, which most scripts fail. */
-export const NAMES_SHADER_URL = /\.(wgsl|spv)(\?[^'"`\s]*)?['"`]\s*,\s*import\.meta\.url/;
+export const NAMES_SHADER_URL = /\.(wgsl|spv)([?#][^'"`]*)?['"`][\s,]*(\/[/*]|import\.meta\.url)/;
 
-const NEW_URL = /\bnew\s+URL\s*\(\s*('[^']+'|"[^"]+"|`[^`]+`)\s*,\s*import\.meta\.url[\s,]*\)/dg;
+const NEW_URL = /(\bnew\s+URL\s*\(\s*)('[^']+'|"[^"]+"|`[^`]+`)(\s*,\s*import\.meta\.url[\s,]*\))/g;
+
+/**
+ * Each `new URL` in a script that may name a shader: its place, its URL, and the text around that.
+ * @param {string} code
+ */
+export function* findUrls(code) {
+  if (!NAMES_SHADER_URL.test(code)) return;
+  // With strings and comments blanked, what only looks like code is passed over.
+  for (const match of stripLiteral(code).matchAll(NEW_URL)) {
+    const [{ length }, before, literal, after] = match;
+    const [start, end] = [match.index, match.index + length];
+    if (code.slice(start, start + before.length).includes('@vite-ignore')) continue;
+    const url = code.slice(start + before.length + 1, start + before.length + literal.length - 1);
+    yield { start, end, before, url, after };
+  }
+}
 
 /**
  * Puts what `replace` gives in place of each URL's string, on the same line. Null if it gives nothing.
@@ -17,18 +33,25 @@ const NEW_URL = /\bnew\s+URL\s*\(\s*('[^']+'|"[^"]+"|`[^`]+`)\s*,\s*import\.meta
  * @param {(url: string) => Promise<string | undefined>} replace Gives an expression.
  */
 export async function replaceUrls(code, replace) {
-  if (!NAMES_SHADER_URL.test(code)) return null;
   let [replaced, copied] = ['', 0];
-  // With strings and comments blanked, what only looks like code is passed over.
-  for (const match of stripLiteral(code).matchAll(NEW_URL)) {
-    const [start, end] = match.indices?.[1] ?? [0, 0];
-    if (code.slice(match.index, start).includes('@vite-ignore')) continue;
-    const expression = await replace(code.slice(start + 1, end - 1));
+  for (const { start, end, before, url, after } of findUrls(code)) {
+    const expression = await replace(url);
     if (expression === undefined) continue;
-    replaced += code.slice(copied, start) + expression;
+    // Its comments stay blanked, since they can hide the call from Vite.
+    replaced += code.slice(copied, start) + before + expression + after;
     copied = end;
   }
   return copied > 0 ? replaced + code.slice(copied) : null;
+}
+
+/**
+ * An expression for the URL that `expression` gives, with the fragment of `url`.
+ * @param {string} expression
+ * @param {string} url
+ */
+export function withFragment(expression, url) {
+  const { fragment } = splitId(url);
+  return fragment ? `${expression} + ${JSON.stringify(fragment)}` : expression;
 }
 
 /**

@@ -1,9 +1,10 @@
 // The plugin for Vite.
 import * as fs from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { checkAssets, loadBinary, SHADER_ID, transformText } from './rollup-hooks.js';
-import { createShaders, digestOf, isBinary, splitId } from './shaders.js';
+import { loadBinary, SHADER_ID, transformText } from './rollup-hooks.js';
+import { createShaders, digestOf, isBinary, notLowered, splitId } from './shaders.js';
 import { NAMES_SHADER_URL, replaceUrls } from './urls.js';
+import { createCheckPlugin, createManifestPlugin } from './vite-output.js';
 
 /** @import { Plugin, ResolvedConfig } from 'vite' */
 /** @import { Reporter, Shaders } from './shaders.js' */
@@ -15,13 +16,16 @@ const withSlashes = (/** @type {string} */ path) => path.replaceAll('\\', '/');
 
 /**
  * @param {Shaders} shaders
+ * @param {Map<string, string>} originals Each lowered copy's shader, both as paths from the root.
  * @returns {Plugin[]}
  */
-function createPlugins(shaders) {
+function createPlugins(shaders, originals) {
   /** @type {ResolvedConfig} */
   let config;
 
   const copiesFolder = () => withSlashes(join(config.cacheDir, 'lowerkit/'));
+
+  const fromRoot = (/** @type {string} */ file) => withSlashes(relative(config.root, file));
 
   /** A path in `publicDir` comes as an id too, and is no file. */
   const isSource = (/** @type {string} */ file) =>
@@ -42,7 +46,9 @@ function createPlugins(shaders) {
   async function loweredCopy(file, context) {
     context.addWatchFile(file);
     const code = await shaders.lowerFile(file, context);
-    const copy = join(copiesFolder(), digestOf(code).slice(0, 16), basename(file));
+    const folder = digestOf(fromRoot(file) + digestOf(code)).slice(0, 16);
+    const copy = join(copiesFolder(), folder, basename(file));
+    originals.set(fromRoot(copy), fromRoot(file));
     if (!fs.existsSync(copy)) {
       // Another build may be reading this folder.
       const temporary = `${copy}.${process.pid}.tmp`;
@@ -79,16 +85,19 @@ function createPlugins(shaders) {
       transform: {
         filter: { code: NAMES_SHADER_URL },
         async handler(script, id, options) {
-          // Vite makes no asset of a URL in server code.
-          if (options?.ssr) return null;
           const folder = dirname(splitId(id).file);
           const code = await replaceUrls(script, async (url) => {
-            const { file: path, query } = splitId(url);
+            const { file: path, query, fragment } = splitId(url);
             const beside = resolve(folder, path);
+            if (options?.ssr && config.command === 'build') {
+              const reason = `${id} names it in a URL, of which Vite makes no asset in server code`;
+              if (shaders.isOurs(beside)) this.warn(notLowered(beside, reason));
+              return undefined;
+            }
             const file = fs.existsSync(beside) ? beside : (await this.resolve(path, id))?.id;
             if (!file || !isSource(file)) return undefined;
             const copy = relative(folder, await loweredCopy(file, this));
-            return JSON.stringify(`./${withSlashes(copy)}${query}`);
+            return JSON.stringify(`./${withSlashes(copy)}${query}${fragment}`);
           });
           return code === null ? null : { code, map: null };
         },
@@ -108,34 +117,16 @@ function createPlugins(shaders) {
   ];
 }
 
-/**
- * Sees to what is done once for the whole build, workers included.
- * @param {Shaders} shaders
- * @returns {Plugin}
- */
-function createBuildPlugin(shaders) {
-  let publicDir = '';
-  return {
-    name: 'lowerkit:build',
-    enforce: 'post',
-    // In a build, each worker has plugins of its own.
-    config: () => ({ worker: { plugins: () => createPlugins(shaders) } }),
-    configResolved(config) {
-      publicDir = config.build.copyPublicDir ? config.publicDir : '';
-    },
-    async generateBundle(_options, bundle) {
-      await checkAssets(shaders, bundle, this);
-      if (!fs.existsSync(publicDir)) return;
-      const names = fs.readdirSync(publicDir, { recursive: true, encoding: 'utf8' });
-      for (const file of names.map((name) => join(publicDir, name)).filter(shaders.isOurs)) {
-        if (fs.statSync(file).isFile()) await shaders.checkCopy(fs.readFileSync(file), file, this);
-      }
-    },
-  };
-}
-
 /** @type {typeof import('./types/vite.js').default} */
 export default function lowerkit(options) {
   const shaders = createShaders(options, PREPROCESSOR_HINT);
-  return [...createPlugins(shaders), createBuildPlugin(shaders)];
+  const originals = new Map();
+  // In a build, each worker has plugins of its own.
+  const plugins = () => createPlugins(shaders, originals);
+  return [
+    ...plugins(),
+    { name: 'lowerkit:workers', enforce: 'post', config: () => ({ worker: { plugins } }) },
+    createCheckPlugin(shaders),
+    createManifestPlugin(originals),
+  ];
 }

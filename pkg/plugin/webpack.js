@@ -2,11 +2,22 @@
 import { fileURLToPath } from 'node:url';
 import { createShaders, isBinary, splitId } from './shaders.js';
 
-/** @import { Compilation } from 'webpack' */
+/** @import { Compilation, ResolveData } from 'webpack' */
 /** @import { Report, Shaders } from './shaders.js' */
 
 const NAME = 'lowerkit';
 const LOADER = fileURLToPath(new URL('./webpack-loader.js', import.meta.url));
+
+/**
+ * Whether a shader's URL is asked for, and a rule of the project's would give its text.
+ * @param {ResolveData} data
+ */
+function givesTextForUrl({ dependencyType, createData: { resource = '', type = '', loaders } }) {
+  const givesUrl =
+    ['asset', 'asset/resource', 'asset/inline'].includes(type) ||
+    loaders?.some(({ loader }) => /\b(file|url)-loader\b/.test(loader));
+  return (dependencyType === 'url' || splitId(resource).has('url')) && !givesUrl;
+}
 
 /**
  * @param {Shaders} shaders
@@ -43,10 +54,16 @@ export default function lowerkit({ exclude, ...options } = {}) {
 
       // A rule would not reach `!!raw-loader!./sky.wgsl`. The first loader runs last.
       compiler.hooks.normalModuleFactory.tap(NAME, (factory) => {
-        factory.hooks.afterResolve.tap(NAME, ({ createData }) => {
-          if (shaders.isOurs(splitId(createData.resource ?? '').file)) {
-            createData.loaders?.unshift(loader);
-            createData.request = `${LOADER}?${loader.options}!${createData.request}`;
+        factory.hooks.afterResolve.tap(NAME, (data) => {
+          const { createData } = data;
+          if (!shaders.isOurs(splitId(createData.resource ?? '').file)) return;
+          createData.loaders?.unshift(loader);
+          createData.request = `${LOADER}?${loader.options}!${createData.request}`;
+          if (givesTextForUrl(data)) {
+            const type = 'asset/resource';
+            const [parser, generator] = [factory.getParser(type), factory.getGenerator(type)];
+            const noOptions = { parserOptions: undefined, generatorOptions: undefined };
+            Object.assign(createData, { type, parser, generator, ...noOptions });
           }
         });
       });

@@ -8,6 +8,7 @@ import { pathToFileURL } from 'node:url';
 import { glsl as esbuildGlsl } from 'esbuild-plugin-glsl';
 import * as core from 'lowerkit';
 import { lower } from 'lowerkit/wgsl';
+import { createServer } from 'vite';
 import viteGlsl from 'vite-plugin-glsl';
 import { BUNDLERS, PLUGINS } from '../support/bundlers.js';
 import { scratch } from '../support/scratch.js';
@@ -52,6 +53,7 @@ async function build(name, main, config = {}, files = {}) {
   }
   return {
     ...(await import(address)),
+    root,
     warnings: warnings.join('\n'),
     emitted: readdirSync(join(root, 'dist'), { recursive: true }),
     bytesAt,
@@ -100,6 +102,22 @@ for (const [name, lowerkit] of Object.entries(PLUGINS)) {
     for (const url of urls.large) assert.equal(await textAt(url), lower(FILES['large.wgsl']).code);
     for (const url of urls.binary) assert.deepEqual(await bytesAt(url), core.lower(SPIRV).code);
     assert.deepEqual([quoted, warnings], [urlOf('./broken.wgsl'), '']);
+  });
+
+  test(`${name} lowers a URL that has a fragment or a comment`, async () => {
+    const main = `export const urls = [${['./large.wgsl#a', './large.wgsl?v=1#a'].map(urlOf)}];`;
+    const { urls, textAt } = await build(name, main);
+    for (const url of urls) {
+      assert.deepEqual([await textAt(url), url.hash], [lower(FILES['large.wgsl']).code, '#a']);
+    }
+    for (const comma of [',', ' /* sky */,', ', // sky\n']) {
+      const path = comma === ',' ? './s.wgsl#a' : './s.wgsl';
+      const built = await build(
+        name,
+        `export const url = new URL('${path}'${comma} import.meta.url);`,
+      );
+      assert.equal(await built.textAt(built.url), LOWERED, comma);
+    }
   });
 
   test(`${name} names an asset by what it holds after lowering`, async () => {
@@ -163,6 +181,48 @@ test("Vite's own forms of URL are lowered", async () => {
     urls.map((url) => `${url}`.startsWith('data:')),
     [true, true, false, false],
   );
+});
+
+test("Vite's manifest lists a shader by its own path", async () => {
+  const main = `export { default } from './a.spv?url';
+    export const urls = [${['./s.wgsl', './twin/s.wgsl'].map(urlOf)}];`;
+  const config = { build: { manifest: true, assetsInlineLimit: 0 } };
+  const { root, textAt } = await build('vite', main, config, { 'twin/s.wgsl': SHADER });
+  const manifest = JSON.parse(readFileSync(join(root, 'dist/.vite/manifest.json')));
+  assert.deepEqual(Object.keys(manifest).sort(), ['a.spv', 'main.js', 's.wgsl', 'twin/s.wgsl']);
+  assert.equal(manifest['a.spv'].src, 'a.spv');
+  assert.equal(await textAt(manifest['twin/s.wgsl'].file), LOWERED);
+});
+
+test('a shader that Vite inlines into HTML or CSS gets a warning, unless it needs nothing', async () => {
+  for (const [shader, expected] of [
+    ['s.wgsl', ['css', 'html']],
+    ['a.spv', ['css', 'html']],
+    ['safe.wgsl', undefined],
+  ]) {
+    const root = scratch({
+      ...FILES,
+      'safe.wgsl': LOWERED,
+      'index.html': `<link rel="stylesheet" href="./a.css"><embed src="./${shader}">`,
+      'a.css': `a { --shader: url(./${shader}) }`,
+    });
+    const config = { plugins: [PLUGINS.vite()], build: { rolldownOptions: {} } };
+    const warnings = (await BUNDLERS.vite(root, config)).join('\n');
+    assert.deepEqual(warnings.match(/\w+(?= is not lowered)/g)?.sort(), expected, shader);
+  }
+});
+
+test("a URL in Vite's server code is lowered in development, and a build warns", async (t) => {
+  const main = `export const url = ${urlOf('./s.wgsl')};`;
+  const { root, warnings } = await build('vite', main, { build: { ssr: true } });
+  assert.match(warnings, /s\.wgsl is not lowered: .*main\.js.* server code/);
+  const server = await createServer({
+    root,
+    plugins: [PLUGINS.vite()],
+    server: { middlewareMode: true, ws: false, watch: null },
+  });
+  t.after(() => server.close());
+  assert.equal(readFileSync((await server.ssrLoadModule('/main.js')).url, 'utf8'), LOWERED);
 });
 
 /** A plugin for Rollup or Vite that makes each WGSL file into the module that `wrap` gives. */
@@ -233,6 +293,18 @@ test("what webpack's raw-loader gives is lowered", async () => {
   assert.equal((await build('webpack', exporting(`!!${RAW_LOADER}!./s.wgsl`))).shader, LOWERED);
 });
 
+test("a URL is a URL, though webpack's rule for shaders gives text", async () => {
+  const main = `import url from './s.wgsl?url'; ${exporting('./s.wgsl')}
+    const named = (name) => new URL(\`./some/\${name}.wgsl\`, import.meta.url);
+    export const urls = [url, ${urlOf('./s.wgsl')}, named('s')];`;
+  for (const rule of [{ type: 'asset/source' }, { type: 'javascript/auto', loader: RAW_LOADER }]) {
+    const module = { rules: [{ test: /\.wgsl$/, ...rule }] };
+    const built = await build('webpack', main, { module }, { 'some/s.wgsl': SHADER });
+    assert.equal(built.shader, LOWERED);
+    for (const url of built.urls) assert.equal(await built.textAt(url), LOWERED);
+  }
+});
+
 test("webpack's cache on disk does not outlive a change of options", async () => {
   const root = scratch({ ...FILES, 'main.js': exporting('./s.wgsl') });
   const cache = { type: 'filesystem', cacheDirectory: join(root, 'cache') };
@@ -255,6 +327,24 @@ test('what esbuild-plugin-glsl gives is lowered, and a wrong order says how', as
   const pair = [esbuildGlsl(), PLUGINS.esbuild()];
   for (const plugins of [pair, pair.toReversed()]) {
     await assert.rejects(build('esbuild', main, { plugins }), /whole\.wgsl.*preprocessor: glsl/);
+  }
+});
+
+test('a URL in a script that another esbuild plugin loads gets a warning', async () => {
+  const loading = (filter) => ({
+    name: 'load',
+    setup: (build) => build.onLoad({ filter }, ({ path }) => ({ contents: readFileSync(path) })),
+  });
+  const script = `export const urls = [${['./s.wgsl', './part.wgsl'].map(urlOf)}];`;
+  const ours = PLUGINS.esbuild({ exclude: /part/ });
+  for (const [file, plugins, expected] of [
+    ['view.js', [loading(/view/), ours], ['s.wgsl']],
+    ['view.svelte', [ours, loading(/view/)], ['s.wgsl']],
+    ['view.js', [ours, loading(/view/)], null],
+  ]) {
+    const main = `export * from './${file}';`;
+    const { warnings } = await build('esbuild', main, { plugins }, { [file]: script });
+    assert.deepEqual(warnings.match(/\w+\.wgsl(?= is not lowered: .*view)/g), expected);
   }
 });
 
