@@ -82,7 +82,7 @@ impl Reader<'_> {
 
     /// From the end of the parameters up to the `{`.
     pub(super) fn rest_of_header(&mut self, notes_groups: bool) -> Read {
-        let mut found = TargetAttributes::default();
+        let [mut inline, mut grouped] = [TargetAttributes::default(); 2];
         while !self.at(b'{') {
             if notes_groups && self.token.kind == Kind::AttributeGroup {
                 let span = Span { start: self.end, end: self.token.span.end };
@@ -97,11 +97,14 @@ impl Reader<'_> {
                     self.advance();
                     self.typed_constant()?;
                 }
-                Kind::Word | Kind::String | Kind::AttributeGroup => self.attribute(&mut found)?,
+                Kind::Word | Kind::String => self.attribute(&mut inline)?,
+                Kind::AttributeGroup => self.attribute(&mut grouped)?,
                 _ => return Err(self.expected_punctuation(b'{')),
             }
         }
-        (self.function.header.cpu, self.function.header.features) = (found.cpu, found.features);
+        // As in LLVM, a group wins wherever it stands.
+        self.function.header.cpu = grouped.cpu.or(inline.cpu);
+        self.function.header.features = grouped.features.or(inline.features);
         Ok(())
     }
 
