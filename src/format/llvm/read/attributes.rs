@@ -1,19 +1,21 @@
 //! Attributes, linkage, calling conventions and the other words around a type or a name.
 
-use super::{Keyword, Kind, Read, Reader};
+use super::{Keyword, Kind, Read, Reader, unescape};
 use crate::error::Span;
 use crate::format::llvm::source::TargetAttributes;
+use alloc::string::String;
 
 impl Reader<'_> {
     /// Takes one attribute, and notes in `found` what it says of the target.
     pub(super) fn attribute(&mut self, found: &mut TargetAttributes) -> Read {
         match self.token.kind {
             Kind::String => {
-                let key = self.string()?;
-                let value = if self.eat(b'=') { self.string()? } else { "" };
-                match key {
-                    "target-cpu" => found.cpu = Some(self.function.symbols.intern(value)),
-                    "target-features" => found.features = Some(self.function.symbols.intern(value)),
+                let key = self.unescaped_string()?;
+                let value = if self.eat(b'=') { self.unescaped_string()? } else { String::new() };
+                let symbols = &mut self.function.symbols;
+                match &*key {
+                    "target-cpu" => found.cpu = Some(symbols.intern(&value)),
+                    "target-features" => found.features = Some(symbols.intern(&value)),
                     _ => {}
                 }
                 Ok(())
@@ -34,6 +36,12 @@ impl Reader<'_> {
             }
             _ => Err(self.expected("an attribute")),
         }
+    }
+
+    /// A string's contents, with only the escapes that it needs.
+    fn unescaped_string(&mut self) -> Read<String> {
+        let quoted = self.expect_kind(Kind::String, "a string")?;
+        Ok(unescape(self.slice(quoted).as_bytes()).trim_matches('"').into())
     }
 
     /// Attributes are an open set, so only a name or a body on its line tells that an unknown
