@@ -51,20 +51,20 @@ for (const flags of ['-O0', '-O0 -g', '-O2', '-O2 -g']) {
   });
 }
 
-for (const level of ['-O0', '-O2']) {
-  test(`HLSL's struct copies, compiled with ${level}`, needs('clang', 'llvm-as'), () => {
-    const target = '-triple dxil-pc-shadermodel6.6-compute -x hlsl -hlsl-entry main';
-    const input = tool(
-      'clang',
-      `-cc1 ${target} ${level} -emit-llvm -o - tests/judge/real/lights.hlsl`,
-    );
-    assert.match(input, BYTES);
-    for (const accuracy of ['precise', 'upstream']) {
-      const { code, warnings } = lower(input, { accuracy });
-      tool('llvm-as', '-o /dev/null', code);
-      assert.doesNotMatch(code, BYTES);
-      assert.doesNotMatch(code, /^ *unreachable/m);
-      assert.deepEqual(warnings, []);
-    }
-  });
+for (const file of ['lights', 'halves']) {
+  for (const level of ['-O0', '-O2']) {
+    test(`the copies in ${file}.hlsl, compiled with ${level}`, needs('clang', 'llvm-as'), () => {
+      const target = '-triple dxil-pc-shadermodel6.6-compute -x hlsl -hlsl-entry main';
+      const flags = `-cc1 ${target} -fnative-half-type -fnative-int16-type ${level} -emit-llvm`;
+      const input = tool('clang', `${flags} -o - tests/judge/real/${file}.hlsl`);
+      assert.match(input, BYTES);
+      for (const accuracy of ['precise', 'upstream']) {
+        const { code, warnings } = lower(input, { accuracy });
+        tool('llvm-as', '-o /dev/null', code);
+        assert.doesNotMatch(code, BYTES);
+        assert.doesNotMatch(code, /^ *unreachable/m);
+        assert.deepEqual(warnings, []);
+      }
+    });
+  }
 }

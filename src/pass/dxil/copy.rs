@@ -59,6 +59,17 @@ fn in_words(start: u64, length: u64) -> Elements {
     found
 }
 
+/// The range in the widest integer that divides it. If it is one element of an array, then each
+/// piece is aligned.
+fn in_equal_pieces(length: u64) -> Elements {
+    let (ty, size) = match length % 4 {
+        0 => (Type::I32, 4),
+        2 => (Type::I16, 2),
+        _ => (Type::I8, 1),
+    };
+    (0..length).step_by(size).map(|at| (ty, at)).collect()
+}
+
 /// What to move, one at a time.
 fn pieces(
     e: &Editor,
@@ -91,8 +102,14 @@ fn pieces(
     if all.is_some() || length == 0 {
         return Some(all.unwrap_or_default());
     }
-    let start = places.iter().flatten().next().map_or(0, |it| it.offset as u64);
-    (shapes().all(|it| it.is_some()) && !e.as_llvm).then(|| in_words(start, length))
+    if e.as_llvm || shapes().any(|it| it.is_none()) {
+        return None;
+    }
+    // Only a variable can be held in words, which turns a byte into an i32 and needs no i16.
+    Some(match places {
+        [Some(to), from] if is_set || from.is_some() => in_words(to.offset as u64, length),
+        _ => in_equal_pieces(length),
+    })
 }
 
 pub fn expand(e: &mut Editor, style: Style) -> Option<&'static str> {
