@@ -46,7 +46,17 @@ function randomFunction(id, pick) {
 
   /** A pointer with room for `size` bytes. */
   function pointer({ name, text, size: whole, length, member }, size) {
-    const way = pick(['constant', 'constant', 'bytes', 'scaled', 'element']);
+    const way = pick(['constant', 'constant', 'bytes', 'scaled', 'element', 'chain']);
+    if (way === 'chain') {
+      // Out and back again, for longer than the lowering follows at once.
+      const out = pick([1, 4, below(4)]);
+      const back = emit(`sub i32 0, ${out}`);
+      let at = emit(`getelementptr i8, ptr ${name}, i32 ${upTo(whole - size)}`);
+      for (let trips = upTo(40); trips > 0; trips--)
+        for (const step of [out, typeof out === 'number' ? -out : back])
+          at = emit(`getelementptr i8, ptr ${at}, i32 ${step}`);
+      return at;
+    }
     if (way === 'bytes')
       return emit(`getelementptr i8, ptr ${name}, i32 ${below(whole - size + 1)}`);
     if (way === 'scaled') {
@@ -67,12 +77,12 @@ function randomFunction(id, pick) {
   // A variable's tag is true of every access to it. A byte's range is stated where it is known.
   const tag = (variable) => `!tbaa !${[a, b, global].indexOf(variable)}, !dx.unknown !{}`;
   function access(variable, isStore) {
-    const types = Object.entries({ ...SIZES, i24: 3, i48: 6 });
+    const types = Object.entries({ ...SIZES, i24: 3, i48: 6, '<2 x i16>': 4, '<2 x float>': 8 });
     const [type, size] = pick(types.filter((it) => it[1] <= variable.size));
     const [at, int] = [pointer(variable, size), `i${8 * size}`];
     if (isStore) {
       // Never a NaN, whose bits a float may not keep.
-      let value = emit(`and i64 ${hash}, ${2n ** BigInt(8 * size - 2) - 1n}`);
+      let value = emit(`and i64 ${hash}, ${(2n ** BigInt(8 * size - 2) - 1n) & ~(1n << 30n)}`);
       if (size < 8) value = emit(`trunc i64 ${value} to ${int}`);
       value = emit(`bitcast ${int} ${value} to ${type}`);
       lines.push(`store ${type} ${value}, ptr ${at}, align 1, ${tag(variable)}`);

@@ -1,7 +1,10 @@
 //! DXIL reaches memory by its declared elements, never by bytes.
 
 use super::edit::Editor;
-use super::place::{Element, Place, access, held_type, in_bounds, index, is_in_bytes, locate};
+use super::place::{
+    Element, Place, access, ends_longest_chain, held_type, in_bounds, index, is_in_bytes, locate,
+    sum,
+};
 use super::words;
 use crate::ir::{Foreign, Function, Layout, Node, Op, Type, Value};
 use crate::pass::{check_size, tuples::drop_unused};
@@ -58,6 +61,7 @@ pub fn address_by_element(e: &mut Editor) {
     if e.as_llvm {
         widen_bytes_as_llvm(e);
     } else {
+        shorten_chains(e);
         words::retype_variables(e);
     }
     let (mut stale, first_new) = (Vec::new(), e.f.value_count());
@@ -80,6 +84,25 @@ pub fn address_by_element(e: &mut Editor) {
         };
         drop_unused(e.f, &is_spare);
     }
+}
+
+/// Starts a long chain of `getelementptr` again from its variable, each time it grows too long.
+fn shorten_chains(e: &mut Editor) {
+    if !e.f.order.iter().any(|&it| ends_longest_chain(e, it)) {
+        return;
+    }
+    e.sweep(&mut |e| {
+        if e.f[e.at].op == Op::Gep {
+            e.f.operands_mut(e.at)[0] = e.f.operand(e.at, 0);
+        }
+        let place = ends_longest_chain(e, e.at).then(|| locate(e, e.at))??;
+        element_address(e, &place).or_else(|| {
+            let offset = sum(e, place.offset, &mut place.steps.iter().copied());
+            let address = index(e, place.root, Type::I8, &[offset], Node::new(Op::Gep, Type::PTR));
+            e.f.replace(e.at, address);
+            Some("element-address")
+        })
+    });
 }
 
 /// LLVM gives an `alloca i8` the narrowest integer that a byte loaded from it is cast to.
@@ -115,12 +138,12 @@ fn resize_lifetime(e: &mut Editor) -> Option<&'static str> {
     None
 }
 
-/// Whether the `getelementptr` is over bytes, or over a type that its variable no longer has.
+/// Whether the `getelementptr` is built on bytes, or is over a type that its variable no longer has.
 fn is_stale(e: &Editor, place: &Place) -> bool {
     match *e.f.operands(e.at) {
         [_, _, ty] if e.as_llvm => e.f[ty].ty == Type::I8,
         [.., ty] if !e.as_llvm => {
-            is_in_bytes(e.f, e.at) || place.ty != place.declared && place.ty != e.f[ty].ty
+            place.is_by_bytes || place.ty != place.declared && place.ty != e.f[ty].ty
         }
         _ => false,
     }

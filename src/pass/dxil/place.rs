@@ -7,6 +7,9 @@ use alloc::{vec, vec::Vec};
 /// No offset in DXIL has more than 32 bits, and below this no sum of them overflows.
 const MAX_OFFSET: i64 = 1 << 31;
 
+/// How many pointers [`locate`] looks at, the variable among them.
+const LONGEST_CHAIN: usize = 32;
+
 /// An integer of the program, and what it is multiplied by.
 pub type Step = (Value, i64);
 
@@ -20,6 +23,8 @@ pub struct Place {
     pub offset: i64,
     /// The part of the offset that is not constant.
     pub steps: Vec<Step>,
+    /// Whether some `getelementptr` on the way counts in bytes.
+    pub is_by_bytes: bool,
 }
 
 /// A scalar or vector within a variable.
@@ -52,34 +57,45 @@ fn parts(f: &Function, pointer: Value) -> Option<(Value, &[Value], Type)> {
     Some((base, indices, f[ty].ty))
 }
 
+fn is_bytes(f: &Function, ty: Type) -> bool {
+    Layout::new(&f.symbols).shape(ty).is_some_and(|it| it.kinds == Kinds::I8)
+}
+
 /// Whether it is a `getelementptr` over bytes, or is built on a constant that is one.
 pub fn is_in_bytes(f: &Function, pointer: Value) -> bool {
-    let is_over_bytes = |pointer| {
-        let shape = parts(f, pointer).and_then(|it| Layout::new(&f.symbols).shape(it.2));
-        shape.is_some_and(|it| it.kinds == Kinds::I8)
-    };
+    let is_over_bytes = |pointer| parts(f, pointer).is_some_and(|it| is_bytes(f, it.2));
     is_over_bytes(pointer)
         || parts(f, pointer).is_some_and(|it| f[it.0].op == Op::Literal && is_over_bytes(it.0))
 }
 
-/// Follows the pointer as it was before the running sweep. The root may have been replaced.
-#[inline(never)]
-pub fn locate(e: &Editor, pointer: Value) -> Option<Place> {
-    const LONGEST_CHAIN: usize = 32;
+/// The pointer, its base, and so on.
+fn chain(e: &Editor, pointer: Value) -> impl Iterator<Item = Value> {
     let f = &*e.f;
     // LLVM follows no constant but a byte offset, and no variable index.
     let base = |&pointer: &Value| match (parts(f, pointer)?, f[pointer].op) {
         ((_, _, ty), Op::Literal) if e.as_llvm && ty != Type::I8 => None,
         ((base, ..), _) => Some(base),
     };
-    let chain = || core::iter::successors(Some(pointer), base).take(LONGEST_CHAIN);
-    let root = f.resolve(chain().last().filter(|_| e.is_opaque(pointer))?);
+    core::iter::successors(Some(pointer), base).take(LONGEST_CHAIN)
+}
+
+/// Whether a `getelementptr` on this pointer would be too far from its variable to locate.
+pub fn ends_longest_chain(e: &Editor, pointer: Value) -> bool {
+    e.f[pointer].op == Op::Gep && chain(e, pointer).count() == LONGEST_CHAIN
+}
+
+/// Follows the pointer as it was before the running sweep. The root may have been replaced.
+#[inline(never)]
+pub fn locate(e: &Editor, pointer: Value) -> Option<Place> {
+    let f = &*e.f;
+    let root = f.resolve(chain(e, pointer).last().filter(|_| e.is_opaque(pointer))?);
     let (held, declared) = (held_type(f, root)?, held_type(f, f.origin(root))?);
     let is_retyped = f[root].op == Op::Global && !e.as_llvm;
     let words = is_retyped.then(|| f.symbols.variable(f[root].symbol())?.words).flatten();
-    let mut place =
-        Place { root, ty: words.unwrap_or(held), declared, offset: 0, steps: Vec::new() };
-    for (_, indices, ty) in chain().filter_map(|it| parts(f, it)) {
+    let ty = words.unwrap_or(held);
+    let mut place = Place { root, ty, declared, offset: 0, steps: Vec::new(), is_by_bytes: false };
+    for (_, indices, ty) in chain(e, pointer).filter_map(|it| parts(f, it)) {
+        place.is_by_bytes |= is_bytes(f, ty);
         place.advance(f, ty, indices)?;
     }
     (place.steps.is_empty() || !e.as_llvm).then_some(place)

@@ -258,8 +258,10 @@ fn is_plain_vector_access(f: &Function, access: Value) -> bool {
     }
     let bases = |&value: &Value| (f[value].op == Op::Gep).then(|| f.operand(value, 0));
     let root = core::iter::successors(Some(pointer), bases).take(LONGEST_CHAIN).last();
-    let is_own =
-        |root: Value| matches!(f[root].op, Op::Alloca | Op::Param | Op::Global | Op::Literal);
+    // No resource is reached by a longer chain.
+    let is_own = |root: Value| {
+        matches!(f[root].op, Op::Alloca | Op::Param | Op::Global | Op::Literal | Op::Gep)
+    };
     match f.symbols.foreign(f[pointer].ty) {
         Some(Foreign::Pointer { address_space, typed: false }) => {
             address_space == GROUP_SHARED || address_space == 0 && root.is_some_and(is_own)
