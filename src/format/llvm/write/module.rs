@@ -3,7 +3,7 @@
 use super::{Writer, lines};
 use crate::collections::order_by;
 use crate::error::Span;
-use crate::format::llvm::lexer::start_of_code;
+use crate::format::llvm::lexer::{Kind, Lexer, start_of_code};
 use crate::format::llvm::source::{Edit, Module};
 use crate::ir::Symbols;
 use alloc::{format, string::String, vec::Vec};
@@ -37,7 +37,8 @@ impl Writer<'_> {
         self.out.str(&self.input[self.cursor..]);
         // What is added at one place stays in order.
         let edits: Vec<&Edit> = order_by(&edits, |it| it.span.start).map(|it| &edits[it]).collect();
-        Some(self.apply(&edits))
+        let code = self.apply(&edits);
+        Some(if symbols.reads_to_store { let_functions_read(&code) } else { code })
     }
 
     #[inline(never)]
@@ -133,4 +134,29 @@ impl Writer<'_> {
         // SAFETY: every piece is ASCII or a `str`, and every cut is at the edge of a token or line.
         unsafe { String::from_utf8_unchecked(bytes) }
     }
+}
+
+/// Takes back each promise to write memory and not read it: of a function, a call or a group.
+#[inline(never)]
+fn let_functions_read(code: &str) -> String {
+    let (mut lexer, mut out, mut copied) = (Lexer::new(code), String::new(), 0);
+    let (mut depth, mut before) = (0, ["", ""]);
+    while lexer.token.kind != Kind::End {
+        let range = lexer.token.span.range();
+        let token = code.get(range.clone()).unwrap_or_default();
+        depth += i32::from(token == "(") - i32::from(token == ")");
+        let replacement = match (before, token) {
+            (["memory", "("], "write") => Some("readwrite"),
+            // In brackets it is a parameter's. A group cannot be left empty, and no shader unwinds.
+            (_, "writeonly") if depth == 0 => Some("nounwind"),
+            _ => None,
+        };
+        if let Some(replacement) = replacement {
+            out.extend([&code[copied..range.start], replacement]);
+            copied = range.end;
+        }
+        before = [before[1], token];
+        lexer.advance();
+    }
+    out + &code[copied..]
 }
