@@ -42,9 +42,6 @@ impl Reader<'_> {
             }
             edits.push(Edit { span: self.since(global.contents), text });
         }
-        if self.function.symbols.reads_to_store {
-            edits.append(&mut self.module.lets_functions_read);
-        }
         Ok(edits)
     }
 
