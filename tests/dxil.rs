@@ -11,7 +11,8 @@ fn module(body: &str) -> String {
         "define void @f(ptr %p, i32 %n, ptr addrspace(3) %s) personality ptr @g {{\n{body}\nret void\n}}
         declare void @g()
         @shared = addrspace(3) global [8 x i8] undef
-        @elsewhere = external global [8 x i8]"
+        @elsewhere = external global [8 x i8]
+        @address = global [1 x i32] [i32 ptrtoint (ptr @g to i32)]"
     )
 }
 
@@ -41,6 +42,13 @@ fn what_dxil_lacks_is_an_error_with_a_remedy() {
         ("alloca float, i32 %n", "alloca", "the greatest length"),
         ("ptrtoint ptr %p to i32", "ptrtoint", "into an array"),
         ("inttoptr i32 %n to ptr", "inttoptr", "into an array"),
+        ("add i32 %n, ptrtoint (ptr @g to i32)", "add", "into an array"),
+        ("load i32, ptr getelementptr (i32, ptr inttoptr (i32 64 to ptr), i32 1)", "load on i32", "into an array"),
+        ("call void @g(<2 x i32> <i32 0, i32 ptrtoint (ptr @g to i32)>)", "g", "into an array"),
+        ("extractvalue { i32 } { i32 ptrtoint (ptr @g to i32) }, 0", "this instruction", "into an array"),
+        ("getelementptr [1 x i32], ptr @address, i32 0, i32 %n", "getelementptr", "into an array"),
+        ("load atomic float, ptr addrspace(3) %s monotonic, align 4", "this instruction on float", "as i32 or i64"),
+        ("store atomic volatile half 0.0, ptr %p seq_cst, align 2", "this instruction on half", "as i32 or i64"),
         ("getelementptr float, ptr %p, <2 x i32> <i32 0, i32 1>", "getelementptr", "by itself"),
         ("atomicrmw fadd ptr addrspace(3) %s, float 1.0 monotonic", "this instruction on float", "loop of cmpxchg"),
         ("atomicrmw uinc_wrap ptr addrspace(3) %s, i32 1 monotonic", "this instruction on i32", "loop of cmpxchg"),
@@ -94,6 +102,11 @@ fn what_dxc_prints_passes_untouched() {
       call void @dx.op.storeOutput.f32(i32 5, i32 0, i32 0, i8 3, float 1.0)
       %4 = atomicrmw umax i32 addrspace(3)* getelementptr ([4 x i32], [4 x i32] addrspace(3)* @tile, i32 0, i32 1), i32 1 seq_cst
       %5 = load <3 x float>, <3 x float>* %payload
+      %6 = getelementptr [4 x i32], [4 x i32] addrspace(3)* @tile, i32 0, i32 %4
+      %7 = load atomic i32, i32 addrspace(3)* %6 seq_cst, align 4
+      store atomic i32 %7, i32 addrspace(3)* %6 seq_cst, align 4
+      %8 = getelementptr [2 x float], [2 x float]* %1, i32 0, i32 %7
+      store volatile float 1.0, float* %8
       call void @dx.op.ignoreHit(i32 155)
       unreachable
     }
@@ -144,9 +157,71 @@ fn an_early_function_knows_of_a_global_that_a_later_one_needs_in_words() {
 }
 
 #[test]
+fn no_promise_not_to_read_survives_a_store_of_a_byte() {
+    for (promise, corrected) in [
+        ("writeonly", "nounwind"),
+        ("memory(write)", "memory(readwrite)"),
+        ("memory( write, argmem: write)", "memory( readwrite, argmem: write)"),
+    ] {
+        let code = for_dxil(&format!(
+            "@g = global [4 x i8] zeroinitializer
+            define void @f(ptr writeonly %p) {promise} {{
+              store i8 1, ptr @g
+              call void @outside(ptr writeonly %p) {promise}
+              ret void
+            }}
+            declare void @outside(ptr writeonly) {promise}
+            attributes #0 = {{ {promise} }}"
+        ));
+        assert_eq!(code.matches(corrected).count(), 4, "{code}");
+        assert_eq!(code.matches("ptr writeonly").count(), 3, "{code}");
+    }
+}
+
+#[test]
+fn a_copy_between_unknown_pointers_moves_the_widest_integer_that_divides_it() {
+    for (length, ty, count) in [(8, "i32", 2), (2, "i16", 1), (6, "i16", 3)] {
+        let code = for_dxil(&module(&format!(
+            "call void @llvm.memcpy.p0.p3.i32(ptr %p, ptr addrspace(3) %s, i32 {length}, i1 false)
+            call void @llvm.memset.p0.i32(ptr %p, i8 1, i32 {length}, i1 false)"
+        )));
+        let counts = ["store ", &format!("store {ty} ")].map(|it| code.matches(it).count());
+        assert_eq!(counts, [2 * count; 2], "{code}");
+    }
+}
+
+#[test]
+fn a_copy_between_variables_adds_no_i16() {
+    let code = for_dxil(&module(
+        "%a = alloca [6 x i8]\n%b = alloca [6 x i8]
+        call void @llvm.memcpy.p0.p0.i32(ptr %a, ptr %b, i32 6, i1 false)",
+    ));
+    assert!(!code.contains("i16"), "{code}");
+}
+
+#[test]
+fn a_chain_of_addresses_may_have_any_length() {
+    let size = |count: usize| {
+        let links: String = (0..count)
+            .map(|it| {
+                let next = it + 1;
+                format!(
+                    "%a{next} = getelementptr i8, ptr %a{it}, i32 %n
+                    store <2 x i16> undef, ptr %a{next}, align 2\n"
+                )
+            })
+            .collect();
+        let code = for_dxil(&module(&format!("%a0 = alloca [9999 x i32], align 4\n{links}")));
+        assert!(!code.contains("getelementptr i8") && !code.contains("store <2"), "{code}");
+        code.len()
+    };
+    assert!(size(620) < 12 * size(62));
+}
+
+#[test]
 fn a_global_that_is_not_plain_numbers_cannot_be_words() {
     let error = failure(
-        "@g = global { i8, i32 } { i8 1,\ni32 ptrtoint (ptr @g to i32) }
+        "@g = global { i8, i32 } { i8 1,\ni32 add (i32 1, i32 2) }
         define i8 @f() { %r = load i8, ptr @g ret i8 %r }",
     );
     assert_eq!((error.code, error.place.map(|it| it.line)), (Code::Unsupported, Some(2)));
@@ -154,9 +229,10 @@ fn a_global_that_is_not_plain_numbers_cannot_be_words() {
 
 #[test]
 fn a_copy_of_a_wide_struct_grows_with_its_fields() {
-    for is_named in [true, false] {
+    // One that holds a pointer cannot be words, and must be named.
+    for (is_named, last) in [(true, "float"), (false, "float"), (true, "ptr")] {
         let size = |count: usize| {
-            let body = format!("{{ {} }}", vec!["float"; count].join(", "));
+            let body = format!("{{ {}{last} }}", "float, ".repeat(count));
             let ty = if is_named { "%wide" } else { &body };
             let copy = format!(
                 "%a = alloca {ty}\n%b = alloca {ty}

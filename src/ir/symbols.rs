@@ -54,6 +54,9 @@ pub struct Symbols {
     pub in_words: Vec<Symbol>,
     /// Whether a pass has made a function read one of them in order to store part of a word.
     pub reads_to_store: bool,
+    /// Whether a constant turns a pointer into a number, or back. A literal or a global that is
+    /// built on such a constant has an `imm` of 1.
+    pub casts_pointers: bool,
     /// For a format that does not spell types as LLVM does.
     pub spell_type: Option<fn(Type) -> String>,
     names: Interner,

@@ -110,6 +110,8 @@ pub struct Global {
     /// For a variable: where its type begins, and the number after its `align`.
     pub contents: u32,
     pub alignment: Option<Span>,
+    /// Whether its initial value turns a pointer into a number, or back.
+    pub casts_pointer: bool,
 }
 
 /// The values of the two string attributes that say what a function runs on.
@@ -137,8 +139,8 @@ pub struct Module<'a> {
     pub dxil_types: Vec<&'a str>,
     /// The attribute groups that definitions name, each with the space before it.
     pub group_uses: Vec<(u64, Span)>,
-    /// What would take back the attribute groups' promises to write memory and not read it.
-    pub lets_functions_read: Vec<Edit>,
+    /// Where the last constant that was read turns a pointer into a number, or back.
+    pub last_pointer_cast: Option<u32>,
     // The ends of the entities that new ones of each kind should follow.
     pub end_of_types: Option<u32>,
     pub end_of_functions: u32,

@@ -18,6 +18,8 @@ const NO_BYTES: &str = "DXIL has no access of that width, and lowerkit can widen
     to a local or static variable, or a load from a groupshared one, with opaque pointers; use a \
     32-bit type, or inline the function that takes the pointer";
 const NO_ELEMENT: &str = "DXIL reaches a variable only by its elements; use the declared type";
+const NO_CAST: &str = "a constant here, or a global's initial value, has a ptrtoint or inttoptr, \
+    and a pointer in DXIL is not a number; use an index into an array";
 
 #[derive(Default)]
 pub struct Checker {
@@ -32,12 +34,15 @@ impl Checker {
         let mut signature = f.params.iter().find_map(|&it| Some((it, self.lacks(f, it)?)));
         for &value in &f.order {
             let op = f[value].op;
-            if is_plain_arithmetic(f, value)
+            if is_plain_arithmetic(f, value) && !f.symbols.casts_pointers
                 || op == Op::Debug
                 || op == Op::Label
                 || legality.is_kept(op, f.operating_type(value))
             {
                 continue;
+            }
+            if f.symbols.casts_pointers && has_pointer_cast(f, value) {
+                return Err(refuse(f, value, None, NO_CAST));
             }
             if let Some(reason) = lacks_instruction(e, value) {
                 return Err(refuse(f, value, None, &reason));
@@ -116,6 +121,15 @@ fn is_plain_arithmetic(f: &Function, value: Value) -> bool {
         }
 }
 
+/// Whether an operand is a constant that is built on `ptrtoint` or `inttoptr`.
+fn has_pointer_cast(f: &Function, value: Value) -> bool {
+    f.operands(value).iter().any(|&it| match f[it].op {
+        Op::Literal | Op::Global => f[it].imm == 1,
+        Op::Vector | Op::ConstantGep => has_pointer_cast(f, it),
+        _ => false,
+    })
+}
+
 /// Whether the passes compute with it, in a wider integer.
 fn is_narrow(symbols: &Symbols, ty: Type) -> bool {
     ty.element() == Type::I8 || symbols.odd_width(ty).is_some_and(|it| it < 64)
@@ -171,11 +185,14 @@ fn lacks_instruction(e: &Editor, value: Value) -> Option<String> {
         }
         (Op::Atomic, []) => "DXIL has no fence; use one of the llvm.dx barriers",
         (Op::Atomic, &[_, operand, ..])
-            if node.imm == 2
-                || !is_pointer(f, operand) && !Kinds::I32_I64.contains(f[operand].ty.kind()) =>
+            if !is_pointer(f, operand)
+                && (node.imm == 2 || !Kinds::I32_I64.contains(f[operand].ty.kind())) =>
         {
             "DXIL's atomics are xchg, cmpxchg, add, sub, and, or, xor, min and max, on i32 or i64; \
             use a loop of cmpxchg"
+        }
+        (Op::Atomic, _) if node.imm == 2 => {
+            "DXIL loads and stores only an integer atomically; move the value as i32 or i64"
         }
         (Op::Gep, [addressed @ .., _]) if addressed.iter().any(|&it| f[it].ty.is_vector()) => {
             "DXIL has no vector of pointers; address each lane by itself"

@@ -62,7 +62,15 @@ impl Reader<'_> {
             Kind::Float if is_number && !ty.is_int() => self.float(ty)?,
             Kind::Global if is_foreign && !ty.is_vector() => {
                 let name = self.advance();
-                Some(Node::leaf(Op::Global, ty, self.use_global(name).index() as u64))
+                let symbol = self.use_global(name);
+                let casts_pointer = self.module.global(symbol).casts_pointer;
+                if casts_pointer {
+                    self.module.last_pointer_cast = Some(start);
+                }
+                Some(
+                    Node::leaf(Op::Global, ty, symbol.index() as u64)
+                        .with_imm(casts_pointer.into()),
+                )
             }
             Kind::Punctuation(b'<') if ty.is_vector() => return self.vector_constant(ty),
             Kind::Punctuation(b'<' | b'[' | b'{') if is_foreign && !ty.is_vector() => {
@@ -83,9 +91,14 @@ impl Reader<'_> {
     /// The literal that began at `start`. See `Function::literals` for what may be `known`.
     fn known_literal(&mut self, start: u32, ty: Type, known: Option<(Value, u64)>) -> Value {
         let place = u64::from(start) | u64::from(self.end) << 32;
-        let literal = self.function.add(Node::leaf(Op::Literal, ty, place));
+        let node = Node::leaf(Op::Literal, ty, place);
+        let literal = self.function.add(node.with_imm(self.casts_pointer_since(start).into()));
         self.function.literals.extend(known.map(|(base, bits)| (literal, base, bits)));
         literal
+    }
+
+    pub(super) fn casts_pointer_since(&self, start: u32) -> bool {
+        self.module.last_pointer_cast.is_some_and(|at| (start..self.end).contains(&at))
     }
 
     #[cold]
@@ -163,6 +176,10 @@ impl Reader<'_> {
     fn carried_constant(&mut self) -> Read {
         let word = self.word();
         let span = self.advance();
+        if matches!(word, "ptrtoint" | "ptrtoaddr" | "inttoptr") {
+            self.module.last_pointer_cast = Some(span.start);
+            self.function.symbols.casts_pointers = true;
+        }
         match word {
             "null" | "none" => Ok(()),
             "c" => self.string().map(drop),

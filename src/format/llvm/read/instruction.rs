@@ -169,6 +169,7 @@ impl Reader<'_> {
 
     #[inline(never)]
     fn access(&mut self, op: Op) -> Read<Node> {
+        let is_atomic = self.token.keyword == Keyword::Ordered && self.word() == "atomic";
         let is_ordered = self.eat_keyword(Keyword::Ordered) | self.eat_keyword(Keyword::Ordered);
         let ty = self.ty()?;
         if op == Op::Store {
@@ -179,6 +180,7 @@ impl Reader<'_> {
         let mut node = Node::new(op, if op == Op::Load { ty } else { Type::VOID });
         if is_ordered {
             node.op = Op::Atomic;
+            node.imm = if is_atomic && (!ty.is_int() || ty.is_vector()) { 2 } else { 0 };
             self.clauses()?;
         } else if self.eat_operand_comma() {
             self.expect_keyword(Keyword::Align, "'align'")?;

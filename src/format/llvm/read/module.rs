@@ -2,7 +2,7 @@
 
 use super::{Keyword, Kind, Read, Reader};
 use crate::error::Span;
-use crate::format::llvm::source::{Edit, TargetAttributes};
+use crate::format::llvm::source::TargetAttributes;
 use crate::ir::{Aggregate, Foreign, Op, Symbol, Variable};
 
 impl<'a> Reader<'a> {
@@ -149,6 +149,7 @@ impl<'a> Reader<'a> {
         let mut variable = Variable { ty: self.ty()?, words: None, alignment: 0, is_external };
         if !is_external {
             self.constant(variable.ty)?;
+            self.module.global(symbol).casts_pointer = self.casts_pointer_since(name.start);
         }
         while !self.at_end_of_entity() {
             if self.eat_keyword(Keyword::Align) {
@@ -209,22 +210,11 @@ impl<'a> Reader<'a> {
         self.expect(b'=')?;
         self.expect(b'{')?;
         while !self.eat(b'}') {
-            let start = self.token.span.start;
             self.attribute(&mut found)?;
-            self.note_promise_not_to_read(self.since(start));
         }
         *self.module.attribute_groups.entry(id, || found) = found;
         self.module.end_of_attributes = Some(self.end);
         Ok(())
-    }
-
-    fn note_promise_not_to_read(&mut self, span: Span) {
-        let text = match self.slice(span).strip_prefix("memory(write") {
-            Some(rest) => ["memory(readwrite", rest].concat(),
-            None if self.slice(span) == "writeonly" => "".into(),
-            None => return,
-        };
-        self.module.lets_functions_read.push(Edit { span, text });
     }
 
     /// `shader_model` holds the id that `!dx.shaderModel` names, once that is read.
