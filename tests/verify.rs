@@ -99,6 +99,18 @@ fn the_worst_case_is_binding() {
 }
 
 #[test]
+fn everyday_powers_keep_their_bounds_on_each_target() {
+    let calls =
+        ["%x, float 2.5", "%x, float -2.5", "%x, float 0x40019999A0000000", "2.0, float %x"];
+    let body: String = calls.map(|it| format!("call float @llvm.pow.f32(float {it})\n")).concat();
+    let module = format!("define void @f(float %x) {{\n{body}ret void\n}}");
+    for target in [Target::Dxil, Target::Amdgcn, Target::Nvptx, Target::Vulkan] {
+        let found = verify(&module, &targeting(target)).unwrap();
+        assert!(found.ok && found.rules.len() == calls.len(), "{target:?}: {}", found.summary);
+    }
+}
+
+#[test]
 fn an_inexact_rule_excuses_no_other_rewrite() {
     let module = "
     define float @f(i32 %a, float %turn) {
@@ -132,6 +144,7 @@ fn a_signed_remainder_on_vulkan_needs_no_negative_operand() {
     assert!(!lowered.contains("srem"));
     assert_eq!(evaluate(&*lowered, "f", &[Number(-1.0), Number(768.0)]), Ok(Number(-1.0)));
     assert_eq!(verify(module, &options).unwrap().summary, "ok: checked 1 rule, 1 function");
+    assert_eq!(lower(&module.replace("i32", "i24"), &options).unwrap_err().code, Code::Unsupported);
 }
 
 #[test]

@@ -19,7 +19,7 @@ bitflags::bitflags! {
         const NNEG = 1 << 11;
         const SAMESIGN = 1 << 12;
 
-        /// A rule or a comment asked for the target's own, unreliable, operation. A load or
+        /// A rule or a comment asked for the target's own operation, unreliable or not. A load or
         /// a store is of a whole word, where its origin's bytes may be only some of those.
         const PRIMITIVE = 1 << 13;
         /// Written as the target's own call (`dx.op`) instead of an intrinsic, or as part of a min3.

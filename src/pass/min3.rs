@@ -15,7 +15,7 @@ use super::Report;
 use super::uniformity::{Graph, Loops, Users};
 use crate::collections::order_by;
 use crate::error::Fault;
-use crate::ir::{Cfg, Function, Kinds, Op, Type, Value, validate};
+use crate::ir::{Cfg, Flags, Function, Kinds, Op, Type, Value, validate};
 use crate::options::{Accuracy, Pass};
 use crate::target::{Profile, Support, amdgcn_cpu::Generation};
 use alloc::{vec, vec::Vec};
@@ -139,6 +139,7 @@ fn fits(function: &Function, profile: &Profile, pair: &Pair, folded: Op) -> bool
         && (folded == Op::SMid3) == (outer.op == Op::UMin && inner == Op::SMax)
         && allows(profile, outer.op, folded, outer.ty)
         && !profile.legality.is_kept(inner, outer.ty)
+        && !(outer.flags | function[pair.inner].flags).contains(Flags::PRIMITIVE)
 }
 
 /// The pair on one side of `outer`, if that operand is the same min or max, or its opposite.

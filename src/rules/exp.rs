@@ -17,8 +17,8 @@ use super::coefficients::{
     EXP2_COARSE, EXP2_F32, EXP2_F64, LN_2_F32, LN_2_F64, LOG10_2_F32, LOG10_2_F64,
 };
 use super::numeric::{
-    GRADE_BELOW, NONE_AT_WORST, by_type, exponent_shift, fast_rule, graded, is_rough, mad,
-    narrow_unbounded, precise_rule, widen, with_top_word,
+    GRADE_BELOW, NONE_AT_WORST, by_type, exponent_shift, fast_rule, graded, is_half, is_rough, mad,
+    narrow_unbounded, overflow_saturates, precise_rule, widen, with_top_word,
 };
 use super::{Bound, Modes, Rule};
 use crate::ir::float::{exponent_bias, power_of_two};
@@ -59,12 +59,7 @@ fn exp<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
             return (LOG2_E * x).apply(Op::Exp2);
         }
         if op == Op::Exp2 {
-            // The target's own flushes a subnormal result, so that is made by a multiply.
-            // So is the least normal one, since only exp2(0) is sure to be exact.
-            let least = 1 - exponent_bias(x.ty());
-            let is_low = x.le(f64::from(least));
-            let lifted = is_low.select(x - f64::from(least), x).apply(Op::Exp2).primitive();
-            return is_low.select(lifted * power_of_two(least), lifted);
+            return around_flushing(x);
         }
     }
     let base = match op {
@@ -73,6 +68,21 @@ fn exp<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
         _ => &TWO,
     };
     narrow_unbounded(b, power(b, base, widen(b, x), None, false), b.assumed())
+}
+
+/// The target's exp2 may flush a subnormal result, so that is made by a multiply. So is the least
+/// normal one, since only exp2(0) is sure to be exact.
+fn around_flushing(x: Term) -> Term {
+    let least = 1 - exponent_bias(x.ty());
+    let is_low = x.le(f64::from(least));
+    let lifted = is_low.select(x - f64::from(least), x).apply(Op::Exp2).primitive();
+    is_low.select(lifted * power_of_two(least), lifted)
+}
+
+/// 2^x, to pow's bound.
+pub fn of_two<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    let may_flush = b.has(Op::Exp2, x.ty()) && b.may_flush(x.ty()) && !b.assumes(Flags::AFN);
+    if may_flush { around_flushing(x) } else { x.apply(Op::Exp2) }
 }
 
 /// e^x / 2, for a float or a double.
@@ -138,7 +148,14 @@ fn power<'b>(
         // 2^k is out of range at both ends. Half of it goes in by bits, which nothing can regroup.
         let first = n >> 1;
         let scaled = with_top_word(b, near_one, &|top| top + ((first - bias) << exponent_shift(x)));
-        scaled * from_exponent(b, n - first, x)
+        let factor = from_exponent(b, n - first, x);
+        let power = scaled * factor;
+        if overflow_saturates(b, b.assumed()) && !is_half(b) {
+            // Half of it tells the largest finite number from an overflow that stopped there.
+            power.unless((scaled * 0.5 * factor).ge(power_of_two(bias as i32)), f64::INFINITY)
+        } else {
+            power
+        }
     };
     if b.assumes(Flags::NNAN) { power } else { power.unless(x.compare(Predicate::Uno, x), x) }
 }

@@ -1,7 +1,7 @@
 //! Steps that the transcendental rules share.
 
 use super::{Bound, Build, Modes, Rule};
-use crate::ir::float::{fraction_bits, from_bits, infinity};
+use crate::ir::float::fraction_bits;
 use crate::ir::{Builder, Flags, Kinds, Node, Op, Operand, Term, Type};
 
 /// What a polynomial of the grade below promises: see [`graded`].
@@ -164,20 +164,10 @@ pub fn overflow_saturates(b: &Builder, assumed: Flags) -> bool {
         && (narrows_inward || !b.rounds_to_nearest())
 }
 
-/// From this size up, x stands for a result that has overflowed.
-pub fn overflow_limit(b: &Builder, x: Term) -> f64 {
-    match x.ty().element() {
-        Type::F32 if is_half(b) => HALF_OVERFLOW,
-        ty => from_bits(infinity(ty) - 1, ty),
-    }
-}
-
-/// A magnitude that is infinite if it should be, after [`narrow`] too.
+/// A magnitude that [`narrow`] will take to infinity if it should.
 pub fn overflowed<'b>(b: &'b Builder, x: Term<'b>, assumed: Flags) -> Term<'b> {
-    if !overflow_saturates(b, assumed) {
-        return x;
-    }
-    x.unless(x.ge(overflow_limit(b, x)), f64::INFINITY)
+    let may_saturate = is_half(b) && overflow_saturates(b, assumed);
+    if may_saturate { x.unless(x.ge(HALF_OVERFLOW), f64::INFINITY) } else { x }
 }
 
 /// [`narrow`] for a magnitude that may overflow.

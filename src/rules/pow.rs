@@ -14,12 +14,12 @@
 //! | pow | 0.51 | 1.05 at 8.8409583e-27, -1 | 1.13 at 0.7425215716693653, -2173.6443617406344 |
 
 use super::numeric::{
-    fast_rule, is_half, is_negative, is_rough, mad, narrow_unbounded, overflow_limit,
-    overflow_saturates, polynomial, precise_rule, widen,
+    fast_rule, is_half, is_negative, is_rough, mad, narrow_unbounded, overflow_saturates,
+    polynomial, precise_rule, widen,
 };
 use super::wide::{Wide, halves};
 use super::{Bound, Build, Modes, Rule, exp, log};
-use crate::ir::float::{fraction_bits, power_of_two};
+use crate::ir::float::{fraction_bits, infinity, power_of_two};
 use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type};
 use core::f64::consts::LOG2_E;
 
@@ -33,10 +33,10 @@ const fn llvms(name: &'static str, op: Op, build: Build) -> Rule {
 }
 
 pub const RULES: &[Rule] = &[
-    precise_rule("pow.precise", Op::Pow, [4, 20], pow),
+    precise_rule("pow.precise", Op::Pow, [4, 26], pow),
     fast_rule("pow.fast", Op::Pow, FAST, pow).at_worst(FAST_AT_WORST),
     llvms("pow.upstream", Op::Pow, |_, x| upstream(x[0], x[1])),
-    precise_rule("powi.precise", Op::Powi, [4, 20], powi),
+    precise_rule("powi.precise", Op::Powi, [4, 26], powi),
     fast_rule("powi.fast", Op::Powi, FAST, powi).at_worst(FAST_AT_WORST),
     llvms("powi.upstream", Op::Powi, |_, x| {
         upstream(x[0], x[1].sitofp(x[0].ty()).splat(x[0].ty().lanes()))
@@ -58,7 +58,7 @@ fn pow<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     match (x.as_float(), y.as_float()) {
         (_, Some(exponent)) if exponent.is_finite() => constant_power(b, x, exponent),
         (Some(1.0), _) => x,
-        (Some(2.0), _) => y.apply(Op::Exp2),
+        (Some(2.0), _) => exp::of_two(b, y),
         (Some(10.0), _) if !is_rough(b) => y.apply(Op::Exp10),
         (Some(base), _) if base > 0.0 && base.is_finite() => {
             magnitude(b, working(b, x), Wide::exact(working(b, y)))
@@ -135,7 +135,8 @@ fn constant_power<'b>(b: &'b Builder, x: Term<'b>, y: f64) -> Term<'b> {
         if b.rounds_to_nearest() || matches!(n, 0 | 1) || !overflow_saturates(b, b.assumed()) {
             return power;
         }
-        return power.unless(power.abs().ge(overflow_limit(b, x)), power * f64::INFINITY);
+        let largest = b.bits(x.ty(), infinity(x.ty()) - 1);
+        return power.unless(power.abs().ge(largest), power * f64::INFINITY);
     }
     // All smaller exponents give the same results. A subnormal one could flush, or have no first
     // half, and so make NaN of an infinite logarithm.

@@ -29,8 +29,9 @@ fn sinh<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let x = widen(b, operands[0]);
     let size = x.abs();
     let near = odd(b, size, x * x, &[&SINH_COARSE, &SINH_F32, &SINH_F64]);
-    let half = overflowed(b, exp::halved(b, size), b.assumed());
+    let half = exp::halved(b, size);
     let magnitude = size.ge(1.0).select(half - quotient(b, 0.25, half), near);
+    let magnitude = overflowed(b, magnitude, b.assumed());
     narrow(b, flip_sign(b, magnitude, top_word(x)))
 }
 

@@ -11,7 +11,7 @@ pub static TABLE: Table = Table {
         (Unreliable, Kinds::ANY, &[FRem, FMod, Atan2, Pow]),
         (Unreliable, Kinds::ANY, &[Sinh, Cosh, Tanh, Asinh, Acosh, Atanh]),
         // Undefined for a negative operand, unless the device has maintenance8.
-        (Unreliable, Kinds::INT.difference(Kinds::I1), &[SRem, SMod]),
+        (Unreliable, Kinds::INT.difference(Kinds::I1).union(Kinds::OTHER), &[SRem, SMod]),
         // A half may go either way.
         (Unreliable, Kinds::FLOAT, &[Round]),
         // It need not be fused.

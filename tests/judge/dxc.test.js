@@ -76,8 +76,11 @@ describe("DXC's calls", needs('llvm-as'), () => {
     for (const options of [{ accuracy: 'fast' }, { accuracy: 'upstream' }, { keep: ['sin'] }]) {
       assert.equal(lower(sin, options).code, sin);
     }
-    const exempt = disassembly(unary('sin', ' ; lowerkit-keep'));
-    assert.equal(lower(exempt).code, exempt);
+    assert.deepEqual(rulesOf(tanh, { target: 'generic', expand: ['tanh'] }), ['tanh.precise']);
+    for (const comment of [' ; lowerkit-keep', '  ; Sin(value) ; lowerkit-keep']) {
+      assert.deepEqual(rulesOf(disassembly(unary('sin', comment))), []);
+    }
+    assert.deepEqual(rulesOf(disassembly(unary('sin', ' ;\n; lowerkit-keep'))), ['sin.precise']);
   });
 
   test('stay as they are where DXIL gets them right, or where they are not well formed', () => {
@@ -123,6 +126,17 @@ describe('a new call', needs('llvm-as'), () => {
     assert.deepEqual([marks(marked), marks(marked, { accuracy: 'fast' })], [[1], [1]]);
   });
 
+  test("is not precise on a min16float, which DXC's validator refuses", () => {
+    const source = (bits) => `target datalayout = "e-f16:${bits}"
+      target triple = "dxil-ms-dx"
+      define half @f(half %x) {
+        %r = call half @dx.op.unary.f16(i32 20, half %x)
+        ret half %r
+      }
+      declare half @dx.op.unary.f16(i32, half)`;
+    assert.deepEqual([marks(source(32)), marks(source(16))], [[0], [1]]);
+  });
+
   test('for one lane of a call is as precise as that call', () => {
     const source = `target triple = "dxil-ms-dx"
       define <2 x float> @f(<2 x float> %x) {
@@ -138,6 +152,19 @@ describe('a new call', needs('llvm-as'), () => {
     assert.deepEqual(marks(source), [1]);
     assert.deepEqual(marks(source, { accuracy: 'fast', expand: ['sin'] }), [0]);
   });
+});
+
+test('the comment also keeps a min out of a fold', () => {
+  const source = (comment) => `define i32 @f(i32 %a, i32 %b, i32 %c) {
+    %inner = call i32 @llvm.smin.i32(i32 %a, i32 %b) ${comment}
+    %r = call i32 @llvm.smin.i32(i32 %inner, i32 %c)
+    ret i32 %r
+  }`;
+  const options = { target: 'amdgcn', cpu: 'gfx1030' };
+  assert.deepEqual(
+    ['', '; lowerkit-keep'].map((it) => rulesOf(source(it), options)),
+    [['min3'], []],
+  );
 });
 
 test('lowering twice changes nothing', () => {

@@ -51,7 +51,7 @@ pub fn lower<'a>(text: &'a str, options: &Request) -> Result<Lowered<'a>, Diagno
             module.restrict = Some(&without_new_intrinsics);
         }
         let profile = Profile::new(options, module)?;
-        reader.reads_dxil = profile.target == Target::Dxil;
+        reader.reads_dxil = matches!(profile.target, Target::Dxil | Target::Generic);
         // A late function can reveal a dialect that an early one was not written in, or need a
         // global in words. The next round starts out knowing that.
         let lowered = lower_functions(&mut reader, &profile, options).map_err(render)?;

@@ -217,7 +217,7 @@ impl Model {
                 ty,
             );
         }
-        if is_huge && self.limits.flushes.contains(ty.kind()) {
+        if is_huge && self.flushes.contains(ty.kind()) {
             return self.multiply(x, 0f64.copysign(y), ty);
         }
         self.off_by(2.5, x / y, self.direction(x + y), ty)

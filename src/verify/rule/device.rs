@@ -42,6 +42,15 @@ impl Run<'_> {
                 return Verdict::excused(case);
             }
             verdict = verdict.or_better(self.judge(case, actual, promise.worst_case));
+            if self.is_zero(case.expected) && promise.may_flush_early {
+                // It may be the formula that flushed early, and not the rule.
+                let expected = case.expected | ((1 << float::fraction_bits(self.result)) - 1);
+                verdict = verdict.or_better(self.judge(
+                    Case { expected, ..case },
+                    actual,
+                    promise.worst_case,
+                ));
+            }
         }
         let may_have_flushed = facts.has_subnormal || actual.is_some_and(|it| self.is_zero(it));
         let is_off = !verdict.is_met || verdict.error.size() > 1.0 - f64::EPSILON;

@@ -139,8 +139,23 @@ fn constants(ty: Type) -> Vec<u64> {
     let normal = 1 << float::fraction_bits(ty);
     let edges =
         [1, 1 << 9, normal - 1, normal, float::infinity(ty) - 1].map(|bits| decode(bits, ty));
-    let plain =
-        [0.0, 1e-30, 0.5, 1.0, 2.0, 2.2, 3.0, 5.0, 10.0, 16.0, 64.0, 1000.5, 4096.0, f64::INFINITY];
+    let plain = [
+        0.0,
+        1e-30,
+        0.5,
+        1.0,
+        2.0,
+        2.2,
+        2.5,
+        3.0,
+        5.0,
+        10.0,
+        16.0,
+        64.0,
+        1000.5,
+        4096.0,
+        f64::INFINITY,
+    ];
     let sizes = edges.into_iter().chain(plain);
     sizes.flat_map(|size| [size, -size]).chain([f64::NAN]).map(|it| encode(it, ty)).collect()
 }

@@ -161,6 +161,18 @@ for (const driver of ['lavapipe', 'swiftshader']) {
       });
     }
 
+    test('the largest float is no overflow under SignedZeroInfNanPreserve', () => {
+      const [shape, { max }] = [{ type: 'float' }, TYPES.float];
+      const code = lowered(preserving(compiled('pow', shape), 'float'));
+      const inputs = [
+        [max, 1],
+        [-max, 1],
+        [max, 1.001],
+        [2, 128],
+      ];
+      assert.deepEqual(run(driver, code, shape, inputs), [max, -max, Infinity, Infinity]);
+    });
+
     for (const name of ['tanh', 'sinh', 'atan2', 'frem', ...Object.keys(SOFTWARE_ONLY)]) {
       test(`${name} in software`, () => {
         assertRight(driver, name, { type: 'float', lanes: 2 }, { expand: [name, 'atan'] });

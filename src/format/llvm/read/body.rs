@@ -213,7 +213,7 @@ impl Reader<'_> {
         let gap = self.slice(Span { start: self.end, end: self.token.span.start });
         let comment = gap.trim_start_matches([' ', '\t']).strip_prefix(';');
         op.signature().is_some()
-            && comment.is_some_and(|it| it.trim_start_matches(' ').starts_with(KEEP))
+            && comment.is_some_and(|it| it.lines().next().is_some_and(|line| line.contains(KEEP)))
     }
 
     /// DXC builds every exp, log and pow on two operations that are good to 2^-21. Only a `precise`

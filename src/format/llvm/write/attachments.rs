@@ -3,7 +3,7 @@
 use super::{Printer, Subject};
 use crate::format::llvm::lexer::{Kind, Lexer};
 use crate::format::llvm::source::Statement;
-use crate::ir::{Flags, Function, Op, Type, Value};
+use crate::ir::{Flags, Function, Layout, Op, Type, Value};
 use crate::options::Accuracy;
 use crate::target::dxil::Operation;
 
@@ -32,11 +32,16 @@ impl Printer<'_> {
             accuracy == Accuracy::Precise || dialect.typed_pointers && origin.op.is_opcode();
         // A lane of the input's own call is as precise as that was.
         let is_copy = origin.flags.contains(Flags::SELECTED) && origin.op == f[value].op;
+        // DXC's `min16float` is a half that takes a word, and may not be precise.
+        let ty = f.operating_type(value);
+        let is_min_precision =
+            || ty.element() == Type::F16 && Layout::new(&f.symbols).size(Type::F16) == Some(4);
         is_asked_for
             && !is_copy
             && !origin.flags.intersects(Flags::REASSOC | Flags::AFN)
             && Operation::of(f[value].op).is_some()
-            && f.operating_type(value).is_float()
+            && ty.is_float()
+            && !is_min_precision()
     }
 
     /// Says whether `!dx.precise` was among them.
