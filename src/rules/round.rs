@@ -1,4 +1,5 @@
-//! Rounding to a whole number, or to a narrower float in a stated direction. All are exact.
+//! Rounding to a whole number, or to a narrower float in a stated direction. All are exact, but
+//! narrowing starts from the target's own conversion, and so needs that to go to nearest.
 
 use super::{Rule, basic::ours, numeric::with_sign_of};
 use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type, float};
@@ -9,7 +10,7 @@ pub const RULES: &[Rule] = &[
     ours("floor", Op::Floor, Kinds::FLOAT, whole),
     ours("ceil", Op::Ceil, Kinds::FLOAT, whole),
     ours("round", Op::Round, Kinds::FLOAT, round),
-    ours("fptrunc.round", Op::FPTruncRound, Kinds::F32_F64, narrow),
+    ours("fptrunc.round", Op::FPTruncRound, Kinds::F32_F64, narrow).rounded_by_device(),
     ours("fptosi.sat", Op::FPToSISat, Kinds::FLOAT, to_integer),
     ours("fptoui.sat", Op::FPToUISat, Kinds::FLOAT, to_integer),
 ];
