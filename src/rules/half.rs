@@ -121,13 +121,19 @@ fn size_by_addition<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     }
 }
 
-/// Keeps the high word, with its last bit set if the low word has any. That is 21 bits rounded
+/// Of a double, keeps the high word, with its last bit set if the low word has any. That is 21 bits rounded
 /// to odd, and two more than a half's 11 are enough for the next rounding to act as the only one.
 /// The step to f32 is then exact, save far outside the range of halves.
+pub(super) fn as_float<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    if x.ty().element() == Type::F32 {
+        return x;
+    }
+    let [low, high] = x.split_double();
+    b.join_double(low.constant(0), high | low.with(Op::UMin, 1)).convert(Type::F32)
+}
+
 fn from_double<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-    let [low, high] = operands[0].split_double();
-    let odd = b.join_double(low.constant(0), high | low.with(Op::UMin, 1));
-    let float = odd.convert(Type::F32);
+    let float = as_float(b, operands[0]);
     match b.operation() {
         // Left to itself in fast mode, this step would round as the target does.
         Op::ToHalf if !b.has(Op::ToHalf, Type::F32) => to_half(b, &[float]),

@@ -1,7 +1,7 @@
 //! Rounding to a whole number, or to a narrower float in a stated direction. All are exact, but
-//! narrowing starts from the target's own conversion, and so needs that to go to nearest.
+//! narrowing to a float starts from the target's own conversion, and so needs that to go to nearest.
 
-use super::{Rule, basic::ours, numeric::with_sign_of};
+use super::{Rule, basic::ours, half, numeric::with_sign_of};
 use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type, float};
 
 pub const RULES: &[Rule] = &[
@@ -64,6 +64,9 @@ fn round<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 
 /// In every mode. Under `fast`, a plain conversion to half may round as the target does.
 pub(super) fn narrow_to_nearest<'b>(b: &'b Builder, x: Term<'b>, ty: Type) -> Term<'b> {
+    if ty.element() == Type::F16 && !b.rounds_to_nearest() {
+        return half::encode(b, half::as_float(b, x)).bitcast(ty);
+    }
     if ty.element() != Type::F16 || b.has(Op::ToHalf, x.ty()) {
         return x.convert(ty);
     }

@@ -115,6 +115,17 @@ fn each_rule_holds_when_expanded_on_each_target() {
     sweep(&float_operations(), true, |sample| [sample].into());
 }
 
+/// The device's own conversion could round inward here, and flush.
+#[test]
+fn narrowing_upward_reaches_the_least_normal_half() {
+    for ty in [Type::F32, Type::F64] {
+        let mut sample = crate::catalog::sample(Op::FPTruncRound, ty).unwrap();
+        sample.operands[0].1 = Some(encode(float::power_of_two(-14), ty) - 1);
+        let options = Options { expand: ["fptrunc.round".into()].into(), ..Options::default() };
+        assert_eq!(failures(Llvm(Target::Vulkan), options, &[sample]), (Vec::new(), 1));
+    }
+}
+
 #[test]
 fn each_rule_holds_under_each_flag() {
     sweep(&float_operations(), false, |sample| {
