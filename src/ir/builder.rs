@@ -137,7 +137,7 @@ impl Builder {
 
     /// The error that the target's own operation may have however small its result is.
     pub fn absolute_error(&self, op: Op, ty: Type) -> f64 {
-        (self.legality.limits.tolerance)(op, ty.element()).floor()
+        self.legality.limits.absolute_error(op, ty.element())
     }
 
     /// Puts those of the replaced instruction's flags that are in `mask` on the float

@@ -28,6 +28,14 @@ pub fn infinity(ty: Type) -> u64 {
     sign_bit(ty) - (1 << fraction_bits(ty))
 }
 
+pub fn largest_finite(ty: Type) -> u64 {
+    infinity(ty) - 1
+}
+
+pub fn largest_subnormal(ty: Type) -> u64 {
+    (1 << fraction_bits(ty)) - 1
+}
+
 /// 2^n, for n in the normal range of a double.
 pub const fn power_of_two(n: i32) -> f64 {
     f64::from_bits(((1023 + n) as u64) << 52)

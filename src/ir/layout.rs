@@ -4,8 +4,8 @@ use super::{Aggregate, Foreign, Kinds, Symbols, Type};
 use crate::collections::{Dictionary, decimal};
 use alloc::vec::Vec;
 
-/// As deep as a reader lets types nest. Deeper, a named type contains itself.
-const MAX_DEPTH: u32 = 256;
+/// How deep a reader lets types and constants nest. Deeper, a named type contains itself.
+pub const MAX_NESTING: u32 = 256;
 
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -59,7 +59,7 @@ impl Symbols {
     }
 
     fn measure(&mut self, ty: Type, depth: u32) -> Option<Shape> {
-        let is_due = depth < MAX_DEPTH && self.measures.aggregates.get(ty).is_none();
+        let is_due = depth < MAX_NESTING && self.measures.aggregates.get(ty).is_none();
         if let Some(aggregate) = self.aggregates.get(ty).filter(|_| is_due).cloned() {
             let packed = self.pack(&aggregate, depth + 1);
             self.measures.aggregates.entry(ty, || packed);
@@ -71,7 +71,7 @@ impl Symbols {
         let mut whole = Shape { size: 0, alignment: 1, kinds: Kinds::empty(), depth: 1 };
         let mut offsets = Vec::new();
         for &member in &aggregate.members {
-            let member = self.measure(member, depth).filter(|it| it.depth < MAX_DEPTH)?;
+            let member = self.measure(member, depth).filter(|it| it.depth < MAX_NESTING)?;
             let alignment = if aggregate.is_packed { 1 } else { member.alignment };
             let offset = whole.size.checked_next_multiple_of(alignment)?;
             offsets.push(offset);

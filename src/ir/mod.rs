@@ -17,7 +17,7 @@ pub use builder::Builder;
 pub use cfg::Cfg;
 pub use flags::{Flags, Predicate};
 pub use function::{Function, Node, Value};
-pub use layout::Layout;
+pub use layout::{Layout, MAX_NESTING};
 pub use ops::{Op, ROUNDING_MODES, Slot};
 pub use symbols::{Aggregate, Foreign, Symbol, Symbols};
 pub use term::{Operand, Term};

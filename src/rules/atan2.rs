@@ -18,7 +18,9 @@
 //! | fast | float | target's | 1.40 ULP | 5.41460998e31, 2.16483275e32 |
 //! | fast | float, double | ours | 5.2e-6 relative | -8.46317715e-30, 1.22675019e-29 |
 
-use super::numeric::{is_half, is_negative, mad, narrow, precise_rule, widen, with_sign_of};
+use super::numeric::{
+    fast_rule, is_half, is_negative, mad, narrow, precise_rule, widen, with_sign_of,
+};
 use super::{Bound, Modes, Rule, atan};
 use crate::ir::float::{exponent_bias, power_of_two};
 use crate::ir::{Builder, Flags, Kinds, Op, Term, Type};
@@ -28,7 +30,7 @@ const UPSTREAM: Bound = Bound::Stated("wrong at zeros and infinities");
 
 pub const RULES: &[Rule] = &[
     precise_rule("atan2.precise", Op::Atan2, [2, 8], precise),
-    Rule::new("atan2.fast", Op::Atan2, Kinds::FLOAT, Modes::FAST, atan::COARSE, fast)
+    fast_rule("atan2.fast", Op::Atan2, atan::COARSE, fast)
         .at_worst(Bound::Relative { millionths: 7, half: 6 })
         // Beyond that, a divisor's reciprocal may flush.
         .resting_on(Op::Atan, power_of_two(126)),

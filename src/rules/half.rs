@@ -121,10 +121,11 @@ fn size_by_addition<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     }
 }
 
-/// Of a double, keeps the high word, with its last bit set if the low word has any. That is 21 bits rounded
-/// to odd, and two more than a half's 11 are enough for the next rounding to act as the only one.
-/// The step to f32 is then exact, save far outside the range of halves.
-pub(super) fn as_float<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+/// A float that rounds to the same half as x. Of a double, it keeps the high word, with its last
+/// bit set if the low word has any. That is 21 bits rounded to odd, and two more than a half's 11
+/// are enough for the next rounding to act as the only one. The step to f32 is then exact, save
+/// far outside the range of halves.
+pub(super) fn rounded_to_odd<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     if x.ty().element() == Type::F32 {
         return x;
     }
@@ -133,7 +134,7 @@ pub(super) fn as_float<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
 }
 
 fn from_double<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-    let float = as_float(b, operands[0]);
+    let float = rounded_to_odd(b, operands[0]);
     match b.operation() {
         // Left to itself in fast mode, this step would round as the target does.
         Op::ToHalf if !b.has(Op::ToHalf, Type::F32) => to_half(b, &[float]),

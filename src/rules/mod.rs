@@ -159,8 +159,7 @@ impl Rule {
                 || op == Op::Log2 && legality.approximate_log2.is_some() && ty != Type::F64
         };
         let inherited = self.rests_on.filter(|&(op, _)| is_there(op));
-        let inherited =
-            inherited.map(|(op, reach)| ((limits.tolerance)(op, Type::F32).floor(), reach));
+        let inherited = inherited.map(|(op, reach)| (limits.absolute_error(op, Type::F32), reach));
         match (self.at_worst, inherited) {
             _ if limits.is_exact() => self.bound,
             _ if self.is_rounded && !limits.rounds_to_nearest => Bound::EitherNeighbour,

@@ -19,7 +19,7 @@ use super::numeric::{
 };
 use super::wide::{Wide, halves};
 use super::{Bound, Build, Modes, Rule, exp, log};
-use crate::ir::float::{fraction_bits, infinity, power_of_two};
+use crate::ir::float::{fraction_bits, largest_finite, power_of_two};
 use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type};
 use core::f64::consts::LOG2_E;
 
@@ -135,7 +135,7 @@ fn constant_power<'b>(b: &'b Builder, x: Term<'b>, y: f64) -> Term<'b> {
         if b.rounds_to_nearest() || matches!(n, 0 | 1) || !overflow_saturates(b, b.assumed()) {
             return power;
         }
-        let largest = b.bits(x.ty(), infinity(x.ty()) - 1);
+        let largest = b.bits(x.ty(), largest_finite(x.ty()));
         return power.unless(power.abs().ge(largest), power * f64::INFINITY);
     }
     // All smaller exponents give the same results. A subnormal one could flush, or have no first

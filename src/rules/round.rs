@@ -65,7 +65,7 @@ fn round<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 /// In every mode. Under `fast`, a plain conversion to half may round as the target does.
 pub(super) fn narrow_to_nearest<'b>(b: &'b Builder, x: Term<'b>, ty: Type) -> Term<'b> {
     if ty.element() == Type::F16 && !b.rounds_to_nearest() {
-        return half::encode(b, half::as_float(b, x)).bitcast(ty);
+        return half::encode(b, half::rounded_to_odd(b, x)).bitcast(ty);
     }
     if ty.element() != Type::F16 || b.has(Op::ToHalf, x.ty()) {
         return x.convert(ty);
@@ -83,7 +83,7 @@ fn narrow<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
         return narrow_to_nearest(b, x, ty);
     }
     // A driver that assumes no infinity must not meet one on the way to the largest number.
-    let largest = float::from_bits(float::infinity(ty) - 1, ty);
+    let largest = float::from_bits(float::largest_finite(ty), ty);
     let is_clamped = b.reassociates() && (toward_zero || upward || downward);
     let nearest =
         narrow_to_nearest(b, if is_clamped { x.max(-largest).min(largest) } else { x }, ty);

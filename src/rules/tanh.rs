@@ -15,7 +15,7 @@
 //! | fast | float, double | 2.1e-5 relative | 0.00781249953 |
 
 use super::coefficients::{TANH_F16, TANH_F32, TANH_F64};
-use super::numeric::{is_half, mad, narrow, polynomial, precise_rule, widen};
+use super::numeric::{fast_rule, is_half, mad, narrow, polynomial, precise_rule, widen};
 use super::{Bound, Modes, Rule};
 use crate::ir::float::{exponent_bias, fraction_bits, power_of_two};
 use crate::ir::{Builder, Kinds, Op, Term, Type};
@@ -26,9 +26,7 @@ const UPSTREAM: Bound = Bound::Stated("0 for a tiny input, NaN for a large one")
 
 pub const RULES: &[Rule] = &[
     precise_rule("tanh.precise", Op::Tanh, [2, 8], precise),
-    Rule::new("tanh.fast", Op::Tanh, Kinds::FLOAT, Modes::FAST, FAST, fast)
-        .at_worst(Bound::Relative { millionths: 60, half: 3 })
-        .resting_on(Op::Tanh, f64::INFINITY),
+    fast_rule("tanh.fast", Op::Tanh, FAST, fast).resting_on(Op::Tanh, f64::INFINITY),
     Rule::new("tanh.upstream", Op::Tanh, Kinds::FLOAT, Modes::UPSTREAM, UPSTREAM, upstream)
         .needing(Op::Exp2),
 ];

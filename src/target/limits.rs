@@ -56,12 +56,10 @@ impl Limits {
     pub fn is_exact(&self) -> bool {
         self.flushes.is_empty()
     }
-}
 
-impl Tolerance {
-    /// The error that stays however small the result is.
-    pub fn floor(self) -> f64 {
-        match self {
+    /// The error that a built-in may have however small its result is.
+    pub fn absolute_error(&self, op: Op, ty: Type) -> f64 {
+        match (self.tolerance)(op, ty) {
             Absolute { error, .. } | Logarithm { absolute: error, .. } => error,
             _ => 0.0,
         }

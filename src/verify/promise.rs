@@ -21,8 +21,8 @@ pub struct Promise {
     needs_normal: bool,
     /// A result that is within its bound of the subnormal range may be flushed.
     pub may_flush_early: bool,
-    /// Its exact result needs no arithmetic on a float that the target may flush.
-    keeps_subnormals: bool,
+    /// Whether a target that flushes subnormals may do so here.
+    pub may_flush: bool,
 }
 
 /// What is known of one input and its true result.
@@ -80,6 +80,9 @@ impl Promise {
         assumed.set(Flags::NNAN, op == Op::PackHalf || assumed.contains(Flags::NNAN));
         let is_by_bits =
             matches!(op, Op::FRem | Op::CopySign | Op::IsFPClass | Op::ToHalf | Op::ToHalfBits);
+        // Its exact result needs no arithmetic on a float that the target may flush.
+        let keeps_subnormals =
+            is_by_bits && bound == Bound::Exact && legality.limits.flushes == Kinds::F32;
         Promise {
             bound,
             worst_case,
@@ -88,9 +91,7 @@ impl Promise {
             assumed,
             needs_normal,
             may_flush_early: is_fast || !legality.limits.rounds_to_nearest,
-            keeps_subnormals: is_by_bits
-                && bound == Bound::Exact
-                && legality.limits.flushes == Kinds::F32,
+            may_flush: !keeps_subnormals,
         }
     }
 
@@ -116,11 +117,6 @@ impl Promise {
     #[inline]
     pub fn minds_zero_signs(&self) -> bool {
         !self.assumed.contains(Flags::NSZ)
-    }
-
-    /// Whether a target that flushes subnormals may do so here.
-    pub fn may_flush(&self) -> bool {
-        !self.keeps_subnormals
     }
 
     /// Whether the worst case's bound says anything of these operands.

@@ -107,14 +107,20 @@ fn lower_words<'a>(
 /// A specialization constant is worked out from a few instructions, which no rule keeps to.
 fn left_in_constants(module: &Module, profile: &Profile) -> impl Iterator<Item = Fault<Span>> {
     let lowers = profile.passes.contains(&Pass::Legalize) && profile.accuracy != Accuracy::Upstream;
-    instructions(module.words, module.preamble_end..module.functions_start()).filter_map(move |it| {
-        let code = (lowers && it.opcode() == codes::SPEC_CONSTANT_OP).then(|| it.word(3))?;
-        let op = (*codes::SPELLING.operation.get(code as usize)?)?;
-        let ty = module.id(it.word(2)).ty;
-        let is_at_risk = profile.legality.support(op, ty) == Support::Unreliable && !profile.legality.is_kept(op, ty);
-        let name = op.name(ty);
-        let message = || format!("{name} is left as it is in a specialization constant, and is undefined if an operand is negative");
-        is_at_risk.then(|| Fault::new(Code::Imprecise, it.span(), message()))
+    let globals = instructions(module.words, module.preamble_end..module.functions_start());
+    let constants = globals.filter(move |it| lowers && it.opcode() == codes::SPEC_CONSTANT_OP);
+    constants.filter_map(|it| {
+        let op = (*codes::SPELLING.operation.get(it.word(3) as usize)?)?;
+        let (ty, legality) = (module.id(it.word(2)).ty, &profile.legality);
+        if legality.support(op, ty) != Support::Unreliable || legality.is_kept(op, ty) {
+            return None;
+        }
+        let message = format!(
+            "{} is left as it is in a specialization constant, and is undefined if an operand \
+            is negative",
+            op.name(ty)
+        );
+        Some(Fault::new(Code::Imprecise, it.span(), message))
     })
 }
 

@@ -128,14 +128,6 @@ impl Model {
         Model { specials: Specials::Everything, ..self }
     }
 
-    /// The same device, were its built-ins as sound as its arithmetic.
-    pub fn with_sound_built_ins(self) -> Model {
-        match self.specials {
-            Specials::Arithmetic => self.with_sound_specials(),
-            _ => self,
-        }
-    }
-
     /// 1 or -1, by a hash: which way an error falls is up to the device, but is the same each time.
     pub fn direction(self, x: f64) -> f64 {
         self.lean * 1f64.copysign(f64::from_bits(x.to_bits().wrapping_mul(0x9E37_79B9_7F4A_7C15)))
@@ -165,7 +157,7 @@ impl Model {
 
     /// As `write`, for a result that is `value` plus what a double has `lost` of it.
     #[inline(always)]
-    pub fn round(self, value: f64, lost: impl FnOnce() -> f64, ty: Type) -> u64 {
+    fn round(self, value: f64, lost: impl FnOnce() -> f64, ty: Type) -> u64 {
         let bits = match self.rounding {
             Rounding::Nearest => encode(value, ty),
             _ => self.round_directed(value, lost(), ty),

@@ -6,7 +6,7 @@ use super::memory::{Access, accessed, is_pointer};
 use super::place::{is_in_bytes, locate};
 use crate::collections::Dictionary;
 use crate::error::{Code, Fault, excerpt};
-use crate::ir::{Cfg, Foreign, Function, Kinds, Layout, Op, Symbols, Type, Value};
+use crate::ir::{Cfg, Foreign, Function, Kinds, Layout, MAX_NESTING, Op, Symbols, Type, Value};
 use crate::pass::wide::TOO_WIDE;
 use crate::target::Legality;
 use alloc::{format, string::String, vec};
@@ -77,14 +77,12 @@ impl Checker {
     }
 
     fn lacks_within(&mut self, symbols: &Symbols, ty: Type, depth: u32) -> Option<Type> {
-        // Deeper than a reader lets types nest.
-        const MAX_DEPTH: u32 = 256;
         match symbols.foreign(ty) {
             None => (ty.element() == Type::I8).then_some(ty),
             Some(Foreign::Int | Foreign::Float | Foreign::Vector) => Some(ty),
             Some(Foreign::Pointer { .. }) => None,
             Some(Foreign::Other) => {
-                let members = &symbols.aggregates.get(ty).filter(|_| depth < MAX_DEPTH)?.members;
+                let members = &symbols.aggregates.get(ty).filter(|_| depth < MAX_NESTING)?.members;
                 if let Some(&known) = self.lacking.get(ty) {
                     return known;
                 }

@@ -180,16 +180,20 @@ impl Place {
         size.is_some_and(|size| !self.steps.is_empty() || end.is_some_and(|end| end <= size))
     }
 
-    /// A power of two that divides the address `skip` further on.
-    pub fn alignment(&self, f: &Function, skip: u64) -> u64 {
+    /// A power of two that divides the variable's own address.
+    pub fn root_alignment(&self, f: &Function) -> u64 {
         let stated = match f[self.root].op {
             Op::Global => f.symbols.variable(f[self.root].symbol()).map_or(0, |it| it.alignment),
             _ => f[self.root].imm,
         };
         let natural = || Layout::new(&f.symbols).shape(self.ty).map_or(1, |it| it.alignment);
-        let root = if stated == 0 { natural() } else { 1 << (stated - 1) };
+        if stated == 0 { 1 << natural().trailing_zeros() } else { 1 << (stated - 1) }
+    }
+
+    /// A power of two that divides the address `skip` further on.
+    pub fn alignment(&self, f: &Function, skip: u64) -> u64 {
         let all = self.steps.iter().fold(self.offset + skip as i64, |all, it| all | it.1);
-        1 << (all as u64 | root).trailing_zeros()
+        1 << (all as u64 | self.root_alignment(f)).trailing_zeros()
     }
 
     /// The address of an element. `form` gives its flags, and whether it is an instruction.

@@ -93,9 +93,10 @@ pub fn load_or_store(e: &mut Editor, it: &Access) -> Option<&'static str> {
     if member.map_or(place.ty, |array| array.members[0]) != Type::I32 {
         return None;
     }
+    let root_alignment = place.root_alignment(e.f);
+    let on_word = |op| access(op, Type::I32, root_alignment).with_flags(Flags::PRIMITIVE);
     // What the instruction says of its address holds for its offset, as far as the root is aligned.
-    let start = Place { offset: 0, steps: vec![], ..*place };
-    let stated = (1u64 << node.imm.saturating_sub(1)).min(start.alignment(e.f, 0));
+    let stated = (1u64 << node.imm.saturating_sub(1)).min(root_alignment);
     let alignment = stated.max(place.alignment(e.f, 0));
     let size = 1 << (it.bytes | alignment | 4).trailing_zeros();
     let offsets = (0..it.bytes).step_by(size as usize);
@@ -103,7 +104,7 @@ pub fn load_or_store(e: &mut Editor, it: &Access) -> Option<&'static str> {
         let mut words = [Value::NONE; 2];
         for offset in offsets {
             let (pointer, shift) = find_word(e, place, offset);
-            let word = e.emit(on_word(e, place, Op::Load), &[pointer]);
+            let word = e.emit(on_word(Op::Load), &[pointer]);
             let mut piece = shifted(e, Op::LShr, word, shift);
             if size < it.bytes.min(4) || size < 4 && it.bytes > 4 {
                 piece = e.with_constant(Op::And, piece, mask(size));
@@ -131,25 +132,20 @@ pub fn load_or_store(e: &mut Editor, it: &Access) -> Option<&'static str> {
             word = e.with_constant(Op::And, word, mask(size));
         }
         if merges {
-            let old = e.emit(on_word(e, place, Op::Load), &[pointer]);
+            let old = e.emit(on_word(Op::Load), &[pointer]);
             let ones = e.f.constant(Type::I32, mask(size));
             let hole = shifted(e, Op::Shl, ones, shift);
             let others = e.with_constant(Op::Xor, hole, u64::MAX);
             let [rest, piece] = [e.binary(Op::And, old, others), shifted(e, Op::Shl, word, shift)];
             word = e.binary(Op::Or, rest, piece);
         }
-        e.emit(on_word(e, place, Op::Store), &[word, pointer]);
+        e.emit(on_word(Op::Store), &[word, pointer]);
     }
     Some("element-access")
 }
 
 fn mask(bytes: u64) -> u64 {
     (1 << (8 * bytes)) - 1
-}
-
-fn on_word(e: &Editor, place: &Place, op: Op) -> Node {
-    let start = Place { offset: 0, steps: vec![], ..*place };
-    access(op, Type::I32, start.alignment(e.f, 0)).with_flags(Flags::PRIMITIVE)
 }
 
 fn shifted(e: &mut Editor, op: Op, x: Value, count: Value) -> Value {

@@ -187,7 +187,7 @@ fn has_extreme(function: &Function, pair: Pair, operands: &[Operand; 3]) -> bool
     let is_extreme = |bits: u64| match function[pair.outer].op {
         Op::SMin | Op::SMax => [ty.mask() >> 1, ty.mask() / 2 + 1].contains(&bits),
         Op::UMin | Op::UMax => [0, ty.mask()].contains(&bits),
-        _ => bits & !float::sign_bit(ty) >= float::infinity(ty) - 1,
+        _ => bits & !float::sign_bit(ty) >= float::largest_finite(ty),
     };
     operands.iter().filter_map(|it| it.bits(function)).any(is_extreme)
 }

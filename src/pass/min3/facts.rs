@@ -137,12 +137,16 @@ impl<'a> FactTable<'a> {
         let inspects = match function[user].op {
             Op::Ret | Op::Store | Op::Atomic | Op::Debug => false,
             Op::Trunc if !function[user].ty.is_vector() && is_only_stored() => false,
-            Op::InsertElement | Op::ExtractElement | Op::Shuffle | Op::Freeze | Op::Bitcast => {
-                self.has(user, Facts::INSPECTED)
-            }
-            Op::Select | Op::CopySign | Op::Add | Op::Sub | Op::Xor => {
-                self.has(user, Facts::INSPECTED)
-            }
+            Op::InsertElement
+            | Op::ExtractElement
+            | Op::Shuffle
+            | Op::Freeze
+            | Op::Bitcast
+            | Op::Select
+            | Op::CopySign
+            | Op::Add
+            | Op::Sub
+            | Op::Xor => self.has(user, Facts::INSPECTED),
             _ => inspects_operands(function, user),
         };
         if inspects {

@@ -21,7 +21,7 @@ impl Run<'_> {
         // A formula's steps are each as bad as the device makes them.
         let is_formula = self.check.promise.bound == Bound::Formula;
         let formula =
-            is_formula.then(|| self.computed(model.with_sound_built_ins(), inputs)).flatten();
+            is_formula.then(|| self.computed(model.with_sound_specials(), inputs)).flatten();
         Device { model, results: self.execute(&self.check.after, model, inputs), formula }
     }
 
@@ -44,7 +44,7 @@ impl Run<'_> {
             verdict = verdict.or_better(self.judge(case, actual, promise.worst_case));
             if self.is_zero(case.expected) && promise.may_flush_early {
                 // It may be the formula that flushed early, and not the rule.
-                let expected = case.expected | ((1 << float::fraction_bits(self.result)) - 1);
+                let expected = case.expected | float::largest_subnormal(self.result);
                 verdict = verdict.or_better(self.judge(
                     Case { expected, ..case },
                     actual,
@@ -55,7 +55,7 @@ impl Run<'_> {
         let may_have_flushed = facts.has_subnormal || actual.is_some_and(|it| self.is_zero(it));
         let is_off = !verdict.is_met || verdict.error.size() > 1.0 - f64::EPSILON;
         match actual {
-            Some(actual) if is_off && may_have_flushed && promise.may_flush() => {
+            Some(actual) if is_off && may_have_flushed && promise.may_flush => {
                 self.allow_flushing(verdict, device.model, case, inputs, at, actual)
             }
             _ => verdict,
@@ -94,7 +94,7 @@ impl Run<'_> {
             consider(self.judge(case, Some(actual), promise.worst_case));
             // A minimum may compare as zeros, and then give an operand as it is.
             let actual = model.flush(actual, ty);
-            let largest_subnormal = (1 << float::fraction_bits(ty)) - 1;
+            let largest_subnormal = float::largest_subnormal(ty);
             if !self.is_zero(actual) || model.flush(largest_subnormal, ty) != 0 {
                 continue;
             }

@@ -149,7 +149,7 @@ fn constants(ty: Type) -> Vec<u64> {
     }
     let normal = 1 << float::fraction_bits(ty);
     let edges =
-        [1, 1 << 9, normal - 1, normal, float::infinity(ty) - 1].map(|bits| decode(bits, ty));
+        [1, 1 << 9, normal - 1, normal, float::largest_finite(ty)].map(|bits| decode(bits, ty));
     let plain = [
         0.0,
         1e-30,

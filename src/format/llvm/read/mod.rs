@@ -20,13 +20,10 @@ use super::source::{Module, Source, Use};
 use super::{Dialect, keyword::Keyword, scan};
 use crate::collections::Dictionary;
 use crate::error::{Code, Fault, Span, excerpt};
-use crate::ir::{Function, Symbol, Type};
+use crate::ir::{Function, MAX_NESTING, Symbol, Type};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Deref;
 use recent::{Recent, Spelling};
-
-/// How deep types and constants may nest.
-const MAX_NESTING: u32 = 256;
 
 type Read<T = ()> = Result<T, Fault<Span>>;
 

@@ -1,8 +1,8 @@
 //! Types.
 
-use super::{Keyword, Kind, MAX_NESTING, Read, Reader, Spelling, scan};
+use super::{Keyword, Kind, Read, Reader, Spelling, scan};
 use crate::error::{Code, Fault, Span};
-use crate::ir::{Aggregate, Foreign, Type};
+use crate::ir::{Aggregate, Foreign, MAX_NESTING, Type};
 
 impl Reader<'_> {
     pub(super) fn at_type(&self) -> bool {
