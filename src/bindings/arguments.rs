@@ -1,7 +1,8 @@
 //! Reads the input and the options that JavaScript passes.
 
 use crate::error::{Code, Diagnostic};
-use crate::{Options, format};
+use crate::format;
+use crate::options::Options;
 use alloc::{format, string::String, vec::Vec};
 use core::{mem::MaybeUninit, str::FromStr};
 use js_sys::{Array, JsString, Object, Reflect, Uint8Array};

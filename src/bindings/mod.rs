@@ -4,15 +4,12 @@ mod arguments;
 mod rewrites;
 mod verify;
 
-pub use verify::typed_array;
-
 use crate::error::{Diagnostic, Place};
 #[cfg(not(feature = "wasm-wgsl"))]
 use crate::format::lower_text;
-use crate::request::{Request, Wanted};
 #[cfg(feature = "wasm-wgsl")]
-use crate::wgsl::lower_request as lower_text;
-use crate::{Lowered, format};
+use crate::format::wgsl::lower_request as lower_text;
+use crate::format::{self, Lowered, Request, Wanted};
 use alloc::{borrow::Cow, string::String, string::ToString, vec::Vec};
 use arguments::{read_input, read_options};
 use js_sys::Uint8Array;
@@ -120,7 +117,8 @@ pub fn rewrites(input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
 #[cfg_attr(not(feature = "wasm-wgsl"), wasm_bindgen)]
 #[cfg_attr(feature = "wasm-wgsl", expect(dead_code))]
 pub fn rules(options: JsValue) -> Result<JsValue, JsValue> {
-    let rules = read_options(&options, &[]).and_then(|options| crate::rules(&options));
+    let rules =
+        read_options(&options, &[]).and_then(|options| crate::verify::catalog::rules(&options));
     let rules = rules.map_err(|error| to_js(&describe(&error, None)))?;
     let rows = rules.iter().map(|it| JsRule {
         operation: it.operation,

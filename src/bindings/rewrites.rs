@@ -2,7 +2,8 @@
 //! lowering does.
 
 use crate::collections::Interner;
-use crate::{Lowered, Place};
+use crate::error::Place;
+use crate::format::Lowered;
 use alloc::vec::Vec;
 use js_sys::{Array, Uint32Array};
 use wasm_bindgen::JsValue;

@@ -3,15 +3,11 @@
 use super::arguments::{must_be, read_input, read_options};
 use super::{describe, to_js};
 use crate::error::Diagnostic;
-use crate::request::Request;
+use crate::format::Request;
 use crate::verify::Sampling;
 use alloc::vec::Vec;
-use js_sys::{Float64Array, Function, Reflect};
+use js_sys::{Function, Reflect};
 use wasm_bindgen::prelude::*;
-
-pub fn typed_array<S: serde::Serializer>(values: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
-    serde_wasm_bindgen::preserve::serialize(&Float64Array::from(values), serializer)
-}
 
 fn observe(input: &[u8], request: &Request) -> Result<Vec<Diagnostic>, Diagnostic> {
     if cfg!(feature = "wasm-wgsl") {
@@ -61,7 +57,8 @@ pub fn verify(input: JsValue, object: JsValue) -> Result<JsValue, JsValue> {
 #[cfg(not(feature = "wasm-wgsl"))]
 #[wasm_bindgen]
 pub fn evaluate(input: JsValue, name: JsValue, arguments: JsValue) -> Result<JsValue, JsValue> {
-    use crate::{Code, Datum};
+    use crate::error::Code;
+    use crate::verify::Datum;
 
     fn datum(value: JsValue, depth: u32) -> Datum {
         let number = value.as_f64().or(value.as_bool().map(|it| f64::from(u8::from(it))));
@@ -84,6 +81,6 @@ pub fn evaluate(input: JsValue, name: JsValue, arguments: JsValue) -> Result<JsV
             "evaluate takes an input, a function's name, and an array of arguments".into();
         return Err(fail(Diagnostic::new(Code::InvalidArgument, message)));
     };
-    let result = crate::evaluate(read_input(&input).map_err(fail)?, &name, &arguments);
+    let result = crate::api::evaluate(read_input(&input).map_err(fail)?, &name, &arguments);
     Ok(to_js(&result.map_err(fail)?))
 }

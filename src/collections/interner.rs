@@ -1,7 +1,6 @@
 //! Numbers byte strings from 0, in the order in which they are first seen.
 
-use super::Text;
-use crate::error::Span;
+use super::{Span, Text};
 use alloc::vec::Vec;
 
 /// Up to this length, a string's digest and length tell it from all others.

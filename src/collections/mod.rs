@@ -3,10 +3,12 @@
 
 mod dictionary;
 mod interner;
+mod span;
 mod text;
 
 pub use dictionary::{Dictionary, Key};
 pub use interner::Interner;
+pub use span::Span;
 pub use text::{Text, decimal, hexadecimal};
 
 use alloc::{collections::BinaryHeap, vec::Vec};

@@ -2,12 +2,18 @@
 
 mod identify;
 pub mod llvm;
+mod lowered;
+mod request;
 pub mod spirv;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
 
+pub(crate) use lowered::Record;
+pub use lowered::{Lowered, Rewrite};
+pub use request::{Request, Wanted};
+
 use crate::error::{Code, Diagnostic, Fault, Span};
-use crate::{Lowered, Options, Target, request::Request};
+use crate::options::{Options, Target};
 use alloc::{format, vec::Vec};
 
 /// Far above any real module, and low enough that wasm's memory holds the work.

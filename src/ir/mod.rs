@@ -1,6 +1,5 @@
 //! The one IR that every format is read into: SSA in arenas, one function at a time.
 
-mod builder;
 mod cfg;
 mod flags;
 pub mod float;
@@ -8,19 +7,19 @@ mod function;
 mod layout;
 mod ops;
 mod symbols;
-mod term;
 mod types;
 mod validate;
 mod variables;
 
-pub use builder::Builder;
 pub use cfg::Cfg;
 pub use flags::{Flags, Predicate};
 pub use function::{Function, Node, Value};
 pub use layout::{Layout, MAX_NESTING};
 pub use ops::{Op, ROUNDING_MODES, Slot};
 pub use symbols::{Aggregate, Foreign, Symbol, Symbols};
-pub use term::{Operand, Term};
 pub use types::{Kinds, Type};
 pub use validate::{check_types, validate};
 pub use variables::Variable;
+
+/// A fault at an instruction, unless another kind of place is named.
+pub type Fault<At = Value> = crate::error::Fault<At>;

@@ -1,8 +1,8 @@
 //! Checks that a function is well formed: types fit, and definitions dominate their uses.
 
-use super::{Cfg, Foreign, Function, Kinds, Node, Op, Slot, Type, Value};
+use super::{Cfg, Fault, Foreign, Function, Kinds, Node, Op, Slot, Type, Value};
 use crate::collections::sort;
-use crate::error::{Code, Fault, excerpt};
+use crate::error::{Code, excerpt};
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 

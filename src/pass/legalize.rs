@@ -1,8 +1,10 @@
 //! Applies rules, and rules to what they emit, until the target can run every instruction.
 
 use super::{Report, check_size, split, tuples};
-use crate::error::{Code, Fault, excerpt};
-use crate::ir::{Builder, Flags, Function, Kinds, Op, Type, Value};
+use crate::builder::Builder;
+use crate::error::{Code, excerpt};
+use crate::ir::Fault;
+use crate::ir::{Flags, Function, Kinds, Op, Type, Value};
 use crate::options::{Accuracy, Target};
 use crate::rules::{self, Rule};
 use crate::target::{Profile, Support, dxil};

@@ -14,7 +14,7 @@ mod trinary;
 use super::Report;
 use super::uniformity::{Graph, Loops, Users};
 use crate::collections::order_by;
-use crate::error::Fault;
+use crate::ir::Fault;
 use crate::ir::{Cfg, Flags, Function, Kinds, Op, Type, Value, validate};
 use crate::options::{Accuracy, Pass};
 use crate::target::{Profile, Support, amdgcn_cpu::Generation};

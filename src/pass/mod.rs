@@ -4,6 +4,7 @@ mod dxil;
 mod legalize;
 pub mod min3;
 mod outline;
+pub mod sample;
 mod scalarize;
 mod split;
 mod tuples;
@@ -12,10 +13,10 @@ mod wide;
 
 pub use legalize::{Legalizer, Scope};
 
-use crate::error::{Code, Fault};
+use crate::error::Code;
+use crate::ir::Fault;
 use crate::ir::{Cfg, Function, Op, Type, Value, validate};
 use crate::options::{Accuracy, Pass, Target};
-use crate::request::Observer;
 use crate::target::Profile;
 use alloc::{format, vec::Vec};
 use dxil::{Editor, Style};
@@ -27,6 +28,12 @@ const MAX_VALUES: usize = 1 << 22;
 
 /// This many operands count as one value, so that a long phi or a wide constant is bounded too.
 pub const OPERANDS_PER_VALUE: usize = 4;
+
+/// Sees each function that a pipeline runs on, whatever the format. It may see one twice.
+pub trait Observer {
+    fn before(&self, function: &Function);
+    fn after(&self, function: &Function, applied: &[Applied], profile: &Profile);
+}
 
 /// What the passes did to the current function.
 #[derive(Default)]

@@ -4,10 +4,10 @@
 //! one, and those in earlier functions stay as they were written.
 
 use super::{Legalizer, Report, Scope, check_size};
-use crate::error::Fault;
+use crate::ir::Fault;
 use crate::ir::{Function, Node, Op, Symbol, Type, Value};
 use crate::options::Accuracy;
-use crate::sample::{Sample, cost};
+use crate::pass::sample::{Sample, cost};
 use crate::target::{Profile, Support};
 use alloc::{format, vec::Vec};
 

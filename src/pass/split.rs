@@ -1,6 +1,7 @@
 //! Mends a function in which a rule's loop or branch has split blocks.
 
-use crate::error::{Code, Fault};
+use crate::error::Code;
+use crate::ir::Fault;
 use crate::ir::{Flags, Function, Op, Value};
 use alloc::{vec, vec::Vec};
 

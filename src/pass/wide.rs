@@ -1,7 +1,7 @@
 //! No rule can take apart a scalable or over-wide vector, so one that needs a rule is refused.
 
 use super::legalize::refuse;
-use crate::error::Fault;
+use crate::ir::Fault;
 use crate::ir::{Function, Op, Type, Value};
 use crate::target::{Profile, Support};
 

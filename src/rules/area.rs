@@ -22,7 +22,8 @@ use super::numeric::{
     GRADE_BELOW, fast_rule, flip_sign, mad, narrow, precise_rule, quotient, root, top_word, widen,
 };
 use super::{Rule, log};
-use crate::ir::{Builder, Flags, Op, Term, float::power_of_two};
+use crate::builder::{Builder, Term};
+use crate::ir::{Flags, Op, float::power_of_two};
 use core::f64::consts::LN_2;
 
 pub const RULES: &[Rule] = &[

@@ -16,7 +16,8 @@ use super::numeric::{
     GRADE_BELOW, fast_rule, flip_sign, mad, narrow, odd, precise_rule, root, top_word, widen,
 };
 use super::{Modes, Rule};
-use crate::ir::{Builder, Op, Term};
+use crate::builder::{Builder, Term};
+use crate::ir::Op;
 use core::f64::consts::{FRAC_PI_2, PI};
 
 pub const RULES: &[Rule] = &[

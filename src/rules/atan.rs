@@ -15,7 +15,8 @@
 use super::coefficients::{ATAN_COARSE, ATAN_F32, ATAN_F64, HALF_PI_F32, HALF_PI_F64};
 use super::numeric::{is_half, mad, narrow, polynomial, precise_rule, widen, with_sign_of};
 use super::{Bound, Modes, Rule};
-use crate::ir::{Builder, Flags, Kinds, Op, Term, Type};
+use crate::builder::{Builder, Term};
+use crate::ir::{Flags, Kinds, Op, Type};
 use core::f64::consts::FRAC_PI_2;
 
 /// What the fast polynomial promises.

@@ -22,8 +22,9 @@ use super::numeric::{
     fast_rule, is_half, is_negative, mad, narrow, precise_rule, widen, with_sign_of,
 };
 use super::{Bound, Modes, Rule, atan};
+use crate::builder::{Builder, Term};
 use crate::ir::float::{exponent_bias, power_of_two};
-use crate::ir::{Builder, Flags, Kinds, Op, Term, Type};
+use crate::ir::{Flags, Kinds, Op, Type};
 use core::f64::consts::{FRAC_PI_2, PI};
 
 const UPSTREAM: Bound = Bound::Stated("wrong at zeros and infinities");

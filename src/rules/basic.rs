@@ -2,7 +2,8 @@
 
 use super::numeric::{is_negative, with_top_word};
 use super::{Bound, Modes, Rule};
-use crate::ir::{Builder, Flags, Kinds, Node, Op, Predicate, Term, Type, float};
+use crate::builder::{Builder, Term};
+use crate::ir::{Flags, Kinds, Node, Op, Predicate, Type, float};
 
 /// For an operation that a target has only as an approximation, when the mode allows one.
 pub static APPROXIMATE: Rule =

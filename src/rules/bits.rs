@@ -1,7 +1,8 @@
 //! Counting and reordering bits. All are exact.
 
 use super::{Rule, basic::ours};
-use crate::ir::{Builder, Kinds, Op, Term, Type};
+use crate::builder::{Builder, Term};
+use crate::ir::{Kinds, Op, Type};
 
 pub const RULES: &[Rule] = &[
     ours("ctlz", Op::Ctlz, Kinds::INT, count_zeros),

@@ -1,7 +1,8 @@
 //! Tests of a float's class. They go by bits, so that flushing cannot hide a subnormal.
 
 use super::{Bound, Modes, Rule, basic::ours};
-use crate::ir::{Builder, Kinds, Op, Predicate, Term, Type, float};
+use crate::builder::{Builder, Term};
+use crate::ir::{Kinds, Op, Predicate, Type, float};
 use crate::target::dxil::CLASS_TESTS;
 
 // The bits of `llvm.is.fpclass`'s mask.

@@ -21,8 +21,9 @@ use super::numeric::{
     narrow_unbounded, overflow_saturates, precise_rule, widen, with_top_word,
 };
 use super::{Bound, Modes, Rule};
+use crate::builder::{Builder, Term};
 use crate::ir::float::{exponent_bias, power_of_two};
-use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type};
+use crate::ir::{Flags, Kinds, Op, Predicate, Type};
 use core::f64::consts::{LN_2, LOG2_10, LOG2_E};
 
 const FAST: Bound = Bound::Relative { millionths: 30, half: 11 };

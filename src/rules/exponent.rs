@@ -2,7 +2,8 @@
 
 use super::numeric::widen;
 use super::{Rule, basic::ours, bits::resize, round::narrow_to_nearest};
-use crate::ir::{Builder, Kinds, Op, Predicate, Term, Type, float};
+use crate::builder::{Builder, Term};
+use crate::ir::{Kinds, Op, Predicate, Type, float};
 
 pub const RULES: &[Rule] = &[
     ours("ldexp", Op::Ldexp, Kinds::FLOAT, ldexp).rounded_by_device(),

@@ -7,7 +7,8 @@ use super::bits::shift_to_nearest;
 use super::exponent::{frexp, power};
 use super::numeric::widen;
 use super::{Rule, basic::ours, round::narrow_to_nearest};
-use crate::ir::{Builder, Kinds, Op, Predicate, Term, Type};
+use crate::builder::{Builder, Term};
+use crate::ir::{Kinds, Op, Predicate, Type};
 
 /// `fast` gets the same: unfused, a product can overflow or cancel where the result does not.
 pub const RULES: &[Rule] = &[

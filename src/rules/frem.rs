@@ -11,7 +11,8 @@
 //! - upstream is LLVM PR 133772, by which 7 % 3 is 0.99999976 and 1e10 % 3 is 0.
 
 use super::{Bound, Modes, Rule, half::narrow_any_way};
-use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type, float::power_of_two};
+use crate::builder::{Builder, Term};
+use crate::ir::{Flags, Kinds, Op, Predicate, Type, float::power_of_two};
 
 const UPSTREAM_BOUND: Bound = Bound::Stated("none: 7 % 3 is 0.99999976");
 

@@ -19,7 +19,8 @@
 
 use super::numeric::{is_half, mad, narrow, polynomial, widen, with_sign_of};
 use super::{Bound, Build, Modes, Rule, atan, pow::product};
-use crate::ir::{Builder, Flags, Kinds, Op, Term, Type, float::power_of_two};
+use crate::builder::{Builder, Term};
+use crate::ir::{Flags, Kinds, Op, Type, float::power_of_two};
 use core::f64::consts::{LN_2, LOG2_E, PI};
 
 const fn guard(name: &'static str, op: Op, modes: Modes, bound: Bound, build: Build) -> Rule {

@@ -9,7 +9,8 @@
 use super::frem::{divide_significands, remainder, signed_as};
 use super::numeric::{narrow, widen};
 use super::{Bound, Build, Modes, Rule};
-use crate::ir::{Builder, Kinds, Op, Term, Type, float::power_of_two};
+use crate::builder::{Builder, Term};
+use crate::ir::{Kinds, Op, Type, float::power_of_two};
 
 const fn exact(name: &'static str, op: Op, modes: Modes, build: Build) -> Rule {
     Rule::new(name, op, Kinds::FLOAT, modes, Bound::ExactIfNormal, build)

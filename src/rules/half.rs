@@ -9,7 +9,8 @@
 use super::basic::{exact, ours};
 use super::bits::shift_to_nearest;
 use super::{Bound, Build, Modes, Rule};
-use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type, float::power_of_two};
+use crate::builder::{Builder, Term};
+use crate::ir::{Flags, Kinds, Op, Predicate, Type, float::power_of_two};
 
 const fn upstream(name: &'static str, op: Op, kinds: Kinds, build: Build) -> Rule {
     Rule::new(name, op, kinds, Modes::UPSTREAM, Bound::Exact, build)

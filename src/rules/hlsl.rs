@@ -1,7 +1,8 @@
 //! HLSL's functions, which reach LLVM IR as `llvm.dx` intrinsics. Each is defined by its formula.
 
 use super::{Bound, Modes, Rule, basic::exact};
-use crate::ir::{Builder, Kinds, Op, Term, Type, float};
+use crate::builder::{Builder, Term};
+use crate::ir::{Kinds, Op, Type, float};
 use alloc::vec::Vec;
 use core::f64::consts::PI;
 

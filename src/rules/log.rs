@@ -25,8 +25,9 @@ use super::numeric::{
 };
 use super::wide::{Wide, excess};
 use super::{Bound, Build, Modes, Rule};
+use crate::builder::{Builder, Term};
 use crate::ir::float::{exponent_bias, power_of_two};
-use crate::ir::{Builder, Flags, Kinds, Op, Term, Type};
+use crate::ir::{Flags, Kinds, Op, Type};
 use core::f32::consts as single;
 use core::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG10_2, SQRT_2};
 

@@ -39,7 +39,8 @@ pub use basic::APPROXIMATE;
 pub use bound::Bound;
 pub use exponent::FINITE_SQRT;
 
-use crate::ir::{Builder, Kinds, Op, Term, Type};
+use crate::builder::{Builder, Term};
+use crate::ir::{Kinds, Op, Type};
 use crate::options::Accuracy;
 use crate::target::{Legality, Support};
 

@@ -1,8 +1,9 @@
 //! Steps that the transcendental rules share.
 
 use super::{Bound, Build, Modes, Rule};
+use crate::builder::{Builder, Operand, Term};
 use crate::ir::float::fraction_bits;
-use crate::ir::{Builder, Flags, Kinds, Node, Op, Operand, Term, Type};
+use crate::ir::{Flags, Kinds, Node, Op, Type};
 
 /// What a polynomial of the grade below promises: see [`graded`].
 pub const GRADE_BELOW: Bound = Bound::Relative { millionths: 30, half: 2 };

@@ -2,7 +2,8 @@
 
 use super::basic::ours;
 use super::{Bound, Modes, Rule, bits::sign_mask};
-use crate::ir::{Builder, Kinds, Op, Predicate, Term, Type};
+use crate::builder::{Builder, Term};
+use crate::ir::{Kinds, Op, Predicate, Type};
 
 const fn llvms(op: Op) -> Rule {
     Rule::new("mul.overflow.upstream", op, Kinds::INT, Modes::UPSTREAM, Bound::Exact, |b, x| {

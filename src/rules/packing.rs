@@ -2,7 +2,8 @@
 
 use super::half::{decode, encode};
 use super::{Bound, Build, Modes, Rule};
-use crate::ir::{Builder, Kinds, Op, Term, Type};
+use crate::builder::{Builder, Term};
+use crate::ir::{Kinds, Op, Type};
 
 const fn exact(name: &'static str, op: Op, build: Build) -> Rule {
     Rule::new(name, op, Kinds::F32, Modes::ALL, Bound::Exact, build)

@@ -19,8 +19,9 @@ use super::numeric::{
 };
 use super::wide::{Wide, halves};
 use super::{Bound, Build, Modes, Rule, exp, log};
+use crate::builder::{Builder, Term};
 use crate::ir::float::{fraction_bits, largest_finite, power_of_two};
-use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type};
+use crate::ir::{Flags, Kinds, Op, Predicate, Type};
 use core::f64::consts::LOG2_E;
 
 const FAST: Bound = Bound::Relative { millionths: 30, half: 17 };

@@ -11,8 +11,9 @@ use super::coefficients::{
 };
 use super::numeric::{by_type, exponent_shift, flip_sign, is_half, mad};
 use super::wide::Wide;
+use crate::builder::{Builder, Term};
 use crate::ir::float::{exponent_bias, power_of_two};
-use crate::ir::{Builder, Flags, Op, Predicate, Term, Type};
+use crate::ir::{Flags, Op, Predicate, Type};
 use alloc::{vec, vec::Vec};
 use core::f64::consts::FRAC_2_PI;
 

@@ -2,7 +2,8 @@
 
 use super::basic::{exact, ours};
 use super::{Bound, Modes, Rule};
-use crate::ir::{Builder, Flags, Kinds, Op, Term};
+use crate::builder::{Builder, Term};
+use crate::ir::{Flags, Kinds, Op};
 
 const LOSES_START: Bound = Bound::Stated("none: a start that is not a constant is lost");
 

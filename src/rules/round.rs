@@ -2,7 +2,8 @@
 //! narrowing to a float starts from the target's own conversion, and so needs that to go to nearest.
 
 use super::{Rule, basic::ours, half, numeric::with_sign_of};
-use crate::ir::{Builder, Flags, Kinds, Op, Predicate, Term, Type, float};
+use crate::builder::{Builder, Term};
+use crate::ir::{Flags, Kinds, Op, Predicate, Type, float};
 
 pub const RULES: &[Rule] = &[
     ours("roundeven", Op::RoundEven, Kinds::FLOAT, whole),

@@ -16,7 +16,8 @@ use super::numeric::{
     quotient, top_word, widen,
 };
 use super::{Rule, exp};
-use crate::ir::{Builder, Op, Term};
+use crate::builder::{Builder, Term};
+use crate::ir::Op;
 
 pub const RULES: &[Rule] = &[
     precise_rule("sinh.precise", Op::Sinh, [3, 14], sinh),

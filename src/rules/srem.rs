@@ -4,7 +4,8 @@
 //! and which no optimizer turns back into a signed one, as LLVM does `a - a / d * d`.
 
 use super::{Rule, basic::ours};
-use crate::ir::{Builder, Kinds, Op, Term, Type};
+use crate::builder::{Builder, Term};
+use crate::ir::{Kinds, Op, Type};
 
 const KINDS: Kinds = Kinds::INT.difference(Kinds::I1);
 

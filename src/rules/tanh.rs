@@ -17,8 +17,9 @@
 use super::coefficients::{TANH_F16, TANH_F32, TANH_F64};
 use super::numeric::{fast_rule, is_half, mad, narrow, polynomial, precise_rule, widen};
 use super::{Bound, Modes, Rule};
+use crate::builder::{Builder, Term};
 use crate::ir::float::{exponent_bias, fraction_bits, power_of_two};
-use crate::ir::{Builder, Kinds, Op, Term, Type};
+use crate::ir::{Kinds, Op, Type};
 use core::f64::consts::{LN_2, LOG2_E};
 
 const FAST: Bound = Bound::Relative { millionths: 30, half: 1 };

@@ -20,7 +20,8 @@ use super::numeric::{
     overflow_saturates, precise_rule, quotient, top_word, widen,
 };
 use super::{Modes, Rule, quadrant::reduce};
-use crate::ir::{Builder, Op, Term};
+use crate::builder::{Builder, Term};
+use crate::ir::Op;
 
 pub const RULES: &[Rule] = &[
     precise_rule("sin.precise", Op::Sin, [3, 6], sin_or_cos),

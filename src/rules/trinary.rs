@@ -1,7 +1,8 @@
 //! The minimum, maximum and median of three, for a driver without them. All are exact.
 
 use super::{Rule, basic::exact};
-use crate::ir::{Builder, Flags, Kinds, Op, Term};
+use crate::builder::{Builder, Term};
+use crate::ir::{Flags, Kinds, Op};
 
 pub const RULES: &[Rule] = &[
     exact("min3.expand", Op::SMin3, Kinds::INT, |b, x| nested(b, Op::SMin, x)),

@@ -3,7 +3,8 @@
 //! A target that reassociates may lose the low parts, which leaves the ordinary precision.
 
 use super::numeric::{by_type, mad};
-use crate::ir::{Builder, Op, Term, Type, float};
+use crate::builder::{Builder, Term};
+use crate::ir::{Op, Type, float};
 
 #[derive(Clone, Copy)]
 pub struct Wide<'b> {

@@ -3,12 +3,12 @@
 use super::function::{explain, runnable};
 use super::report::{Datum, Table};
 use crate::error::{Code, Diagnostic, excerpt};
+use crate::format::{Request, Wanted};
 use crate::interpret::model::{Model, encode};
 use crate::interpret::{Library, Machine, Stop};
 use crate::ir::{Function, Type};
 use crate::options::Options;
-use crate::pass::Applied;
-use crate::request::{Observer, Request, Wanted};
+use crate::pass::{Applied, Observer};
 use crate::target::Profile;
 use alloc::{format, string::String, vec::Vec};
 use core::cell::RefCell;

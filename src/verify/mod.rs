@@ -1,5 +1,6 @@
 //! Measures a lowering: each rule that it applied, and each function that can run on its own.
 
+pub mod catalog;
 mod curve;
 mod error;
 mod evaluate;
@@ -17,9 +18,9 @@ pub use evaluate::evaluate;
 pub use report::{Curve, Datum, FunctionReport, Measure, RuleReport, Tally, Verification, Witness};
 
 use crate::error::Diagnostic;
+use crate::format::{Request, Wanted};
 use crate::ir::Type;
 use crate::options::Options;
-use crate::request::{Request, Wanted};
 use crate::target::keeping;
 use alloc::{format, vec::Vec};
 use core::cell::RefCell;

@@ -4,8 +4,8 @@ use super::error::{Error, Mismatch};
 use crate::interpret::math::has_truth;
 use crate::ir::{Flags, Kinds, Op, Type, float};
 use crate::options::Accuracy;
+use crate::pass::sample::Sample;
 use crate::rules::{self, Bound, Rule};
-use crate::sample::Sample;
 use crate::target::Profile;
 
 pub struct Promise {

@@ -86,12 +86,12 @@ reports! {
     /// Error against input: the worst of a few inputs around each point.
     pub struct Curve {
         /// Points that ascend through the whole range, closest together around ±1.
-        #[cfg_attr(feature = "wasm", serde(serialize_with = "crate::bindings::typed_array"))]
+        #[cfg_attr(feature = "wasm", serde(serialize_with = "typed_array"))]
         pub axis: Vec<f64>,
         /// In ULP; NaN outside the promise. With two inputs, a row for each point of the first.
-        #[cfg_attr(feature = "wasm", serde(serialize_with = "crate::bindings::typed_array"))]
+        #[cfg_attr(feature = "wasm", serde(serialize_with = "typed_array"))]
         pub rounded: Vec<f64>,
-        #[cfg_attr(feature = "wasm", serde(serialize_with = "crate::bindings::typed_array"))]
+        #[cfg_attr(feature = "wasm", serde(serialize_with = "typed_array"))]
         pub worst_case: Vec<f64>,
     }
 
@@ -160,4 +160,9 @@ impl Table<'_> {
         let mut lanes = self.row(row);
         types.iter().map(|&ty| Datum::read(ty, &mut lanes)).collect()
     }
+}
+
+#[cfg(feature = "wasm")]
+fn typed_array<S: serde::Serializer>(values: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
+    serde_wasm_bindgen::preserve::serialize(&js_sys::Float64Array::from(values), serializer)
 }

@@ -10,11 +10,10 @@ mod write;
 
 use super::MAX_WARNINGS;
 use crate::error::{Code, Diagnostic, Fault, Span};
+use crate::format::{Lowered, Record, Request, Wanted};
 use crate::ir::{Kinds, Op, Type, Value};
-use crate::lowered::{Lowered, Record};
 use crate::options::{Accuracy, Target};
 use crate::pass::Pipeline;
-use crate::request::{Request, Wanted};
 use crate::target::{Legality, Profile, Support};
 use alloc::{borrow::Cow, format, vec::Vec};
 use read::Reader;

@@ -8,11 +8,10 @@ mod write;
 
 use super::MAX_WARNINGS;
 use crate::error::{Code, Diagnostic, Fault, Span, excerpt};
+use crate::format::{Lowered, Record, Request};
 use crate::ir::Value;
-use crate::lowered::{Lowered, Record};
 use crate::options::{Accuracy, Feature, Options, Pass, Target};
 use crate::pass::Pipeline;
-use crate::request::Request;
 use crate::target::{Legality, ModuleTarget, Profile, Support};
 use alloc::{borrow::Cow, format, vec::Vec};
 pub use codes::{can_occur, use_precise_rules};

@@ -10,14 +10,13 @@ mod view;
 mod write;
 
 use super::{KEEP, MAX_OUTPUT_BYTES, MAX_WARNINGS, identify};
-use crate::error::{Code, Diagnostic, Fault, Span};
+use crate::error::{Code, Diagnostic, Span};
+use crate::format::{Lowered, Record, Request};
+use crate::ir::Fault;
 use crate::ir::{Function, Node, Op, Type, Value};
-use crate::lowered::{Lowered, Record};
 use crate::options::{Accuracy, Options, Pass, Target};
 use crate::pass::{Applied, Pipeline};
-use crate::request::Request;
 use crate::target::{Legality, ModuleTarget, Profile, Support};
-use crate::verify::{self, Sampling, Verification};
 use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use edit::Editor;
 use read::{Operation, Site};
@@ -27,36 +26,6 @@ type Helper = Option<(String, &'static str)>;
 
 /// Past so many, a constant operand shares the general helper, so that the appendix is bounded.
 const MAX_HELPERS: usize = 256;
-
-/// Lowers a WGSL module, given as a string or as its UTF-8 bytes.
-///
-/// ```
-/// let shader = "fn activate(x: vec4f) -> vec4f { return tanh(x); }";
-/// let lowered = lowerkit::wgsl::lower(shader, &Default::default())?;
-/// assert_eq!(lowered.rewrites().next().map(|it| it.rule), Some("tanh.guard"));
-/// # Ok::<(), lowerkit::Diagnostic>(())
-/// ```
-pub fn lower<'a>(
-    input: &'a (impl AsRef<[u8]> + ?Sized),
-    options: &Options,
-) -> Result<Lowered<'a>, Diagnostic> {
-    lower_request(input.as_ref(), &options.into())
-}
-
-/// As [`crate::verify_with`], for WGSL. The functions that it runs are the helpers.
-pub fn verify(
-    input: impl AsRef<[u8]>,
-    options: &Options,
-    sampling: &Sampling,
-    progress: &mut dyn FnMut(f64),
-) -> Result<Verification, Diagnostic> {
-    verify::verify(
-        &|request| lower_request(input.as_ref(), request).map(|it| it.warnings),
-        options,
-        sampling,
-        progress,
-    )
-}
 
 pub(crate) fn lower_request<'a>(
     input: &'a [u8],

@@ -2,7 +2,8 @@
 //!
 //! Every integer is a `u32`, and a narrower one keeps its high bits clear.
 
-use crate::error::{Code, Fault};
+use crate::error::Code;
+use crate::ir::Fault;
 use crate::ir::{Function, Kinds, Op, Predicate, Type, Value, float};
 use crate::target::{Legality, Support};
 use alloc::{format, string::String, vec, vec::Vec};

@@ -1,7 +1,8 @@
 //! `dxil-op-lower`: turns each intrinsic that is a DXIL operation into its `dx.op` call.
 
 use super::make_editable;
-use crate::error::{Code, Fault};
+use crate::error::Code;
+use crate::ir::Fault;
 use crate::ir::{Flags, Function, Kinds, Node, Op, Type, Value};
 use crate::options::{Accuracy, Target};
 use crate::pass::{Report, legalize::refuse, tuples};

@@ -1,7 +1,7 @@
 //! Puts the chosen folds into the function.
 
 use super::{Fold, Operand, Report, rule_name};
-use crate::error::Fault;
+use crate::ir::Fault;
 use crate::ir::{Flags, Function, Node, Op, Type, Value};
 use crate::pass::check_size;
 use alloc::vec::Vec;

@@ -3,7 +3,7 @@
 mod lanes;
 
 use super::{OPERANDS_PER_VALUE, Report, check_size, tuples};
-use crate::error::Fault;
+use crate::ir::Fault;
 use crate::ir::{Flags, Foreign, Function, Node, Op, Predicate, Type, Value};
 use crate::options::Accuracy;
 use crate::target::{Legality, Profile, dxil::wave};

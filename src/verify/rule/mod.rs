@@ -11,8 +11,8 @@ use crate::interpret::math::{Truth, has_truth, truth};
 use crate::interpret::model::{Model, decode, encode};
 use crate::interpret::{Library, Machine, Program, Stop, signed};
 use crate::ir::{Op, Type};
+use crate::pass::sample::Sample;
 use crate::rules::Bound;
-use crate::sample::Sample;
 use alloc::{vec, vec::Vec};
 use device::Device;
 

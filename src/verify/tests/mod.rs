@@ -7,9 +7,9 @@ mod sweeps;
 
 use super::{Progress, RuleReport, Sampling};
 use super::{evidence::Evidence, inputs::Inputs, rule::RuleCheck};
+use crate::format::{Request, Wanted};
 use crate::ir::{Op, Type};
 use crate::options::{Accuracy, Options, Target};
-use crate::request::{Request, Wanted};
 use crate::rules::FAMILIES;
 use alloc::{format, string::String, vec::Vec};
 use core::cell::RefCell;
@@ -19,8 +19,12 @@ const MODES: [Accuracy; 3] = [Accuracy::Precise, Accuracy::Fast, Accuracy::Upstr
 /// Every rule that these options apply, by itself.
 fn collect(options: &Options) -> Evidence {
     let evidence = RefCell::new(Evidence::default());
-    crate::catalog::list(&Request { options, observer: Some(&evidence), wanted: Wanted::Code })
-        .unwrap();
+    crate::verify::catalog::list(&Request {
+        options,
+        observer: Some(&evidence),
+        wanted: Wanted::Code,
+    })
+    .unwrap();
     evidence.into_inner()
 }
 

@@ -9,7 +9,7 @@ use crate::interpret::model::{decode, encode};
 use crate::ir::{Flags, Function, Kinds, Op, Type, check_types, float};
 use crate::options::{Accuracy, Options, Target};
 use crate::pass::Pipeline;
-use crate::sample::Sample;
+use crate::pass::sample::Sample;
 use crate::target::{ModuleTarget, Profile};
 use crate::verify::{Sampling, evidence::Evidence};
 use alloc::{format, string::String, vec::Vec};
@@ -79,7 +79,7 @@ fn sweep(ops: &[Op], expands: bool, vary: fn(Sample) -> Vec<Sample>) {
     let (mut problems, mut measured) = (Vec::new(), 0);
     for &op in ops {
         for ty in op.signature().into_iter().flat_map(|it| it.kinds.types()) {
-            let samples = crate::catalog::sample(op, ty).map_or(Vec::new(), vary);
+            let samples = crate::verify::catalog::sample(op, ty).map_or(Vec::new(), vary);
             let expand: Vec<String> = expands.then(|| op.name(ty).into()).into_iter().collect();
             for setting in SETTINGS {
                 for accuracy in [Accuracy::Precise, Accuracy::Fast] {
@@ -119,7 +119,7 @@ fn each_rule_holds_when_expanded_on_each_target() {
 #[test]
 fn narrowing_upward_reaches_the_least_normal_half() {
     for ty in [Type::F32, Type::F64] {
-        let mut sample = crate::catalog::sample(Op::FPTruncRound, ty).unwrap();
+        let mut sample = crate::verify::catalog::sample(Op::FPTruncRound, ty).unwrap();
         sample.operands[0].1 = Some(encode(float::power_of_two(-14), ty) - 1);
         let options = Options { expand: ["fptrunc.round".into()].into(), ..Options::default() };
         assert_eq!(failures(Llvm(Target::Vulkan), options, &[sample]), (Vec::new(), 1));

@@ -4,7 +4,8 @@
 //! constant of that term's type. Instructions are emitted in the order Rust evaluates them.
 //! Inlining is held back, since the rules' size adds up and their speed hardly shows.
 
-use super::{Builder, Flags, Node, Op, Predicate, Type, Value};
+use super::Builder;
+use crate::ir::{Flags, Node, Op, Predicate, Type, Value};
 use core::ops;
 
 /// One word, so that wasm returns it without going through memory: that halves the rules' size.

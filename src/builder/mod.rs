@@ -1,15 +1,19 @@
-//! The builder that rules write to. Arithmetic is on [`Term`](super::Term).
+//! The builder that rules write to. Arithmetic is on [`Term`].
 
-use super::term::Built;
-use super::{Flags, Function, Node, Op, Term, Type, Value, float};
+mod term;
+
+pub use term::{Operand, Term};
+
+use crate::ir::{Flags, Function, Node, Op, Type, Value, float};
 use crate::target::{Legality, Support};
 use alloc::vec::Vec;
 use bumpalo::Bump;
 use core::cell::{Cell, Ref, RefCell};
+use term::Built;
 
 /// Builds the replacement of one instruction. Methods take `&self`, so that terms can nest.
 pub struct Builder {
-    pub(super) function: RefCell<Function>,
+    function: RefCell<Function>,
     emitted: RefCell<Vec<Value>>,
     terms: Bump,
     flags: Cell<Flags>,
@@ -59,7 +63,7 @@ impl Builder {
         Term(self.terms.alloc(Built { builder: self, value, ty: self.read()[value].ty }))
     }
 
-    pub(super) fn read(&self) -> Ref<'_, Function> {
+    fn read(&self) -> Ref<'_, Function> {
         self.function.borrow()
     }
 

@@ -1,16 +1,8 @@
 //! What a format is asked to do: the options, and who is watching.
 
-use crate::ir::Function;
 use crate::options::Options;
-use crate::pass::Applied;
-use crate::target::Profile;
+use crate::pass::Observer;
 use core::ops::Deref;
-
-/// Sees each function that a pipeline runs on, whatever the format. It may see one twice.
-pub trait Observer {
-    fn before(&self, function: &Function);
-    fn after(&self, function: &Function, applied: &[Applied], profile: &Profile);
-}
 
 /// What the caller will read. A format may spare itself the rest.
 #[derive(Clone, Copy, PartialEq)]

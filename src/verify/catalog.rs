@@ -1,13 +1,12 @@
 //! Lists what a target lowers, by lowering one instruction of each operation and type.
 
 use crate::error::Diagnostic;
-use crate::format::spirv;
+use crate::format::{Request, spirv};
 use crate::ir::{Flags, Function, Op, Slot, Type, check_types};
 use crate::options::{Accuracy, Options, Pass, Target};
+use crate::pass::sample::{Sample, cost};
 use crate::pass::{Pipeline, min3};
-use crate::request::Request;
 use crate::rules::{self, Bound};
-use crate::sample::{Sample, cost};
 use crate::target::{ModuleTarget, Profile};
 use alloc::vec::Vec;
 

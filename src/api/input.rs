@@ -1,7 +1,8 @@
 //! What `lower` takes, and the choice of format.
 
-use crate::format::{self, spirv};
-use crate::{Diagnostic, Lowered, Options};
+use crate::error::Diagnostic;
+use crate::format::{self, Lowered, spirv};
+use crate::options::Options;
 use alloc::{borrow::Cow, borrow::ToOwned, string::String, vec::Vec};
 
 /// A string of LLVM IR; or bytes, which are SPIR-V or LLVM IR in UTF-8.

@@ -1,7 +1,7 @@
 //! Shows the input's line, with carets under a place. A diagnostics library would do so for
 //! 12 KB of gzipped wasm.
 
-use crate::error::Span;
+use super::Span;
 use alloc::{format, string::String};
 use unicode_width::UnicodeWidthChar;
 

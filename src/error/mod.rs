@@ -1,8 +1,12 @@
 //! Errors and warnings, and their places in the input.
 
-use crate::{frame::frame, ir::Value};
+mod frame;
+
+pub use crate::collections::Span;
+
 use alloc::{boxed::Box, format, string::String, vec::Vec};
-use core::{fmt, ops::Range};
+use core::fmt;
+use frame::frame;
 
 /// What kind of thing went wrong. The strings are stable.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -132,31 +136,10 @@ pub fn excerpt(text: &str) -> String {
     printable.take(MOST).chain(text.chars().nth(MOST).map(|_| '…')).collect()
 }
 
-/// Bytes of the input.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-pub struct Span {
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Span {
-    pub fn new(start: usize, end: usize) -> Span {
-        Span { start: start as u32, end: end as u32 }
-    }
-
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.start == self.end
-    }
-}
-
-/// A diagnostic on its way out: at a [`Value`] in a pass, at a [`Span`] in a reader.
+/// A diagnostic on its way out: at an instruction in a pass, at a [`Span`] in a reader.
 /// Boxed, so that a `Result` stays small on the paths that succeed.
 #[derive(Debug)]
-pub struct Fault<At = Value>(pub Box<(Code, At, String)>);
+pub struct Fault<At>(pub Box<(Code, At, String)>);
 
 impl<At> Fault<At> {
     #[cold]

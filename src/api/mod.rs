@@ -1,0 +1,44 @@
+//! The verbs, which join the formats to `verify`.
+
+mod input;
+#[cfg(feature = "wgsl")]
+pub mod wgsl;
+
+pub use input::Input;
+
+use crate::error::Diagnostic;
+use crate::format::{self, Lowered};
+use crate::options::Options;
+use crate::verify::{self, Datum, Sampling, Verification};
+
+/// Lowers LLVM IR text or a SPIR-V binary. A string gives a string back, and bytes give bytes.
+pub fn lower<'a, I: Input + ?Sized>(
+    input: &'a I,
+    options: &Options,
+) -> Result<Lowered<'a, I::Code>, Diagnostic> {
+    input.lower(options)
+}
+
+/// Lowers the input, and measures each rule applied and each function that can run on its own.
+pub fn verify(input: impl AsRef<[u8]>, options: &Options) -> Result<Verification, Diagnostic> {
+    verify_with(input, options, &Sampling::default(), &mut |_| ())
+}
+
+/// As [`verify`]. `progress` hears what fraction is done, now and then.
+pub fn verify_with(
+    input: impl AsRef<[u8]>,
+    options: &Options,
+    sampling: &Sampling,
+    progress: &mut dyn FnMut(f64),
+) -> Result<Verification, Diagnostic> {
+    verify::verify(&|request| format::observe(input.as_ref(), request), options, sampling, progress)
+}
+
+/// Runs one function of the input, as it is, with correctly rounded operations.
+pub fn evaluate(
+    input: impl AsRef<[u8]>,
+    function: &str,
+    arguments: &[Datum],
+) -> Result<Datum, Diagnostic> {
+    verify::evaluate(&|request| format::observe(input.as_ref(), request), function, arguments)
+}

@@ -1,0 +1,36 @@
+//! The verbs for WGSL, which is edited in place: each call at risk goes to a helper.
+
+use crate::error::Diagnostic;
+use crate::format::{Lowered, wgsl::lower_request};
+use crate::options::Options;
+use crate::verify::{self, Sampling, Verification};
+
+/// Lowers a WGSL module, given as a string or as its UTF-8 bytes.
+///
+/// ```
+/// let shader = "fn activate(x: vec4f) -> vec4f { return tanh(x); }";
+/// let lowered = lowerkit::wgsl::lower(shader, &Default::default())?;
+/// assert_eq!(lowered.rewrites().next().map(|it| it.rule), Some("tanh.guard"));
+/// # Ok::<(), lowerkit::Diagnostic>(())
+/// ```
+pub fn lower<'a>(
+    input: &'a (impl AsRef<[u8]> + ?Sized),
+    options: &Options,
+) -> Result<Lowered<'a>, Diagnostic> {
+    lower_request(input.as_ref(), &options.into())
+}
+
+/// As [`super::verify_with`], for WGSL. The functions that it runs are the helpers.
+pub fn verify(
+    input: impl AsRef<[u8]>,
+    options: &Options,
+    sampling: &Sampling,
+    progress: &mut dyn FnMut(f64),
+) -> Result<Verification, Diagnostic> {
+    verify::verify(
+        &|request| lower_request(input.as_ref(), request).map(|it| it.warnings),
+        options,
+        sampling,
+        progress,
+    )
+}
