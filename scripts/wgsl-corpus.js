@@ -1,47 +1,115 @@
-// Lowers every .wgsl file under the folders given, and has Tint compile the result:
-// `node scripts/wgsl-corpus.js FOLDER... [--expand sin,cos]`. Files that Tint refuses as they are
-// do not count.
-import { readdirSync, readFileSync } from 'node:fs';
+// Lowers every .wgsl and .wesl file under the folders given, with Tint as the judge:
+// `node scripts/wgsl-corpus.js FOLDER... [--expand sin,cos]`. It fails if a shader that Tint accepts
+// is refused or broken, or if any output changes when it is lowered again.
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { lower } from 'lowerkit/wgsl';
 import { compileErrors } from '../tests/support/wgsl/compute.js';
-import { dawnDevice } from '../tests/support/wgsl/dawn.js';
+import { tintDevice } from '../tests/support/wgsl/dawn.js';
+import { installJudges } from './setup/judges.js';
+import { main } from './setup/process.js';
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { expand: { type: 'string' } },
-});
-const options = { expand: values.expand?.split(',') };
-const device = await dawnDevice('lavapipe');
+const shadersUnder = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .map((name) => join(folder, name))
+    .filter((path) => /\.w[ge]sl$/.test(path) && statSync(path).isFile())
+    .sort();
 
-async function outcomeOf(filename) {
-  const source = readFileSync(filename, 'utf8');
-  if ((await compileErrors(device, source)).length > 0) return 'not valid alone';
-  let code;
+/** What `lower` gives, or its error's first line as `refusal`. */
+function tryLowering(source, options) {
   try {
-    ({ code } = lower(source, { ...options, filename }));
+    return lower(source, options);
   } catch (error) {
-    console.log(error.message);
-    return 'unreadable';
+    return { refusal: error.message.split('\n')[0] };
   }
-  if (code === source) return 'unchanged';
-  const faults = await compileErrors(device, code);
-  if (lower(code, options).code !== code) faults.push('lowering it again changes it');
-  if (faults.length === 0) return 'lowered and accepted';
-  console.log(`${filename}: ${faults.join('\n')}`);
-  process.exitCode = 1;
-  return 'BROKEN';
 }
 
-const counts = {};
-for (const folder of positionals) {
-  for (const name of readdirSync(folder, { recursive: true }).sort()) {
-    if (!name.endsWith('.wgsl') || name.includes('.expected.')) continue;
-    const outcome = await outcomeOf(join(folder, name));
-    counts[outcome] = (counts[outcome] ?? 0) + 1;
-  }
+/** Each of `refusal`, `breakage` and `instability` is a message, if that befell the file. */
+async function examine(device, filename, expand) {
+  const source = readFileSync(filename, 'utf8');
+  const isValid = (await compileErrors(device, source)).length === 0;
+  const result = tryLowering(source, { expand, filename });
+  if (result.refusal) return { isValid, refusal: result.refusal, lowered: 0, unknown: 0 };
+
+  const unknown = result.warnings.filter(({ code }) => code === 'unknown-type').length;
+  if (result.code === source) return { isValid, lowered: 0, unknown };
+
+  const [tintError] = isValid ? await compileErrors(device, result.code) : [];
+  const again = tryLowering(result.code, { expand, filename });
+  return {
+    isValid,
+    isChanged: true,
+    lowered: result.rewrites.length,
+    unknown,
+    breakage: tintError && `${filename}:${tintError.split('\n')[0]}`,
+    instability: again.refusal ?? (again.code === result.code ? undefined : filename),
+  };
 }
-console.log(counts);
-device.destroy();
-process.exit();
+
+function list(heading, findings, key) {
+  const lines = findings.map((finding) => finding[key]).filter(Boolean);
+  if (lines.length > 0) console.log(`  ${heading}:\n${lines.map((it) => `    ${it}`).join('\n')}`);
+  return lines.length;
+}
+
+/** Prints what went wrong in a folder, and gives its row in each of the two tables. */
+function summarize(findings) {
+  const valid = findings.filter(({ isValid }) => isValid);
+  const others = findings.filter(({ isValid }) => !isValid);
+  const refused = list('Refused, though Tint accepts them', valid, 'refusal');
+  const broken = list('Outputs that Tint refuses', valid, 'breakage');
+  const unstable = list('Changed or refused by a second lowering', findings, 'instability');
+  const othersRefused = list('Refused, and not valid alone', others, 'refusal');
+  if (refused + broken + unstable > 0) process.exitCode = 1;
+
+  const total = (key) => findings.reduce((sum, finding) => sum + finding[key], 0);
+  const [lowered, unknown] = [total('lowered'), total('unknown')];
+  return {
+    judged: {
+      files: findings.length,
+      'Tint accepts': valid.length,
+      'we refuse': refused,
+      'we change': valid.filter(({ isChanged }) => isChanged).length,
+      'Tint refuses output': broken,
+    },
+    all: {
+      files: findings.length,
+      'we read': findings.length - refused - othersRefused,
+      'change again': unstable,
+      'sites lowered': lowered,
+      'of unknown type': unknown,
+      ...(lowered + unknown > 0 && {
+        '% known': Math.floor((100 * lowered) / (lowered + unknown)),
+      }),
+    },
+  };
+}
+
+await main(async () => {
+  const { values, positionals: folders } = parseArgs({
+    allowPositionals: true,
+    options: { expand: { type: 'string' } },
+  });
+  if (folders.length === 0) throw new Error('name a folder of shaders');
+  const expand = values.expand?.split(',');
+  // A wrong name would otherwise show as a refusal of every file.
+  lower('', { expand });
+  await installJudges();
+  const device = await tintDevice();
+  const [judged, all] = [{}, {}];
+  try {
+    for (const folder of folders) {
+      console.log(folder);
+      const findings = [];
+      for (const file of shadersUnder(folder)) findings.push(await examine(device, file, expand));
+      ({ judged: judged[folder], all: all[folder] } = summarize(findings));
+    }
+  } finally {
+    device.destroy();
+  }
+  console.log('\nThe files that Tint accepts alone');
+  console.table(judged);
+  console.log('All files, valid alone or not');
+  console.table(all);
+});

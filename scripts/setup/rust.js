@@ -44,16 +44,21 @@ async function installCondaRust(folder) {
   await condaCreate(folder, packages);
 }
 
+/** Builds a crate's commands, optimized, unless they are cached. Gives the folder that has them. */
+export async function cargoInstall(crate, version) {
+  const args = ['install', `${crate}@${version}`, '--locked', '--root'];
+  const folder = await cached(`${crate.replace(/-cli$/, '')}-${version}`, (folder) =>
+    run('cargo', [...args, folder], toStderr),
+  );
+  return join(folder, 'bin');
+}
+
 export async function useRust() {
   if (!canUseMachineRust()) prependToPath(join(await cached(CONDA_RUST, installCondaRust), 'bin'));
 
   // The command must be the very version of the crate that it generates bindings for.
   const [, version] = /name = "wasm-bindgen"\nversion = "(.+)"/.exec(readFromRoot('Cargo.lock'));
-  const install = ['install', `wasm-bindgen-cli@${version}`, '--locked', '--root'];
-  const bindgen = await cached(`wasm-bindgen-${version}`, (folder) =>
-    run('cargo', [...install, folder], toStderr),
-  );
-  prependToPath(join(bindgen, 'bin'));
+  prependToPath(await cargoInstall('wasm-bindgen-cli', version));
 }
 
 /** rustup's minimal profile has neither linter. */
