@@ -97,16 +97,20 @@ await main(async () => {
   lower('', { expand });
   await installJudges();
   const device = await tintDevice();
-  const [judged, all] = [{}, {}];
+  const examined = new Map(folders.map((folder) => [folder, []]));
   try {
-    for (const folder of folders) {
-      console.log(folder);
-      const findings = [];
+    for (const [folder, findings] of examined) {
       for (const file of shadersUnder(folder)) findings.push(await examine(device, file, expand));
-      ({ judged: judged[folder], all: all[folder] } = summarize(findings));
     }
   } finally {
     device.destroy();
+  }
+
+  // Dawn prints Tint's warnings by itself, so the report waits until it is done.
+  const [judged, all] = [{}, {}];
+  for (const [folder, findings] of examined) {
+    console.log(folder);
+    ({ judged: judged[folder], all: all[folder] } = summarize(findings));
   }
   console.log('\nThe files that Tint accepts alone');
   console.table(judged);
