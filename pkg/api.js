@@ -28,14 +28,14 @@ export function copyOptions(options) {
  */
 function asObjects([names, rows]) {
   const rewrites = [];
-  for (let at = 0; at < rows.length; at += 8) {
-    const [operation, type] = [names[rows[at]], names[rows[at + 1]]];
-    const [rule, name] = [names[rows[at + 2]], names[rows[at + 3]]];
-    const [line, column, offset, length] = [rows[at + 4], rows[at + 5], rows[at + 6], rows[at + 7]];
+  for (let at = 0; at < rows.length; at += 9) {
+    const [operation, sourceName] = [names[rows[at]], names[rows[at + 1]]];
+    const [type, rule, name] = [names[rows[at + 2]], names[rows[at + 3]], names[rows[at + 4]]];
+    const [line, column, offset, length] = [rows[at + 5], rows[at + 6], rows[at + 7], rows[at + 8]];
     rewrites.push(
       line === 0
-        ? { operation, type, rule, function: name, word: column, offset, length }
-        : { operation, type, rule, function: name, line, column, offset, length },
+        ? { operation, sourceName, type, rule, function: name, word: column, offset, length }
+        : { operation, sourceName, type, rule, function: name, line, column, offset, length },
     );
   }
   return rewrites;

@@ -36,7 +36,7 @@ export interface Options {
   features?: readonly string[] | undefined;
   /** Default: `'precise'`. */
   accuracy?: Accuracy | undefined;
-  /** Operations to treat as missing, such as `'atan2'`, `'frem.f32'` or `'f64-to-f16'`. */
+  /** Operations to treat as missing, such as `'atan2'`, `'frem.f32'`, `'%'` or `'OpFRem'`. */
   expand?: readonly string[] | undefined;
   /** Operations to leave alone; `'min3'` and `'outline'` turn those passes off. */
   keep?: readonly string[] | undefined;
@@ -66,7 +66,10 @@ export interface WordPlace extends Pick<Place, 'offset' | 'length'> {
 
 /** One instruction of the input that was replaced. */
 export interface Rewrite extends Place {
+  /** Its name in every format, such as `'frem'`. */
   operation: string;
+  /** Its name in the input's format, such as `'%'` or `'OpFRem'`. */
+  sourceName: string;
   /** As LLVM spells it, such as `'float'`. */
   type: string;
   rule: string;
@@ -102,6 +105,10 @@ export interface SpirvResult {
 
 export interface RuleInfo {
   operation: string;
+  /** The operation's name in SPIR-V, if it has one. */
+  spirvName?: string;
+  /** Its name in WGSL, if it has one that `expand` and `keep` take. */
+  wgslName?: string;
   /** As LLVM spells it, such as `'float'`. */
   type: string;
   rule: string;

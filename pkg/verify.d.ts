@@ -29,6 +29,8 @@ export interface Verification {
 /** One rule, on one type, with one set of flags and constant operands. */
 export interface RuleReport {
   operation: string;
+  /** As the input's format names the operation. */
+  sourceName: string;
   /** As LLVM IR spells it. A rule that works lane by lane is measured on one lane. */
   type: string;
   rule: string;

@@ -39,6 +39,6 @@ export async function checkCommand(args) {
   if (flags.json) return print(JSON.stringify(found, null, 2));
   for (const it of found) {
     const place = 'word' in it ? ` word ${it.word}` : `${it.line}:${it.column}`;
-    print(`${it.file}:${place}: ${it.operation} on ${it.type}, in ${it.function} (${it.rule})`);
+    print(`${it.file}:${place}: ${it.sourceName} on ${it.type}, in ${it.function} (${it.rule})`);
   }
 }

@@ -38,13 +38,17 @@ struct JsLowered<'a> {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct JsRule<'a> {
     operation: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spirv_name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wgsl_name: Option<&'a str>,
     r#type: &'a str,
     rule: &'a str,
     accuracy: &'a str,
     bound: String,
-    #[serde(rename = "worstCaseBound")]
     worst_case_bound: String,
     cost: u32,
 }
@@ -122,6 +126,8 @@ pub fn rules(options: JsValue) -> Result<JsValue, JsValue> {
     let rules = rules.map_err(|error| to_js(&describe(&error, None)))?;
     let rows = rules.iter().map(|it| JsRule {
         operation: it.operation,
+        spirv_name: it.spirv_name,
+        wgsl_name: it.wgsl_name,
         r#type: it.ty,
         rule: it.rule,
         accuracy: it.accuracy.as_str(),

@@ -8,9 +8,9 @@ use alloc::vec::Vec;
 use js_sys::{Array, Uint32Array};
 use wasm_bindgen::JsValue;
 
-/// `[names, rows]`. A row has the indices of the operation, type, rule and function among the
-/// names; then the line, the column, the offset and the length. In SPIR-V the line is 0, and the
-/// word stands for the column.
+/// `[names, rows]`. A row has the indices of the operation, its source name, the type, the rule
+/// and the function among the names; then the line, the column, the offset and the length. In
+/// SPIR-V the line is 0, and the word stands for the column.
 pub fn tabulate(lowered: &Lowered<[u8]>) -> JsValue {
     let (names, mut known, mut rows) = (Array::new(), Interner::default(), Vec::new());
     let mut number = |name: &str| {
@@ -29,6 +29,7 @@ pub fn tabulate(lowered: &Lowered<[u8]>) -> JsValue {
         let Place { line, column, offset, length } = rewrite.place;
         rows.extend([
             number(rewrite.operation),
+            number(rewrite.source_name),
             number(&rewrite.ty),
             number(rewrite.rule),
             function.1,

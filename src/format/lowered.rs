@@ -21,6 +21,7 @@ pub struct Lowered<'a, C: ToOwned + ?Sized = str> {
 /// A rewrite, before anyone has asked for its names and its line.
 pub(crate) struct Record {
     pub applied: Applied,
+    pub source_name: &'static str,
     pub function: Symbol,
     pub span: Span,
 }
@@ -29,8 +30,10 @@ pub(crate) struct Record {
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Rewrite<'a> {
-    /// As the `expand` and `keep` options name it.
+    /// Its name in every format: `frem`. The `expand` and `keep` options take it.
     pub operation: &'static str,
+    /// Its name in the input's format: `%`, `OpFRem`.
+    pub source_name: &'static str,
     /// As the input's format spells it: `<4 x float>`.
     pub ty: String,
     pub rule: &'static str,
@@ -54,9 +57,10 @@ impl<C: ToOwned + ?Sized> Lowered<'_, C> {
     pub fn rewrites(&self) -> impl ExactSizeIterator<Item = Rewrite<'_>> {
         let mut locator = Locator::new(self.input);
         order_by(&self.records, |it| it.span.start).map(move |index| {
-            let Record { applied, function, span } = &self.records[index];
+            let Record { applied, source_name, function, span } = &self.records[index];
             Rewrite {
                 operation: applied.op.name(applied.ty),
+                source_name,
                 ty: self.symbols.type_name(applied.ty),
                 rule: applied.rule,
                 function: self.symbols.name(*function).trim_matches('"'),

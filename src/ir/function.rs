@@ -1,8 +1,8 @@
 //! A function: nodes in an arena, and the order in which they run.
 
-use super::{Flags, Op, Slot, Symbol, Symbols, Type, float};
+use super::{Flags, Node, Op, Slot, Symbol, Symbols, Type, float};
 use alloc::vec::Vec;
-use core::ops::{Index, IndexMut, Range};
+use core::ops::{Index, IndexMut};
 
 /// A parameter, constant, label or instruction.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
@@ -14,56 +14,6 @@ impl Value {
 
     pub fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Node {
-    pub op: Op,
-    /// A predicate, alignment or index: see [`Op`].
-    pub imm: u8,
-    pub flags: Flags,
-    pub ty: Type,
-    /// A leaf's payload, or the start and count of the operands.
-    data: [u32; 2],
-}
-
-const _: () = assert!(size_of::<Node>() == 16);
-
-impl Node {
-    pub fn new(op: Op, ty: Type) -> Node {
-        Node { op, imm: 0, flags: Flags::empty(), ty, data: [0; 2] }
-    }
-
-    pub fn leaf(op: Op, ty: Type, payload: u64) -> Node {
-        Node { data: [payload as u32, (payload >> 32) as u32], ..Node::new(op, ty) }
-    }
-
-    pub fn with_imm(self, imm: u8) -> Node {
-        Node { imm, ..self }
-    }
-
-    pub fn with_flags(self, flags: Flags) -> Node {
-        Node { flags, ..self }
-    }
-
-    pub fn with_type(self, ty: Type) -> Node {
-        Node { ty, ..self }
-    }
-
-    pub fn payload(&self) -> u64 {
-        u64::from(self.data[0]) | u64::from(self.data[1]) << 32
-    }
-
-    pub fn symbol(&self) -> Symbol {
-        Symbol::new(self.data[0] as usize)
-    }
-
-    /// Where the operands lie in the function's pool.
-    #[inline]
-    pub fn operand_range(&self) -> Range<usize> {
-        let [start, count] = self.data.map(|n| n as usize);
-        if self.op.is_leaf() { 0..0 } else { start..start + count }
     }
 }
 
@@ -139,14 +89,14 @@ impl Function {
     /// Adds a leaf, or a value of the input that [`Function::define`] will fill in.
     #[inline(always)]
     pub fn add(&mut self, node: Node) -> Value {
-        self.add_parts(node.op, node.imm, node.flags, node.ty, node.payload())
+        self.add_parts(node.op, node.flags, node.ty, node.payload())
     }
 
     // A node goes to these in parts. Whole, wasm would pass it through memory, and the processor
     // would stall on reading at once what was written in pieces.
     #[inline(never)]
-    fn add_parts(&mut self, op: Op, imm: u8, flags: Flags, ty: Type, payload: u64) -> Value {
-        self.push(Node { imm, flags, ..Node::leaf(op, ty, payload) }, self.next_value())
+    fn add_parts(&mut self, op: Op, flags: Flags, ty: Type, payload: u64) -> Value {
+        self.push(Node::leaf(op, ty, payload).with_flags(flags), self.next_value())
     }
 
     #[inline(never)]
@@ -160,7 +110,8 @@ impl Function {
         operands: &[Value],
     ) -> Value {
         let data = if op.is_leaf() { [0; 2] } else { self.pool(operands.iter().copied()) };
-        self.push(Node { op, imm, flags, ty, data }, self.origin(parent))
+        let node = Node::new(op, ty).with_imm(imm).with_flags(flags);
+        self.push(node.with_halves(data), self.origin(parent))
     }
 
     fn next_value(&self) -> Value {
@@ -176,8 +127,8 @@ impl Function {
     }
 
     #[inline(always)]
-    fn pool(&mut self, operands: impl ExactSizeIterator<Item = Value>) -> [u32; 2] {
-        let data = [self.pool.len() as u32, operands.len() as u32];
+    fn pool(&mut self, operands: impl ExactSizeIterator<Item = Value>) -> [usize; 2] {
+        let data = [self.pool.len(), operands.len()];
         // One at a time: in wasm, a call to copy so few costs more.
         for operand in operands {
             self.pool.push(operand);
@@ -197,8 +148,7 @@ impl Function {
         node: Node,
         operands: impl ExactSizeIterator<Item = Value>,
     ) {
-        let data = if node.op.is_leaf() { node.data } else { self.pool(operands) };
-        self[value] = Node { data, ..node };
+        self[value] = if node.op.is_leaf() { node } else { node.with_halves(self.pool(operands)) };
     }
 
     /// Makes an instruction, or a label, on behalf of `parent`. The caller puts it in the order.
@@ -338,7 +288,7 @@ impl Function {
     }
 
     pub fn asm_template(&self, asm: Value) -> &str {
-        self.symbols.name(Symbol::new(self[asm].data[1] as usize))
+        self.symbols.name(Symbol::new(self[asm].halves()[1]))
     }
 
     /// The name of the function that a call calls directly.

@@ -1,11 +1,15 @@
 //! The one IR that every format is read into: SSA in arenas, one function at a time.
 
+mod attributes;
 mod cfg;
 mod flags;
 pub mod float;
 mod function;
 mod layout;
+mod names;
+mod node;
 mod ops;
+mod signature;
 mod symbols;
 mod types;
 mod validate;
@@ -13,9 +17,12 @@ mod variables;
 
 pub use cfg::Cfg;
 pub use flags::{Flags, Predicate};
-pub use function::{Function, Node, Value};
+pub use function::{Function, Value};
 pub use layout::{Layout, MAX_NESTING};
-pub use ops::{Op, ROUNDING_MODES, Slot};
+pub use names::Language;
+pub use node::Node;
+pub use ops::{Op, ROUNDING_MODES};
+pub use signature::Slot;
 pub use symbols::{Aggregate, Foreign, Symbol, Symbols};
 pub use types::{Kinds, Type};
 pub use validate::{check_types, validate};

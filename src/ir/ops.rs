@@ -1,54 +1,25 @@
-//! The operation table: each operation's name and signature.
+//! The operation table: each operation's name, signature and attributes, and its names in the
+//! formats.
 
-use super::{Kinds, Type};
+use super::signature::Form::{self, Irregular, Leaf, Terminator};
+use super::signature::Signature;
+use super::signature::Slot::{self, Condition, Count, Element, Lanes, Scalar, Stated, T, With};
+use super::{Kinds, Type, attributes::Attributes, names::Names};
 
-/// The type of an operand or result, relative to the type `T` that the operation works on.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Slot {
-    T,
-    /// One lane of `T`. An operation with this result combines lanes.
-    Element,
-    /// As many lanes as `T`, of this element.
-    Lanes(Type),
-    /// As many lanes as `T`, of an element that the instruction states.
-    Stated,
-    /// One value for all lanes, of this type.
-    Scalar(Type),
-    /// A pair: `T`, and as many lanes of this element.
-    With(Type),
-    /// An integer of any width, for each lane or for all.
-    Count,
-    /// An `i1`, for each lane or for all.
-    Condition,
+pub(super) struct Row {
+    /// What options and rewrites call it, in any format.
+    pub name: &'static str,
+    pub form: Form,
+    pub attributes: Attributes,
+    pub names: Names,
 }
-
-pub struct Signature {
-    /// The elements that `T` may have.
-    pub kinds: Kinds,
-    pub operands: &'static [Slot],
-    pub result: Slot,
-}
-
-#[derive(Clone, Copy)]
-pub enum Form {
-    /// Has a payload in place of operands.
-    Leaf,
-    /// Its operands are known, but follow no fixed pattern.
-    Irregular,
-    /// Ends a block. Its label operands are the successors.
-    Terminator,
-    /// Computes a result from its operands alone.
-    Pure(&'static Signature),
-}
-
-use Form::{Irregular, Leaf, Terminator};
-use Slot::{Condition, Count, Element, Lanes, Scalar, Stated, T, With};
 
 const INT: Kinds = Kinds::INT;
 const FLOAT: Kinds = Kinds::FLOAT;
 const ANY: Kinds = Kinds::ANY;
 const BOOLS: Slot = Lanes(Type::I1);
 const FLAGGED: Slot = With(Type::I1);
+const HALF: Slot = Scalar(Type::F16);
 const SIZE: Slot = Scalar(Type::I32);
 const WORDS: Slot = Lanes(Type::I32);
 
@@ -60,302 +31,320 @@ macro_rules! form {
 }
 
 macro_rules! operations {
-    ($($(#[$doc:meta])* $op:ident $name:literal $form:ident $(($($operand:expr),*) -> $result:expr)?;)*) => {
+    ($(
+        $(#[$doc:meta])*
+        $op:ident $name:literal $form:ident $(($($operand:expr),*) -> $result:tt $(($of:expr))?)?
+        [$($attribute:ident)*] $($language:ident $($spelling:literal)+),*;
+    )*) => {
         #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+        #[repr(u16)]
         pub enum Op { $($(#[$doc])* $op),* }
 
         impl Op {
             pub const ALL: &[Op] = &[$(Op::$op),*];
         }
 
-        static TABLE: &[(&str, Form)] = &[$(($name, form!($form $(($($operand),*) -> $result)?))),*];
+        pub(super) static TABLE: [Row; Op::COUNT] = [$(Row {
+            name: $name,
+            form: form!($form $(($($operand),*) -> $result $(($of))?)?),
+            attributes: Attributes::empty()$(.union(Attributes::$attribute))*,
+            names: {
+                #[allow(unused_mut)]
+                let mut names = Names::NONE;
+                $(names.$language = &[$($spelling),+];)*
+                names
+            },
+        }),*];
     };
 }
 
-// Names are LLVM's: an opcode or an intrinsic. One in parentheses has no spelling of its own.
+// A format names an operation only if it means the same there, wherever the IR defines it.
 operations! {
     /// An integer or float, the same in every lane. Payload: its bits.
-    Const "(constant)" Leaf;
+    Const "constant" Leaf [CONSTANT];
     /// The zero of a foreign type.
-    Zero "(zero)" Leaf;
-    Undef "(undef)" Leaf;
-    Poison "(poison)" Leaf;
-    /// Any other constant. Payload: where the input spells it.
-    Literal "(literal)" Leaf;
+    Zero "zero" Leaf [CONSTANT];
+    Undef "undef" Leaf [CONSTANT];
+    Poison "poison" Leaf [CONSTANT];
+    /// Any other constant. Payload: the start and length of its spelling in the input.
+    Literal "literal" Leaf [CONSTANT];
     /// Payload: its symbol.
-    Global "(global)" Leaf;
+    Global "global" Leaf [CONSTANT];
     /// Inline assembly as a callee. Payload: the symbols of its constraints and its template.
-    Asm "(asm)" Leaf;
+    Asm "asm" Leaf [CONSTANT];
     /// `imm` is 1 for an `inreg` parameter.
-    Param "(parameter)" Leaf;
+    Param "parameter" Leaf [];
     /// Used, and not yet defined.
-    Forward "(forward)" Leaf;
+    Forward "forward" Leaf [];
     /// Starts a block, and stands for it in branches and phis.
-    Label "(label)" Leaf;
+    Label "label" Leaf [];
     /// A constant vector whose lanes differ. Operands: the lanes.
-    Vector "(vector)" Irregular;
+    Vector "vector" Irregular [CONSTANT];
     /// A constant address. Operands: as for `getelementptr`.
-    ConstantGep "(address)" Irregular;
+    ConstantGep "address" Irregular [CONSTANT];
 
     /// Operands: value, label, value, label...
-    Phi "phi" Irregular;
+    Phi "phi" Irregular [] llvm "phi";
     /// Operands: the callee, then the arguments.
-    Call "call" Irregular;
+    Call "call" Irregular [] llvm "call";
     /// A call to a computing intrinsic that has no row here.
-    Intrinsic "(intrinsic)" Irregular;
+    Intrinsic "intrinsic" Irregular [];
     /// A debug record or call. Its operands do not count as uses.
-    Debug "(debug)" Irregular;
+    Debug "debug" Irregular [];
     /// Operands: the count, if it has one, and a poison of the type. `imm` as for a load.
-    Alloca "alloca" Irregular;
+    Alloca "alloca" Irregular [] llvm "alloca";
     /// `imm` is one more than log2 of the alignment, or 0.
-    Load "load" Irregular;
+    Load "load" Irregular [] llvm "load";
     /// Operands: value, pointer. `imm` as for a load.
-    Store "store" Irregular;
+    Store "store" Irregular [] llvm "store";
     /// Any atomic or volatile access. `imm` is 1 for a plain `atomicrmw xchg`, and 2 for an
     /// `atomicrmw` that DXIL has no form of.
-    Atomic "(atomic)" Irregular;
+    Atomic "atomic" Irregular [];
     /// Operands: the pointer, the indices, and a poison of the type that it points to.
     /// `imm` is 1 for `inbounds`.
-    Gep "getelementptr" Irregular;
+    Gep "getelementptr" Irregular [] llvm "getelementptr";
     /// The address of a lane. Operands: pointer, index, and a poison of the lane's type.
-    LanePointer "(lane pointer)" Irregular;
-    Bitcast "bitcast" Irregular;
-    ExtractElement "extractelement" Irregular;
-    InsertElement "insertelement" Irregular;
-    Shuffle "shufflevector" Irregular;
+    LanePointer "lane pointer" Irregular [];
+    Bitcast "bitcast" Irregular [CAST] llvm "bitcast";
+    ExtractElement "extractelement" Irregular [] llvm "extractelement";
+    InsertElement "insertelement" Irregular [] llvm "insertelement";
+    Shuffle "shufflevector" Irregular [] llvm "shufflevector";
     /// Member `imm` of a struct that a call gave.
-    Member "(member)" Irregular;
+    Member "member" Irregular [];
     /// Operands: a pair or quad, and its new field. `imm` is the field's index.
-    InsertWord "insertvalue" Irregular;
+    InsertWord "insertvalue" Irregular [] llvm "insertvalue";
     /// Any other instruction that stays within its block. `imm` is 1 if it must come first.
-    Carried "(carried)" Irregular;
+    Carried "carried" Irregular [];
 
     /// Operands: a label; or a condition and two labels.
-    Br "br" Terminator;
-    Switch "switch" Terminator;
-    Ret "ret" Terminator;
-    Unreachable "unreachable" Terminator;
+    Br "br" Terminator [] llvm "br";
+    Switch "switch" Terminator [] llvm "switch";
+    Ret "ret" Terminator [] llvm "ret";
+    Unreachable "unreachable" Terminator [] llvm "unreachable";
     /// Any other terminator.
-    Jump "(jump)" Terminator;
+    Jump "jump" Terminator [];
 
-    Add "add" INT(T, T) -> T;
-    Sub "sub" INT(T, T) -> T;
-    Mul "mul" INT(T, T) -> T;
-    UDiv "udiv" INT(T, T) -> T;
-    SDiv "sdiv" INT(T, T) -> T;
-    URem "urem" INT(T, T) -> T;
-    SRem "srem" INT(T, T) -> T;
-    Shl "shl" INT(T, T) -> T;
-    LShr "lshr" INT(T, T) -> T;
-    AShr "ashr" INT(T, T) -> T;
-    And "and" INT(T, T) -> T;
-    Or "or" INT(T, T) -> T;
-    Xor "xor" INT(T, T) -> T;
-    FNeg "fneg" FLOAT(T) -> T;
-    FAdd "fadd" FLOAT(T, T) -> T;
-    FSub "fsub" FLOAT(T, T) -> T;
-    FMul "fmul" FLOAT(T, T) -> T;
-    FDiv "fdiv" FLOAT(T, T) -> T;
-    FRem "frem" FLOAT(T, T) -> T;
+    Add "add" INT(T, T) -> T [] llvm "add", spirv "OpIAdd", wgsl "+";
+    Sub "sub" INT(T, T) -> T [] llvm "sub", spirv "OpISub", wgsl "-";
+    Mul "mul" INT(T, T) -> T [] llvm "mul", spirv "OpIMul", wgsl "*";
+    UDiv "udiv" INT(T, T) -> T [UNSIGNED PARTIAL] llvm "udiv", spirv "OpUDiv", wgsl "/";
+    SDiv "sdiv" INT(T, T) -> T [SIGNED PARTIAL] llvm "sdiv", spirv "OpSDiv", wgsl "/";
+    URem "urem" INT(T, T) -> T [UNSIGNED PARTIAL] llvm "urem", spirv "OpUMod", wgsl "%";
+    SRem "srem" INT(T, T) -> T [SIGNED PARTIAL] llvm "srem", spirv "OpSRem", wgsl "%";
+    Shl "shl" INT(T, T) -> T [PARTIAL] llvm "shl", spirv "OpShiftLeftLogical", wgsl "<<";
+    LShr "lshr" INT(T, T) -> T [UNSIGNED PARTIAL] llvm "lshr", spirv "OpShiftRightLogical", wgsl ">>";
+    AShr "ashr" INT(T, T) -> T [SIGNED PARTIAL] llvm "ashr", spirv "OpShiftRightArithmetic", wgsl ">>";
+    And "and" INT(T, T) -> T [] llvm "and", spirv "OpBitwiseAnd", wgsl "&";
+    Or "or" INT(T, T) -> T [] llvm "or", spirv "OpBitwiseOr", wgsl "|";
+    Xor "xor" INT(T, T) -> T [] llvm "xor", spirv "OpBitwiseXor", wgsl "^";
+    FNeg "fneg" FLOAT(T) -> T [] llvm "fneg", spirv "OpFNegate";
+    FAdd "fadd" FLOAT(T, T) -> T [] llvm "fadd", spirv "OpFAdd", wgsl "+";
+    FSub "fsub" FLOAT(T, T) -> T [] llvm "fsub", spirv "OpFSub", wgsl "-";
+    FMul "fmul" FLOAT(T, T) -> T [] llvm "fmul", spirv "OpFMul", wgsl "*";
+    FDiv "fdiv" FLOAT(T, T) -> T [] llvm "fdiv", spirv "OpFDiv", wgsl "/";
+    FRem "frem" FLOAT(T, T) -> T [] llvm "frem", spirv "OpFRem", wgsl "%";
     /// `imm` is the predicate.
-    ICmp "icmp" ANY(T, T) -> BOOLS;
+    ICmp "icmp" ANY(T, T) -> BOOLS [] llvm "icmp";
     /// `imm` is the predicate.
-    FCmp "fcmp" FLOAT(T, T) -> BOOLS;
-    Select "select" ANY(Condition, T, T) -> T;
-    Freeze "freeze" ANY(T) -> T;
+    FCmp "fcmp" FLOAT(T, T) -> BOOLS [] llvm "fcmp";
+    Select "select" ANY(Condition, T, T) -> T [] llvm "select";
+    Freeze "freeze" ANY(T) -> T [] llvm "freeze";
 
-    Trunc "trunc" INT(T) -> Stated;
-    ZExt "zext" INT(T) -> Stated;
-    SExt "sext" INT(T) -> Stated;
-    FPToUI "fptoui" FLOAT(T) -> Stated;
-    FPToSI "fptosi" FLOAT(T) -> Stated;
-    UIToFP "uitofp" INT(T) -> Stated;
-    SIToFP "sitofp" INT(T) -> Stated;
-    PtrToInt "ptrtoint" ANY(T) -> Stated;
-    PtrToAddr "ptrtoaddr" ANY(T) -> Stated;
-    IntToPtr "inttoptr" ANY(T) -> Stated;
-    AddrSpaceCast "addrspacecast" ANY(T) -> Stated;
-    FPTrunc "fptrunc" FLOAT(T) -> Stated;
-    FPExt "fpext" FLOAT(T) -> Stated;
+    Trunc "trunc" INT(T) -> Stated [CAST] llvm "trunc";
+    ZExt "zext" INT(T) -> Stated [CAST UNSIGNED] llvm "zext", spirv "OpUConvert";
+    SExt "sext" INT(T) -> Stated [CAST SIGNED] llvm "sext", spirv "OpSConvert";
+    FPToUI "fptoui" FLOAT(T) -> Stated [CAST] llvm "fptoui", spirv "OpConvertFToU";
+    FPToSI "fptosi" FLOAT(T) -> Stated [CAST] llvm "fptosi", spirv "OpConvertFToS";
+    UIToFP "uitofp" INT(T) -> Stated [CAST UNSIGNED] llvm "uitofp", spirv "OpConvertUToF";
+    SIToFP "sitofp" INT(T) -> Stated [CAST SIGNED] llvm "sitofp", spirv "OpConvertSToF";
+    PtrToInt "ptrtoint" ANY(T) -> Stated [CAST] llvm "ptrtoint";
+    PtrToAddr "ptrtoaddr" ANY(T) -> Stated [CAST] llvm "ptrtoaddr";
+    IntToPtr "inttoptr" ANY(T) -> Stated [CAST] llvm "inttoptr";
+    AddrSpaceCast "addrspacecast" ANY(T) -> Stated [CAST] llvm "addrspacecast";
+    FPTrunc "fptrunc" FLOAT(T) -> Stated [CAST] llvm "fptrunc", spirv "OpFConvert";
+    FPExt "fpext" FLOAT(T) -> Stated [CAST] llvm "fpext", spirv "OpFConvert";
     // Tables and rules list the four half conversions under their wide type.
-    ToHalf "fptrunc" FLOAT(T) -> Lanes(Type::F16);
-    FromHalf "fpext" FLOAT(Lanes(Type::F16)) -> T;
-    ToHalfBits "llvm.convert.to.fp16" FLOAT(T) -> Lanes(Type::I16);
-    FromHalfBits "llvm.convert.from.fp16" FLOAT(Lanes(Type::I16)) -> T;
+    ToHalf "fptrunc" FLOAT(T) -> Lanes(Type::F16) [CAST] llvm "fptrunc", spirv "OpFConvert";
+    FromHalf "fpext" FLOAT(Lanes(Type::F16)) -> T [CAST] llvm "fpext", spirv "OpFConvert";
+    ToHalfBits "convert.to.fp16" FLOAT(T) -> Lanes(Type::I16) [INTRINSIC] llvm "llvm.convert.to.fp16";
+    FromHalfBits "convert.from.fp16" FLOAT(Lanes(Type::I16)) -> T [INTRINSIC] llvm "llvm.convert.from.fp16";
 
-    FAbs "llvm.fabs" FLOAT(T) -> T;
-    CopySign "llvm.copysign" FLOAT(T, T) -> T;
-    Canonicalize "llvm.canonicalize" FLOAT(T) -> T;
-    IsFPClass "llvm.is.fpclass" FLOAT(T, Scalar(Type::I32)) -> BOOLS;
-    MinNum "llvm.minnum" FLOAT(T, T) -> T;
-    MaxNum "llvm.maxnum" FLOAT(T, T) -> T;
-    Minimum "llvm.minimum" FLOAT(T, T) -> T;
-    Maximum "llvm.maximum" FLOAT(T, T) -> T;
-    MinimumNum "llvm.minimumnum" FLOAT(T, T) -> T;
-    MaximumNum "llvm.maximumnum" FLOAT(T, T) -> T;
-    Floor "llvm.floor" FLOAT(T) -> T;
-    Ceil "llvm.ceil" FLOAT(T) -> T;
-    FTrunc "llvm.trunc" FLOAT(T) -> T;
-    Round "llvm.round" FLOAT(T) -> T;
-    RoundEven "llvm.roundeven" FLOAT(T) -> T;
-    Rint "llvm.rint" FLOAT(T) -> T;
-    NearbyInt "llvm.nearbyint" FLOAT(T) -> T;
-    Fma "llvm.fma" FLOAT(T, T, T) -> T;
-    FMulAdd "llvm.fmuladd" FLOAT(T, T, T) -> T;
-    Ldexp "llvm.ldexp" FLOAT(T, Count) -> T;
-    Frexp "llvm.frexp" FLOAT(T) -> With(Type::I32);
+    FAbs "fabs" FLOAT(T) -> T [INTRINSIC] llvm "llvm.fabs", spirv "FAbs", wgsl "abs";
+    CopySign "copysign" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.copysign";
+    Canonicalize "canonicalize" FLOAT(T) -> T [INTRINSIC] llvm "llvm.canonicalize";
+    IsFPClass "is.fpclass" FLOAT(T, Scalar(Type::I32)) -> BOOLS [INTRINSIC] llvm "llvm.is.fpclass";
+    MinNum "minnum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.minnum", spirv "FMin" "NMin", wgsl "min";
+    MaxNum "maxnum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.maxnum", spirv "FMax" "NMax", wgsl "max";
+    Minimum "minimum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.minimum";
+    Maximum "maximum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.maximum";
+    MinimumNum "minimumnum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.minimumnum";
+    MaximumNum "maximumnum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.maximumnum";
+    Floor "floor" FLOAT(T) -> T [INTRINSIC] llvm "llvm.floor", spirv "Floor", wgsl "floor";
+    Ceil "ceil" FLOAT(T) -> T [INTRINSIC] llvm "llvm.ceil", spirv "Ceil", wgsl "ceil";
+    FTrunc "trunc" FLOAT(T) -> T [INTRINSIC] llvm "llvm.trunc", spirv "Trunc", wgsl "trunc";
+    Round "round" FLOAT(T) -> T [INTRINSIC] llvm "llvm.round", spirv "Round";
+    RoundEven "roundeven" FLOAT(T) -> T [INTRINSIC] llvm "llvm.roundeven", spirv "RoundEven", wgsl "round";
+    Rint "rint" FLOAT(T) -> T [INTRINSIC] llvm "llvm.rint";
+    NearbyInt "nearbyint" FLOAT(T) -> T [INTRINSIC] llvm "llvm.nearbyint";
+    Fma "fma" FLOAT(T, T, T) -> T [INTRINSIC] llvm "llvm.fma", spirv "Fma", wgsl "fma";
+    FMulAdd "fmuladd" FLOAT(T, T, T) -> T [INTRINSIC] llvm "llvm.fmuladd";
+    Ldexp "ldexp" FLOAT(T, Count) -> T [INTRINSIC] llvm "llvm.ldexp", spirv "Ldexp", wgsl "ldexp";
+    Frexp "frexp" FLOAT(T) -> With(Type::I32) [INTRINSIC] llvm "llvm.frexp";
     /// `imm` is the index of the mode in [`ROUNDING_MODES`].
-    FPTruncRound "llvm.fptrunc.round" FLOAT(T) -> Stated;
-    FPToSISat "llvm.fptosi.sat" FLOAT(T) -> Stated;
-    FPToUISat "llvm.fptoui.sat" FLOAT(T) -> Stated;
-    Sqrt "llvm.sqrt" FLOAT(T) -> T;
-    Sin "llvm.sin" FLOAT(T) -> T;
-    Cos "llvm.cos" FLOAT(T) -> T;
-    Tan "llvm.tan" FLOAT(T) -> T;
-    Asin "llvm.asin" FLOAT(T) -> T;
-    Acos "llvm.acos" FLOAT(T) -> T;
-    Atan "llvm.atan" FLOAT(T) -> T;
-    Atan2 "llvm.atan2" FLOAT(T, T) -> T;
-    Sinh "llvm.sinh" FLOAT(T) -> T;
-    Cosh "llvm.cosh" FLOAT(T) -> T;
-    Tanh "llvm.tanh" FLOAT(T) -> T;
-    Asinh "(asinh)" FLOAT(T) -> T;
-    Acosh "(acosh)" FLOAT(T) -> T;
-    Atanh "(atanh)" FLOAT(T) -> T;
+    FPTruncRound "fptrunc.round" FLOAT(T) -> Stated [INTRINSIC] llvm "llvm.fptrunc.round";
+    FPToSISat "fptosi.sat" FLOAT(T) -> Stated [INTRINSIC] llvm "llvm.fptosi.sat";
+    FPToUISat "fptoui.sat" FLOAT(T) -> Stated [INTRINSIC] llvm "llvm.fptoui.sat";
+    Sqrt "sqrt" FLOAT(T) -> T [INTRINSIC] llvm "llvm.sqrt", spirv "Sqrt", wgsl "sqrt";
+    Sin "sin" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.sin", spirv "Sin", wgsl "sin";
+    Cos "cos" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.cos", spirv "Cos", wgsl "cos";
+    Tan "tan" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.tan", spirv "Tan", wgsl "tan";
+    Asin "asin" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.asin", spirv "Asin", wgsl "asin";
+    Acos "acos" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.acos", spirv "Acos", wgsl "acos";
+    Atan "atan" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.atan", spirv "Atan", wgsl "atan";
+    Atan2 "atan2" FLOAT(T, T) -> T [TRANSCENDENTAL] llvm "llvm.atan2", spirv "Atan2", wgsl "atan2";
+    Sinh "sinh" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.sinh", spirv "Sinh", wgsl "sinh";
+    Cosh "cosh" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.cosh", spirv "Cosh", wgsl "cosh";
+    Tanh "tanh" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.tanh", spirv "Tanh", wgsl "tanh";
+    Asinh "asinh" FLOAT(T) -> T [TRANSCENDENTAL] spirv "Asinh", wgsl "asinh";
+    Acosh "acosh" FLOAT(T) -> T [TRANSCENDENTAL] spirv "Acosh", wgsl "acosh";
+    Atanh "atanh" FLOAT(T) -> T [TRANSCENDENTAL] spirv "Atanh", wgsl "atanh";
     /// The floored remainder, which has the divisor's sign: SPIR-V's `OpFMod`.
-    FMod "(fmod)" FLOAT(T, T) -> T;
-    Exp "llvm.exp" FLOAT(T) -> T;
-    Exp2 "llvm.exp2" FLOAT(T) -> T;
-    Exp10 "llvm.exp10" FLOAT(T) -> T;
-    Log "llvm.log" FLOAT(T) -> T;
-    Log2 "llvm.log2" FLOAT(T) -> T;
-    Log10 "llvm.log10" FLOAT(T) -> T;
-    Pow "llvm.pow" FLOAT(T, T) -> T;
-    Powi "llvm.powi" FLOAT(T, Count) -> T;
+    FMod "fmod" FLOAT(T, T) -> T [INTRINSIC] spirv "OpFMod";
+    Exp "exp" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.exp", spirv "Exp", wgsl "exp";
+    Exp2 "exp2" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.exp2", spirv "Exp2", wgsl "exp2";
+    Exp10 "exp10" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.exp10";
+    Log "log" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.log", spirv "Log", wgsl "log";
+    Log2 "log2" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.log2", spirv "Log2", wgsl "log2";
+    Log10 "log10" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.log10";
+    Pow "pow" FLOAT(T, T) -> T [TRANSCENDENTAL] llvm "llvm.pow", spirv "Pow", wgsl "pow";
+    Powi "powi" FLOAT(T, Count) -> T [TRANSCENDENTAL] llvm "llvm.powi";
 
     /// Two floats as halves in a word, the first in its low bits.
-    PackHalf "(packhalf2x16)" FLOAT(T) -> Scalar(Type::I32);
-    UnpackHalf "(unpackhalf2x16)" FLOAT(Scalar(Type::I32)) -> T;
+    PackHalf "packhalf2x16" FLOAT(T) -> Scalar(Type::I32) [INTRINSIC] spirv "PackHalf2x16", wgsl "pack2x16float";
+    UnpackHalf "unpackhalf2x16" FLOAT(Scalar(Type::I32)) -> T [INTRINSIC]
+        spirv "UnpackHalf2x16", wgsl "unpack2x16float";
     /// The nearest half, or a zero where that is not normal, as a float.
-    QuantizeToHalf "(quantizetof16)" FLOAT(T) -> T;
+    QuantizeToHalf "quantizetof16" FLOAT(T) -> T [INTRINSIC] spirv "OpQuantizeToF16", wgsl "quantizeToF16";
     /// The remainder that has the divisor's sign: SPIR-V's `OpSMod`.
-    SMod "(smod)" INT(T, T) -> T;
+    SMod "smod" INT(T, T) -> T [INTRINSIC SIGNED PARTIAL] spirv "OpSMod";
     // The median of three.
-    SMid3 "(smid3)" INT(T, T, T) -> T;
-    UMid3 "(umid3)" INT(T, T, T) -> T;
-    FMid3 "(fmid3)" FLOAT(T, T, T) -> T;
+    SMid3 "smid3" INT(T, T, T) -> T [TRINARY SIGNED] spirv "SMid3AMD";
+    UMid3 "umid3" INT(T, T, T) -> T [TRINARY UNSIGNED] spirv "UMid3AMD";
+    FMid3 "fmid3" FLOAT(T, T, T) -> T [TRINARY] spirv "FMid3AMD";
 
-    Abs "llvm.abs" INT(T, Scalar(Type::I1)) -> T;
-    SMin "llvm.smin" INT(T, T) -> T;
-    SMax "llvm.smax" INT(T, T) -> T;
-    UMin "llvm.umin" INT(T, T) -> T;
-    UMax "llvm.umax" INT(T, T) -> T;
-    BitReverse "llvm.bitreverse" INT(T) -> T;
-    BSwap "llvm.bswap" INT(T) -> T;
-    CtPop "llvm.ctpop" INT(T) -> T;
-    Ctlz "llvm.ctlz" INT(T, Scalar(Type::I1)) -> T;
-    Cttz "llvm.cttz" INT(T, Scalar(Type::I1)) -> T;
-    Fshl "llvm.fshl" INT(T, T, T) -> T;
-    Fshr "llvm.fshr" INT(T, T, T) -> T;
-    UAddSat "llvm.uadd.sat" INT(T, T) -> T;
-    SAddSat "llvm.sadd.sat" INT(T, T) -> T;
-    USubSat "llvm.usub.sat" INT(T, T) -> T;
-    SSubSat "llvm.ssub.sat" INT(T, T) -> T;
-    UShlSat "llvm.ushl.sat" INT(T, T) -> T;
-    SShlSat "llvm.sshl.sat" INT(T, T) -> T;
-    UAddOverflow "llvm.uadd.with.overflow" INT(T, T) -> FLAGGED;
-    SAddOverflow "llvm.sadd.with.overflow" INT(T, T) -> FLAGGED;
-    USubOverflow "llvm.usub.with.overflow" INT(T, T) -> FLAGGED;
-    SSubOverflow "llvm.ssub.with.overflow" INT(T, T) -> FLAGGED;
-    UMulOverflow "llvm.umul.with.overflow" INT(T, T) -> FLAGGED;
-    SMulOverflow "llvm.smul.with.overflow" INT(T, T) -> FLAGGED;
-    UCmp "llvm.ucmp" INT(T, T) -> Stated;
-    SCmp "llvm.scmp" INT(T, T) -> Stated;
+    Abs "abs" INT(T, Scalar(Type::I1)) -> T [INTRINSIC SIGNED] llvm "llvm.abs", spirv "SAbs", wgsl "abs";
+    SMin "smin" INT(T, T) -> T [INTRINSIC SIGNED] llvm "llvm.smin", spirv "SMin", wgsl "min";
+    SMax "smax" INT(T, T) -> T [INTRINSIC SIGNED] llvm "llvm.smax", spirv "SMax", wgsl "max";
+    UMin "umin" INT(T, T) -> T [INTRINSIC UNSIGNED] llvm "llvm.umin", spirv "UMin", wgsl "min";
+    UMax "umax" INT(T, T) -> T [INTRINSIC UNSIGNED] llvm "llvm.umax", spirv "UMax", wgsl "max";
+    BitReverse "bitreverse" INT(T) -> T [INTRINSIC] llvm "llvm.bitreverse", spirv "OpBitReverse", wgsl "reverseBits";
+    BSwap "bswap" INT(T) -> T [INTRINSIC] llvm "llvm.bswap";
+    CtPop "ctpop" INT(T) -> T [INTRINSIC] llvm "llvm.ctpop", spirv "OpBitCount", wgsl "countOneBits";
+    Ctlz "ctlz" INT(T, Scalar(Type::I1)) -> T [INTRINSIC] llvm "llvm.ctlz", wgsl "countLeadingZeros";
+    Cttz "cttz" INT(T, Scalar(Type::I1)) -> T [INTRINSIC] llvm "llvm.cttz", wgsl "countTrailingZeros";
+    Fshl "fshl" INT(T, T, T) -> T [INTRINSIC] llvm "llvm.fshl";
+    Fshr "fshr" INT(T, T, T) -> T [INTRINSIC] llvm "llvm.fshr";
+    UAddSat "uadd.sat" INT(T, T) -> T [INTRINSIC UNSIGNED] llvm "llvm.uadd.sat";
+    SAddSat "sadd.sat" INT(T, T) -> T [INTRINSIC SIGNED] llvm "llvm.sadd.sat";
+    USubSat "usub.sat" INT(T, T) -> T [INTRINSIC UNSIGNED] llvm "llvm.usub.sat";
+    SSubSat "ssub.sat" INT(T, T) -> T [INTRINSIC SIGNED] llvm "llvm.ssub.sat";
+    UShlSat "ushl.sat" INT(T, T) -> T [INTRINSIC UNSIGNED] llvm "llvm.ushl.sat";
+    SShlSat "sshl.sat" INT(T, T) -> T [INTRINSIC SIGNED] llvm "llvm.sshl.sat";
+    UAddOverflow "uadd.with.overflow" INT(T, T) -> FLAGGED [INTRINSIC UNSIGNED] llvm "llvm.uadd.with.overflow";
+    SAddOverflow "sadd.with.overflow" INT(T, T) -> FLAGGED [INTRINSIC SIGNED] llvm "llvm.sadd.with.overflow";
+    USubOverflow "usub.with.overflow" INT(T, T) -> FLAGGED [INTRINSIC UNSIGNED] llvm "llvm.usub.with.overflow";
+    SSubOverflow "ssub.with.overflow" INT(T, T) -> FLAGGED [INTRINSIC SIGNED] llvm "llvm.ssub.with.overflow";
+    UMulOverflow "umul.with.overflow" INT(T, T) -> FLAGGED [INTRINSIC UNSIGNED] llvm "llvm.umul.with.overflow";
+    SMulOverflow "smul.with.overflow" INT(T, T) -> FLAGGED [INTRINSIC SIGNED] llvm "llvm.smul.with.overflow";
+    UCmp "ucmp" INT(T, T) -> Stated [INTRINSIC UNSIGNED] llvm "llvm.ucmp";
+    SCmp "scmp" INT(T, T) -> Stated [INTRINSIC SIGNED] llvm "llvm.scmp";
 
-    ReduceAdd "llvm.vector.reduce.add" INT(T) -> Element;
-    ReduceMul "llvm.vector.reduce.mul" INT(T) -> Element;
-    ReduceAnd "llvm.vector.reduce.and" INT(T) -> Element;
-    ReduceOr "llvm.vector.reduce.or" INT(T) -> Element;
-    ReduceXor "llvm.vector.reduce.xor" INT(T) -> Element;
-    ReduceSMin "llvm.vector.reduce.smin" INT(T) -> Element;
-    ReduceSMax "llvm.vector.reduce.smax" INT(T) -> Element;
-    ReduceUMin "llvm.vector.reduce.umin" INT(T) -> Element;
-    ReduceUMax "llvm.vector.reduce.umax" INT(T) -> Element;
-    ReduceFMin "llvm.vector.reduce.fmin" FLOAT(T) -> Element;
-    ReduceFMax "llvm.vector.reduce.fmax" FLOAT(T) -> Element;
-    ReduceFMinimum "llvm.vector.reduce.fminimum" FLOAT(T) -> Element;
-    ReduceFMaximum "llvm.vector.reduce.fmaximum" FLOAT(T) -> Element;
-    ReduceFAdd "llvm.vector.reduce.fadd" FLOAT(Element, T) -> Element;
-    ReduceFMul "llvm.vector.reduce.fmul" FLOAT(Element, T) -> Element;
+    ReduceAdd "vector.reduce.add" INT(T) -> Element [INTRINSIC] llvm "llvm.vector.reduce.add";
+    ReduceMul "vector.reduce.mul" INT(T) -> Element [INTRINSIC] llvm "llvm.vector.reduce.mul";
+    ReduceAnd "vector.reduce.and" INT(T) -> Element [INTRINSIC] llvm "llvm.vector.reduce.and";
+    ReduceOr "vector.reduce.or" INT(T) -> Element [INTRINSIC] llvm "llvm.vector.reduce.or";
+    ReduceXor "vector.reduce.xor" INT(T) -> Element [INTRINSIC] llvm "llvm.vector.reduce.xor";
+    ReduceSMin "vector.reduce.smin" INT(T) -> Element [INTRINSIC SIGNED] llvm "llvm.vector.reduce.smin";
+    ReduceSMax "vector.reduce.smax" INT(T) -> Element [INTRINSIC SIGNED] llvm "llvm.vector.reduce.smax";
+    ReduceUMin "vector.reduce.umin" INT(T) -> Element [INTRINSIC UNSIGNED] llvm "llvm.vector.reduce.umin";
+    ReduceUMax "vector.reduce.umax" INT(T) -> Element [INTRINSIC UNSIGNED] llvm "llvm.vector.reduce.umax";
+    ReduceFMin "vector.reduce.fmin" FLOAT(T) -> Element [INTRINSIC] llvm "llvm.vector.reduce.fmin";
+    ReduceFMax "vector.reduce.fmax" FLOAT(T) -> Element [INTRINSIC] llvm "llvm.vector.reduce.fmax";
+    ReduceFMinimum "vector.reduce.fminimum" FLOAT(T) -> Element [INTRINSIC] llvm "llvm.vector.reduce.fminimum";
+    ReduceFMaximum "vector.reduce.fmaximum" FLOAT(T) -> Element [INTRINSIC] llvm "llvm.vector.reduce.fmaximum";
+    ReduceFAdd "vector.reduce.fadd" FLOAT(Element, T) -> Element [INTRINSIC] llvm "llvm.vector.reduce.fadd";
+    ReduceFMul "vector.reduce.fmul" FLOAT(Element, T) -> Element [INTRINSIC] llvm "llvm.vector.reduce.fmul";
     /// Operands: two matrices, column after column; then the rows, inner size and columns.
     /// Each `T` has the lanes that those sizes give it.
-    MatrixMultiply "llvm.matrix.multiply" ANY(T, T, SIZE, SIZE, SIZE) -> T;
+    MatrixMultiply "matrix.multiply" ANY(T, T, SIZE, SIZE, SIZE) -> T [INTRINSIC MIXES_LANES]
+        llvm "llvm.matrix.multiply";
     /// Operands: a matrix, its rows and its columns.
-    MatrixTranspose "llvm.matrix.transpose" ANY(T, SIZE, SIZE) -> T;
+    MatrixTranspose "matrix.transpose" ANY(T, SIZE, SIZE) -> T [INTRINSIC MIXES_LANES] llvm "llvm.matrix.transpose";
 
     // min(min(a, b), c). Bit n of `imm` is set if operand n is read in place, as a constant or
     // from a scalar register. The float forms skip quiet NaNs, and put -0 below +0.
-    SMin3 "(smin3)" INT(T, T, T) -> T;
-    SMax3 "(smax3)" INT(T, T, T) -> T;
-    UMin3 "(umin3)" INT(T, T, T) -> T;
-    UMax3 "(umax3)" INT(T, T, T) -> T;
-    FMin3 "(fmin3)" FLOAT(T, T, T) -> T;
-    FMax3 "(fmax3)" FLOAT(T, T, T) -> T;
+    SMin3 "smin3" INT(T, T, T) -> T [TRINARY SIGNED] spirv "SMin3AMD";
+    SMax3 "smax3" INT(T, T, T) -> T [TRINARY SIGNED] spirv "SMax3AMD";
+    UMin3 "umin3" INT(T, T, T) -> T [TRINARY UNSIGNED] spirv "UMin3AMD";
+    UMax3 "umax3" INT(T, T, T) -> T [TRINARY UNSIGNED] spirv "UMax3AMD";
+    FMin3 "fmin3" FLOAT(T, T, T) -> T [TRINARY] spirv "FMin3AMD";
+    FMax3 "fmax3" FLOAT(T, T, T) -> T [TRINARY] spirv "FMax3AMD";
     /// AMD's median, which unlike `FMid3` is the least of the others if one is a NaN.
-    FMed3 "(fmed3)" FLOAT(T, T, T) -> T;
+    FMed3 "fmed3" FLOAT(T, T, T) -> T [TRINARY];
 
-    Frac "llvm.dx.frac" FLOAT(T) -> T;
-    Rsqrt "llvm.dx.rsqrt" FLOAT(T) -> T;
-    Saturate "llvm.dx.saturate" FLOAT(T) -> T;
-    IsNan "llvm.dx.isnan" FLOAT(T) -> BOOLS;
-    IsInf "llvm.dx.isinf" FLOAT(T) -> BOOLS;
+    Frac "frac" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.frac", spirv "Fract", wgsl "fract";
+    Rsqrt "rsqrt" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.rsqrt", spirv "InverseSqrt", wgsl "inverseSqrt";
+    Saturate "saturate" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.saturate", wgsl "saturate";
+    IsNan "isnan" FLOAT(T) -> BOOLS [DIRECTX] llvm "llvm.dx.isnan", spirv "OpIsNan";
+    IsInf "isinf" FLOAT(T) -> BOOLS [DIRECTX] llvm "llvm.dx.isinf", spirv "OpIsInf";
     /// Two masks of `is.fpclass` that DXIL has an operation for.
-    IsFinite "(isfinite)" FLOAT(T) -> BOOLS;
-    IsNormal "(isnormal)" FLOAT(T) -> BOOLS;
-    Rcp "llvm.dx.rcp" FLOAT(T) -> T;
-    Length "llvm.dx.length" FLOAT(T) -> Element;
-    Lerp "llvm.dx.lerp" FLOAT(T, T, T) -> T;
-    Step "llvm.dx.step" FLOAT(T, T) -> T;
-    Radians "llvm.dx.radians" FLOAT(T) -> T;
-    Degrees "llvm.dx.degrees" FLOAT(T) -> T;
-    Sign "llvm.dx.sign" ANY(T) -> WORDS;
-    NClamp "llvm.dx.nclamp" FLOAT(T, T, T) -> T;
-    SClamp "llvm.dx.sclamp" INT(T, T, T) -> T;
-    UClamp "llvm.dx.uclamp" INT(T, T, T) -> T;
-    IMad "llvm.dx.imad" INT(T, T, T) -> T;
-    UMad "llvm.dx.umad" INT(T, T, T) -> T;
+    IsFinite "isfinite" FLOAT(T) -> BOOLS [INTRINSIC];
+    IsNormal "isnormal" FLOAT(T) -> BOOLS [INTRINSIC];
+    Rcp "rcp" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.rcp";
+    Length "length" FLOAT(T) -> Element [DIRECTX] llvm "llvm.dx.length", spirv "Length", wgsl "length";
+    Lerp "lerp" FLOAT(T, T, T) -> T [DIRECTX] llvm "llvm.dx.lerp", spirv "FMix";
+    Step "step" FLOAT(T, T) -> T [DIRECTX] llvm "llvm.dx.step", spirv "Step", wgsl "step";
+    Radians "radians" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.radians", spirv "Radians", wgsl "radians";
+    Degrees "degrees" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.degrees", spirv "Degrees", wgsl "degrees";
+    Sign "sign" ANY(T) -> WORDS [DIRECTX] llvm "llvm.dx.sign";
+    NClamp "nclamp" FLOAT(T, T, T) -> T [DIRECTX] llvm "llvm.dx.nclamp", spirv "FClamp" "NClamp", wgsl "clamp";
+    SClamp "sclamp" INT(T, T, T) -> T [DIRECTX SIGNED] llvm "llvm.dx.sclamp", spirv "SClamp", wgsl "clamp";
+    UClamp "uclamp" INT(T, T, T) -> T [DIRECTX UNSIGNED] llvm "llvm.dx.uclamp", spirv "UClamp", wgsl "clamp";
+    IMad "imad" INT(T, T, T) -> T [DIRECTX SIGNED] llvm "llvm.dx.imad";
+    UMad "umad" INT(T, T, T) -> T [DIRECTX UNSIGNED] llvm "llvm.dx.umad";
     /// The whole product of two i32: the high word, then the low.
-    IMul "llvm.dx.imul" INT(T, T) -> With(Type::I32);
-    UMul "llvm.dx.umul" INT(T, T) -> With(Type::I32);
-    FirstBitLow "llvm.dx.firstbitlow" INT(T) -> WORDS;
-    FirstBitUHigh "llvm.dx.firstbituhigh" INT(T) -> WORDS;
-    FirstBitSHigh "llvm.dx.firstbitshigh" INT(T) -> WORDS;
+    IMul "imul" INT(T, T) -> With(Type::I32) [DIRECTX SIGNED] llvm "llvm.dx.imul";
+    UMul "umul" INT(T, T) -> With(Type::I32) [DIRECTX UNSIGNED] llvm "llvm.dx.umul";
+    FirstBitLow "firstbitlow" INT(T) -> WORDS [DIRECTX] llvm "llvm.dx.firstbitlow", spirv "FindILsb";
+    FirstBitUHigh "firstbituhigh" INT(T) -> WORDS [DIRECTX UNSIGNED] llvm "llvm.dx.firstbituhigh";
+    FirstBitSHigh "firstbitshigh" INT(T) -> WORDS [DIRECTX SIGNED] llvm "llvm.dx.firstbitshigh";
     /// `ctpop` as DXIL has it, with an i32 result.
-    CountBits "(countbits)" INT(T) -> WORDS;
-    Any "llvm.dx.any" ANY(T) -> Scalar(Type::I1);
-    All "llvm.dx.all" ANY(T) -> Scalar(Type::I1);
-    Normalize "llvm.dx.normalize" FLOAT(T) -> T;
-    Cross "llvm.dx.cross" FLOAT(T, T) -> T;
-    FDot "llvm.dx.fdot" FLOAT(T, T) -> Element;
-    SDot "llvm.dx.sdot" INT(T, T) -> Element;
-    UDot "llvm.dx.udot" INT(T, T) -> Element;
-    Dot2 "llvm.dx.dot2" FLOAT(T, T, T, T) -> Element;
-    Dot3 "llvm.dx.dot3" FLOAT(T, T, T, T, T, T) -> Element;
-    Dot4 "llvm.dx.dot4" FLOAT(T, T, T, T, T, T, T, T) -> Element;
-    Dot2Add "llvm.dx.dot2add" FLOAT(T, Scalar(Type::F16), Scalar(Type::F16), Scalar(Type::F16), Scalar(Type::F16)) -> Element;
-    Dot4AddI8 "llvm.dx.dot4add.i8packed" INT(T, T, T) -> Element;
-    Dot4AddU8 "llvm.dx.dot4add.u8packed" INT(T, T, T) -> Element;
-    LegacyF16ToF32 "llvm.dx.legacyf16tof32" INT(T) -> Lanes(Type::F32);
-    LegacyF32ToF16 "llvm.dx.legacyf32tof16" FLOAT(T) -> WORDS;
+    CountBits "countbits" INT(T) -> WORDS [INTRINSIC];
+    Any "any" ANY(T) -> Scalar(Type::I1) [DIRECTX] llvm "llvm.dx.any";
+    All "all" ANY(T) -> Scalar(Type::I1) [DIRECTX] llvm "llvm.dx.all";
+    Normalize "normalize" FLOAT(T) -> T [DIRECTX MIXES_LANES]
+        llvm "llvm.dx.normalize", spirv "Normalize", wgsl "normalize";
+    Cross "cross" FLOAT(T, T) -> T [DIRECTX MIXES_LANES] llvm "llvm.dx.cross", spirv "Cross", wgsl "cross";
+    FDot "fdot" FLOAT(T, T) -> Element [DIRECTX] llvm "llvm.dx.fdot", spirv "OpDot", wgsl "dot";
+    SDot "sdot" INT(T, T) -> Element [DIRECTX SIGNED] llvm "llvm.dx.sdot", wgsl "dot";
+    UDot "udot" INT(T, T) -> Element [DIRECTX UNSIGNED] llvm "llvm.dx.udot", wgsl "dot";
+    Dot2 "dot2" FLOAT(T, T, T, T) -> Element [DIRECTX] llvm "llvm.dx.dot2";
+    Dot3 "dot3" FLOAT(T, T, T, T, T, T) -> Element [DIRECTX] llvm "llvm.dx.dot3";
+    Dot4 "dot4" FLOAT(T, T, T, T, T, T, T, T) -> Element [DIRECTX] llvm "llvm.dx.dot4";
+    Dot2Add "dot2add" FLOAT(T, HALF, HALF, HALF, HALF) -> Element [DIRECTX] llvm "llvm.dx.dot2add";
+    Dot4AddI8 "dot4add.i8packed" INT(T, T, T) -> Element [DIRECTX] llvm "llvm.dx.dot4add.i8packed";
+    Dot4AddU8 "dot4add.u8packed" INT(T, T, T) -> Element [DIRECTX] llvm "llvm.dx.dot4add.u8packed";
+    LegacyF16ToF32 "legacyf16tof32" INT(T) -> Lanes(Type::F32) [DIRECTX] llvm "llvm.dx.legacyf16tof32";
+    LegacyF32ToF16 "legacyf32tof16" FLOAT(T) -> WORDS [DIRECTX] llvm "llvm.dx.legacyf32tof16";
     /// Operands: the low word, the high word.
-    MakeDouble "llvm.dx.asdouble" INT(T, T) -> Lanes(Type::F64);
-    SplitDouble "llvm.dx.splitdouble" FLOAT(T) -> Lanes(Type::PAIR);
+    MakeDouble "asdouble" INT(T, T) -> Lanes(Type::F64) [DIRECTX] llvm "llvm.dx.asdouble";
+    SplitDouble "splitdouble" FLOAT(T) -> Lanes(Type::PAIR) [DIRECTX] llvm "llvm.dx.splitdouble";
     /// A field of a pair or quad. `imm` is its index: for a double, 0 is the low word.
-    Word "extractvalue" ANY(T) -> Stated;
-    ThreadId "llvm.dx.thread.id" INT(T) -> Element;
-    GroupId "llvm.dx.group.id" INT(T) -> Element;
-    ThreadIdInGroup "llvm.dx.thread.id.in.group" INT(T) -> Element;
-    FlatThreadIdInGroup "llvm.dx.flattened.thread.id.in.group" INT() -> T;
+    Word "extractvalue" ANY(T) -> Stated [] llvm "extractvalue";
+    ThreadId "thread.id" INT(T) -> Element [DIRECTX] llvm "llvm.dx.thread.id";
+    GroupId "group.id" INT(T) -> Element [DIRECTX] llvm "llvm.dx.group.id";
+    ThreadIdInGroup "thread.id.in.group" INT(T) -> Element [DIRECTX] llvm "llvm.dx.thread.id.in.group";
+    FlatThreadIdInGroup "flattened.thread.id.in.group" INT() -> T [DIRECTX] llvm "llvm.dx.flattened.thread.id.in.group";
 }
 
 /// As `llvm.fptrunc.round` names them, after `round.`.
@@ -368,12 +357,12 @@ impl Op {
     /// The most operands that a signature has.
     pub const MAX_OPERANDS: usize = 8;
 
-    pub const fn llvm_name(self) -> &'static str {
-        TABLE[self as usize].0
+    pub(super) const fn row(self) -> &'static Row {
+        &TABLE[self as usize]
     }
 
     pub fn form(self) -> Form {
-        TABLE[self as usize].1
+        self.row().form
     }
 
     pub fn signature(self) -> Option<&'static Signature> {
@@ -381,40 +370,6 @@ impl Op {
             Form::Pure(signature) => Some(signature),
             _ => None,
         }
-    }
-
-    pub fn is_leaf(self) -> bool {
-        self as u8 <= Op::Label as u8
-    }
-
-    pub fn is_constant(self) -> bool {
-        self as u8 <= Op::Asm as u8 || matches!(self, Op::Vector | Op::ConstantGep)
-    }
-
-    pub fn is_terminator(self) -> bool {
-        matches!(self.form(), Terminator)
-    }
-
-    pub const fn is_intrinsic(self) -> bool {
-        self as u8 >= Op::ToHalfBits as u8 && !matches!(self, Op::Word)
-    }
-
-    /// Whether its name is that of one of LLVM's instructions.
-    pub const fn is_opcode(self) -> bool {
-        !self.is_intrinsic() && self.llvm_name().as_bytes()[0] != b'('
-    }
-
-    pub fn is_trinary(self) -> bool {
-        (Op::SMin3 as u8..=Op::FMed3 as u8).contains(&(self as u8))
-            || matches!(self, Op::SMid3 | Op::UMid3 | Op::FMid3)
-    }
-
-    pub fn is_transcendental(self) -> bool {
-        (Op::Sin as u8..=Op::Powi as u8).contains(&(self as u8)) && self != Op::FMod
-    }
-
-    pub fn is_cast(self) -> bool {
-        self == Op::Bitcast || (Op::Trunc as u8..=Op::FromHalf as u8).contains(&(self as u8))
     }
 
     /// What two of this operation fold into. `minimum` and `maximum` keep NaNs, so have none.
@@ -430,54 +385,25 @@ impl Op {
         })
     }
 
-    /// Only DirectX's back end knows these intrinsics.
-    pub fn is_directx(self) -> bool {
-        self.llvm_name().starts_with("llvm.dx.")
-    }
-
-    /// Each lane of the result depends on that lane of the operands alone.
-    pub fn is_lanewise(self) -> bool {
-        !matches!(self, Op::Normalize | Op::Cross | Op::MatrixMultiply | Op::MatrixTranspose)
-            && self.signature().is_some_and(|it| !matches!(it.result, Element | Scalar(_)))
-    }
-
     /// The operation by which a vector reduction combines lanes.
     pub fn reduces_by(self) -> Option<Op> {
-        use Op::*;
-        #[rustfmt::skip]
-        const STEPS: [Op; 15] = [
-            Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax,
-            MinNum, MaxNum, Minimum, Maximum, FAdd, FMul,
-        ];
-        STEPS.get((self as usize).wrapping_sub(ReduceAdd as usize)).copied()
-    }
-
-    /// The name that options and rewrites use, for the operation on `ty`.
-    pub fn name(self, ty: Type) -> &'static str {
-        match (self, ty.element()) {
-            (Op::ToHalf | Op::ToHalfBits, Type::F32) => "f32-to-f16",
-            (Op::ToHalf | Op::ToHalfBits, Type::F64) => "f64-to-f16",
-            (Op::FromHalf | Op::FromHalfBits, Type::F32) => "f16-to-f32",
-            (Op::FromHalf | Op::FromHalfBits, Type::F64) => "f16-to-f64",
-            _ => {
-                let name = self.llvm_name().trim_matches(['(', ')']);
-                let name = name.strip_prefix("llvm.").unwrap_or(name);
-                name.strip_prefix("dx.").unwrap_or(name)
-            }
-        }
-    }
-}
-
-impl Slot {
-    /// The slot's type for a given `T`, where that settles it.
-    pub fn resolve(self, t: Type) -> Option<Type> {
-        match self {
-            T => Some(t),
-            Element => Some(t.element()),
-            Lanes(element) => Some(t.of(element)),
-            Scalar(ty) => Some(ty),
-            With(second) => t.pair(second),
-            Stated | Count | Condition => None,
-        }
+        Some(match self {
+            Op::ReduceAdd => Op::Add,
+            Op::ReduceMul => Op::Mul,
+            Op::ReduceAnd => Op::And,
+            Op::ReduceOr => Op::Or,
+            Op::ReduceXor => Op::Xor,
+            Op::ReduceSMin => Op::SMin,
+            Op::ReduceSMax => Op::SMax,
+            Op::ReduceUMin => Op::UMin,
+            Op::ReduceUMax => Op::UMax,
+            Op::ReduceFMin => Op::MinNum,
+            Op::ReduceFMax => Op::MaxNum,
+            Op::ReduceFMinimum => Op::Minimum,
+            Op::ReduceFMaximum => Op::Maximum,
+            Op::ReduceFAdd => Op::FAdd,
+            Op::ReduceFMul => Op::FMul,
+            _ => return None,
+        })
     }
 }

@@ -4,7 +4,7 @@ use super::{Report, check_size, split, tuples};
 use crate::builder::Builder;
 use crate::error::{Code, excerpt};
 use crate::ir::Fault;
-use crate::ir::{Flags, Function, Kinds, Op, Type, Value};
+use crate::ir::{Flags, Function, Kinds, Language, Op, Type, Value};
 use crate::options::{Accuracy, Target};
 use crate::rules::{self, Rule};
 use crate::target::{Profile, Support, dxil};
@@ -174,7 +174,7 @@ impl<'a> Legalizer<'a> {
             None => {
                 if mode == Accuracy::Precise && !self.warned.contains(&(op, ty.element())) {
                     self.warned.push((op, ty.element()));
-                    report.warnings.push(imprecise(function, value, self.profile.target));
+                    report.warnings.push(imprecise(function, value, self.profile));
                 }
                 Ok(None)
             }
@@ -183,20 +183,22 @@ impl<'a> Legalizer<'a> {
 }
 
 /// Names an operation and its type: `atan2 on double`.
-fn describe(function: &Function, value: Value) -> String {
+fn describe(function: &Function, value: Value, language: Language) -> String {
     if let Some(callee) = function.callee(value) {
         return excerpt(callee);
     }
     let ty = function.operating_type(value);
-    format!("{} on {}", function[value].op.name(ty), excerpt(&function.symbols.type_name(ty)))
+    let name = function[value].op.name_in(language, ty);
+    format!("{name} on {}", excerpt(&function.symbols.type_name(ty)))
 }
 
 /// The error for an instruction that the target cannot have. `reason` ends its message.
-pub fn refuse(function: &Function, value: Value, target: Target, reason: &str) -> Fault {
-    let (origin, target) = (function.origin(value), target.as_str());
-    let mut message = format!("cannot lower {} for {target}", describe(function, origin));
+pub fn refuse(function: &Function, value: Value, profile: &Profile, reason: &str) -> Fault {
+    let (origin, target) = (function.origin(value), profile.target.as_str());
+    let describe = |value| describe(function, value, profile.language);
+    let mut message = format!("cannot lower {} for {target}", describe(origin));
     if function[origin].op != function[value].op {
-        message = format!("{message}, which needs {}", describe(function, value));
+        message = format!("{message}, which needs {}", describe(value));
     }
     Fault::new(Code::Unsupported, value, format!("{message}: {reason}"))
 }
@@ -214,18 +216,13 @@ fn unsupported(function: &Function, value: Value, profile: &Profile) -> Fault {
             None => format!("{}{}", op.llvm_name(), function.symbols.mangle(ty)),
         };
         let reason = format!("LLVM says \"error: Unsupported intrinsic {name} for DXIL lowering\"");
-        return refuse(function, value, profile.target, &reason);
+        return refuse(function, value, profile, &reason);
     }
-    refuse(
-        function,
-        value,
-        profile.target,
-        reason.as_deref().unwrap_or("lowerkit has no rule for it"),
-    )
+    refuse(function, value, profile, reason.as_deref().unwrap_or("lowerkit has no rule for it"))
 }
 
-fn imprecise(function: &Function, value: Value, target: Target) -> Fault {
-    let (what, target) = (describe(function, value), target.as_str());
+fn imprecise(function: &Function, value: Value, profile: &Profile) -> Fault {
+    let (what, target) = (describe(function, value, profile.language), profile.target.as_str());
     let message = format!("{what} is left to {target}, which does not promise the precise bound");
     Fault::new(Code::Imprecise, value, message)
 }

@@ -26,7 +26,7 @@ pub fn refuse_unlowered(f: &Function, profile: &Profile) -> Result<(), Fault> {
         if !matches!(legality.support(op, ty), Support::Native | Support::Carried)
             && !legality.is_kept(op, ty)
         {
-            return Err(refuse(f, value, profile.target, TOO_WIDE));
+            return Err(refuse(f, value, profile, TOO_WIDE));
         }
     }
     Ok(())

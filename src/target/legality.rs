@@ -1,10 +1,10 @@
 //! A target's table with the `expand` and `keep` options applied, ready for look-up.
 
-use super::{Support, Table, limits::Limits};
+use super::{Support, Table, limits::Limits, selector::select};
 use crate::error::{Code, Diagnostic};
-use crate::ir::{Kinds, Op, Type};
-use crate::options::{Options, Target};
-use alloc::{format, vec::Vec};
+use crate::ir::{Kinds, Language, Op, Type};
+use crate::options::Target;
+use alloc::format;
 
 #[derive(Clone)]
 pub struct Legality {
@@ -58,8 +58,8 @@ impl Legality {
         }
     }
 
-    pub(super) fn expand(&mut self, name: &str) -> Result<(), Diagnostic> {
-        for (op, kinds) in select(name, &[])? {
+    pub(super) fn expand(&mut self, name: &str, language: Language) -> Result<(), Diagnostic> {
+        for (op, kinds) in select(name, language, &[])? {
             if self.kept[op as usize].intersects(kinds) {
                 let message = format!("'{name}' is in `expand`, and `keep` names it too");
                 return Err(Diagnostic::new(Code::InvalidOption, message));
@@ -69,62 +69,10 @@ impl Legality {
         Ok(())
     }
 
-    pub(super) fn keep(&mut self, name: &str) -> Result<(), Diagnostic> {
-        for (op, kinds) in select(name, &["min3", "outline"])? {
+    pub(super) fn keep(&mut self, name: &str, language: Language) -> Result<(), Diagnostic> {
+        for (op, kinds) in select(name, language, &["min3", "outline"])? {
             self.kept[op as usize] |= kinds;
         }
         Ok(())
     }
-}
-
-/// The same options, but with these operations left alone, whatever `expand` says.
-pub fn keeping(options: &Options, operations: &[&str]) -> Options {
-    let selected = |name: &str| select(name, &[]).unwrap_or_default();
-    let kept: Vec<(Op, Kinds)> = operations.iter().flat_map(|name| selected(name)).collect();
-    let is_kept =
-        |&(op, kinds): &(Op, Kinds)| kept.iter().any(|it| it.0 == op && it.1.intersects(kinds));
-    let mut options = options.clone();
-    options.expand.retain(|name| !selected(name).iter().any(is_kept));
-    options.keep.extend(operations.iter().map(|&name| name.into()));
-    options
-}
-
-/// What `atan2`, `sin.f64` or `f64-to-f16` names. `also` has more names to suggest.
-fn select(selector: &str, also: &[&str]) -> Result<Vec<(Op, Kinds)>, Diagnostic> {
-    let (mut selected, mut names) = (Vec::new(), also.to_vec());
-    for &op in Op::ALL {
-        // `trunc` names the rounding, not the cast.
-        let Some(signature) = op.signature().filter(|_| op != Op::Trunc) else { continue };
-        let mut kinds = Kinds::empty();
-        for ty in signature.kinds.types() {
-            let name = op.name(ty);
-            let rest = selector.strip_prefix(name);
-            if rest == Some("") || rest.and_then(|rest| rest.strip_prefix('.')) == ty.suffix() {
-                kinds |= ty.kind();
-            }
-            if names.last() != Some(&name) {
-                names.push(name);
-            }
-        }
-        // Widening to fp128 and its like has no name of its own, and goes through f32.
-        if matches!(op, Op::FromHalf | Op::FromHalfBits) && kinds.contains(Kinds::F32) {
-            kinds |= Kinds::OTHER;
-        }
-        if selector == op.name(Type::VOID) {
-            kinds = Kinds::ANY;
-        }
-        selected.extend((!kinds.is_empty()).then_some((op, kinds)));
-    }
-    if !selected.is_empty() {
-        return Ok(selected);
-    }
-    Err(match selector.rsplit_once('.') {
-        Some((name, suffix)) if names.contains(&name) => {
-            let ops = Op::ALL.iter().filter(|op| op.name(Type::VOID) == name);
-            let types = ops.filter_map(|op| op.signature()).take(1).flat_map(|it| it.kinds.types());
-            let suffixes: Vec<&str> = types.filter_map(Type::suffix).collect();
-            Diagnostic::unknown(&format!("type for {name}:"), suffix, &suffixes)
-        }
-        _ => Diagnostic::unknown("operation", selector, &names),
-    })
 }

@@ -7,10 +7,12 @@ mod legality;
 pub mod limits;
 mod nvptx;
 mod profile;
+mod selector;
 mod vulkan;
 
-pub use legality::{Legality, keeping};
+pub use legality::Legality;
 pub use profile::{ModuleTarget, Profile};
+pub use selector::keeping;
 
 use crate::ir::{Kinds, Op};
 use crate::options::{Pass, Target};

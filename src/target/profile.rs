@@ -2,7 +2,7 @@
 
 use super::{Legality, Support, dxil, dxil::Stages};
 use crate::error::{Code, Diagnostic, excerpt};
-use crate::ir::Kinds;
+use crate::ir::{Kinds, Language};
 use crate::options::{Accuracy, Options, Pass, Target};
 use alloc::{format, string::String};
 
@@ -11,6 +11,7 @@ type Restrict<'a> = &'a dyn Fn(&mut Legality);
 /// What a module says of its target.
 #[derive(Clone, Copy, Default)]
 pub struct ModuleTarget<'a> {
+    pub language: Language,
     pub triple: Option<&'a str>,
     /// From DXC's `!dx.shaderModel`: the stage, such as `cs`, and the version.
     pub shader: Option<(&'a str, (u8, u8))>,
@@ -19,6 +20,8 @@ pub struct ModuleTarget<'a> {
 }
 
 pub struct Profile<'a> {
+    /// The input's, whose names messages use.
+    pub language: Language,
     pub target: Target,
     pub accuracy: Accuracy,
     pub legality: Legality,
@@ -60,8 +63,7 @@ impl<'a> Profile<'a> {
         };
         let shader_model = shader_model.or(module.shader.map(|it| it.1)).unwrap_or((6, 0));
         // A misspelt option is reported before a missing target is.
-        let legality =
-            legality(options, target.unwrap_or(Target::Generic), shader_model, module.restrict)?;
+        let legality = legality(options, target.unwrap_or(Target::Generic), shader_model, module)?;
         let target = target.ok_or_else(|| no_target(triple))?;
         match (target, &options.cpu) {
             (Target::Amdgcn, Some(name)) => super::amdgcn_cpu::check_cpu(name)?,
@@ -69,6 +71,7 @@ impl<'a> Profile<'a> {
             _ => {}
         }
         Ok(Profile {
+            language: module.language,
             target,
             accuracy: options.accuracy,
             legality,
@@ -116,7 +119,7 @@ fn legality(
     options: &Options,
     target: Target,
     model: (u8, u8),
-    restrict: Option<Restrict>,
+    ModuleTarget { language, restrict, .. }: ModuleTarget,
 ) -> Result<Legality, Diagnostic> {
     let mut legality = Legality::baseline(target);
     if target == Target::Dxil {
@@ -137,8 +140,8 @@ fn legality(
     }
     restrict.inspect(|restrict| restrict(&mut legality));
     for name in options.keep.iter().filter(|&name| name != "min3" && name != "outline") {
-        legality.keep(name)?;
+        legality.keep(name, language)?;
     }
-    options.expand.iter().try_for_each(|name| legality.expand(name))?;
+    options.expand.iter().try_for_each(|name| legality.expand(name, language))?;
     Ok(legality)
 }

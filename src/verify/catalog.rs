@@ -2,7 +2,7 @@
 
 use crate::error::Diagnostic;
 use crate::format::{Request, spirv};
-use crate::ir::{Flags, Function, Op, Slot, Type, check_types};
+use crate::ir::{Flags, Function, Language, Op, Slot, Type, check_types};
 use crate::options::{Accuracy, Options, Pass, Target};
 use crate::pass::sample::{Sample, cost};
 use crate::pass::{Pipeline, min3};
@@ -14,6 +14,10 @@ use alloc::vec::Vec;
 #[non_exhaustive]
 pub struct RuleInfo {
     pub operation: &'static str,
+    /// The operation's name in SPIR-V, if it has one.
+    pub spirv_name: Option<&'static str>,
+    /// Its name in WGSL, if it has one that `expand` and `keep` take.
+    pub wgsl_name: Option<&'static str>,
     /// The scalar type, as rewrites spell it. Vectors of it are lowered too.
     pub ty: &'static str,
     pub rule: &'static str,
@@ -45,7 +49,7 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
     let is_for_llvm = matches!(profile.target, Target::Dxil | Target::Amdgcn | Target::Nvptx);
     let can_occur = |op: Op, ty| match is_spirv {
         true => spirv::can_occur(op, ty),
-        false => !(op.is_trinary() || is_for_llvm && op.llvm_name().starts_with('(')),
+        false => !(op.is_trinary() || is_for_llvm && !op.is_in_llvm()),
     };
     for &op in Op::ALL {
         for ty in op.signature().into_iter().flat_map(|signature| signature.kinds.types()) {
@@ -64,6 +68,8 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
             listed.extend(applied.and_then(|it| rules::named(it.rule, op, ty)).map(|rule| {
                 RuleInfo {
                     operation: op.name(ty),
+                    spirv_name: name_in(Language::Spirv, op),
+                    wgsl_name: name_in(Language::Wgsl, op),
                     ty: ty.builtin_name().unwrap_or_default(),
                     rule: rule.name,
                     accuracy: options.accuracy,
@@ -77,6 +83,8 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
     let mut list_fold = |op: Op, ty: Type, rule| {
         listed.push(RuleInfo {
             operation: op.name(ty),
+            spirv_name: name_in(Language::Spirv, op),
+            wgsl_name: name_in(Language::Wgsl, op),
             ty: ty.builtin_name().unwrap_or_default(),
             rule,
             accuracy: options.accuracy,
@@ -91,6 +99,10 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
         min3::foldable(&profile, &mut list_fold);
     }
     Ok(listed)
+}
+
+fn name_in(language: Language, op: Op) -> Option<&'static str> {
+    op.option_spellings(language).first().copied()
 }
 
 /// As [`min3::foldable`], for SPIR-V's instructions, which take any width.

@@ -4,7 +4,7 @@ use super::promise::Promise;
 use super::report::{Datum, RuleReport};
 use super::rule::RuleCheck;
 use crate::interpret::{Library, compile, model::Model};
-use crate::ir::{Function, Symbol, Type};
+use crate::ir::{Function, Language, Symbol, Type};
 use crate::pass::sample::{Sample, cost};
 use crate::pass::{Applied, Observer, Pipeline};
 use crate::rules::{self, Bound};
@@ -20,6 +20,7 @@ pub struct Evidence {
     pub rules: Vec<(RuleReport, Option<RuleCheck>)>,
     /// The operations that some rule replaces with other bits, as `keep` names them.
     pub inexact: Vec<&'static str>,
+    pub language: Language,
     /// By symbol before: its place in `functions`.
     places: Vec<Option<usize>>,
     current: Symbol,
@@ -42,6 +43,7 @@ impl Observer for RefCell<Evidence> {
 
     fn after(&self, function: &Function, applied: &[Applied], profile: &Profile) {
         let evidence = &mut *self.borrow_mut();
+        evidence.language = profile.language;
         let names = [evidence.current, evidence.after.add(function, false)];
         evidence.places.resize(evidence.places.len().max(names[0].index() + 1), None);
         let mut other_rewrites = 0;
@@ -98,6 +100,7 @@ fn prepare(
     };
     let mut report = RuleReport {
         operation: applied.op.name(applied.ty),
+        source_name: applied.op.name_in(profile.language, applied.ty),
         ty: within.symbols.type_name(if applied.op.is_lanewise() {
             applied.ty.element()
         } else {

@@ -88,7 +88,7 @@ pub fn verify(
         if report.status == "differs" && evidence.inexact.is_empty() {
             report.status = "failed";
         } else if report.status == "differs" {
-            let again = || gather(lower, &keeping(options, &evidence.inexact));
+            let again = || gather(lower, &keeping(options, &evidence.inexact, evidence.language));
             report =
                 with_exact_rewrites_judged(report, exact_only.get_or_insert_with(again), sampling);
         }

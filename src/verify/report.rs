@@ -30,6 +30,8 @@ reports! {
     /// One rule, on one type, with one set of flags and constant operands.
     pub struct RuleReport {
         pub operation: &'static str,
+        /// As the input's format names the operation.
+        pub source_name: &'static str,
         #[cfg_attr(feature = "wasm", serde(rename = "type"))]
         pub ty: String,
         pub rule: &'static str,

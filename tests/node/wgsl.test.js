@@ -75,7 +75,7 @@ test('the prefix is not one that the source has', () => {
 test('each rewrite has its place, in editor columns and in bytes', () => {
   const offset = Buffer.from(SHADER).indexOf('% 3');
   assert.deepEqual(lower(SHADER).rewrites[1], {
-    ...{ operation: 'frem', type: 'f32', rule: 'frem.guard', function: 'shade' },
+    ...{ operation: 'frem', sourceName: '%', type: 'f32', rule: 'frem.guard', function: 'shade' },
     ...{ line: 3, column: 23, offset, length: 1 },
   });
   assert.equal(lower(SHADER).rewrites[0].type, 'vec3<f32>');
@@ -330,7 +330,7 @@ test('lowerkit check lists the calls at risk, and changes nothing', () => {
   const check = (...args) => lowerkit(['check', ...args], { cwd });
   const stdout = `\
 a.wgsl:3:10: tanh on vec3<f32>, in shade (tanh.guard)
-a.wgsl:3:23: frem on f32, in shade (frem.guard)
+a.wgsl:3:23: % on f32, in shade (frem.guard)
 a.wgsl:3:30: tanh on vec3<f32>, in shade (tanh.guard)
 `;
   assert.deepEqual(check('a.wgsl', 'b.wgsl'), { status: 1, stdout, stderr: '' });

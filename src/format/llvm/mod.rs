@@ -11,7 +11,7 @@ mod write;
 use super::MAX_WARNINGS;
 use crate::error::{Code, Diagnostic, Fault, Span};
 use crate::format::{Lowered, Record, Request, Wanted};
-use crate::ir::{Kinds, Op, Type, Value};
+use crate::ir::{Kinds, Language, Op, Type, Value};
 use crate::options::{Accuracy, Target};
 use crate::pass::Pipeline;
 use crate::target::{Legality, Profile, Support};
@@ -109,6 +109,7 @@ fn lower_functions<'a>(
             usize::MAX
         };
         records.extend(pipeline.report.rewrites.drain(..).take(wanted).map(|applied| Record {
+            source_name: applied.op.name_in(Language::Llvm, applied.ty),
             span: reader.source.span_of(applied.instruction),
             function: reader.function.header.name,
             applied,

@@ -1,6 +1,6 @@
 //! The numbers of SPIR-V that lowerkit knows, and which instruction is which operation.
 
-use crate::ir::{Kinds, Op, Type};
+use crate::ir::{Kinds, Language, Op, Type};
 use crate::target::{Legality, Support};
 
 /// An opcode, or an extended instruction's number plus its set's base.
@@ -164,6 +164,14 @@ pub static SPELLING: Spelling = {
     }
     it
 };
+
+/// The name of the instruction `code`, which was read as `op`.
+pub fn name(op: Op, code: Opcode) -> &'static str {
+    match op.spellings(Language::Spirv) {
+        [_, minding_nan] if !IGNORING_NAN.contains(&(code, op)) => minding_nan,
+        _ => op.name_in(Language::Spirv, Type::VOID),
+    }
+}
 
 /// Whether a valid shader can have the operation on this element.
 pub fn can_occur(op: Op, ty: Type) -> bool {

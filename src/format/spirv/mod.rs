@@ -9,7 +9,7 @@ mod write;
 use super::MAX_WARNINGS;
 use crate::error::{Code, Diagnostic, Fault, Span, excerpt};
 use crate::format::{Lowered, Record, Request};
-use crate::ir::Value;
+use crate::ir::{Language, Value};
 use crate::options::{Accuracy, Feature, Options, Pass, Target};
 use crate::pass::Pipeline;
 use crate::target::{Legality, ModuleTarget, Profile, Support};
@@ -41,7 +41,8 @@ pub fn profile(options: &Options) -> Result<Profile<'_>, Diagnostic> {
     let keeps_trinary = has_trinary || options.keep.iter().any(|name| name == "min3");
     let restrict = |legality: &mut Legality| codes::restrict(legality, keeps_trinary);
     let triple = Some("spirv-unknown-vulkan");
-    let module = ModuleTarget { triple, restrict: Some(&restrict), ..ModuleTarget::default() };
+    let module =
+        ModuleTarget { language: Language::Spirv, triple, shader: None, restrict: Some(&restrict) };
     let mut profile = Profile::new(options, module)?;
     let is_for_llvm = !matches!(profile.target, Target::Vulkan | Target::WebGpu | Target::Generic);
     let pass = options.passes.iter().flatten().find(|pass| !PASSES.contains(pass));
@@ -84,10 +85,15 @@ fn lower_words<'a>(
         for warning in pipeline.report.warnings.drain(..).take(MAX_WARNINGS - warnings.len()) {
             warnings.push(locate(&reader, module, warning).at_word(options.filename.as_deref()));
         }
-        records.extend(pipeline.report.rewrites.drain(..).map(|applied| Record {
-            span: reader.source(module, applied.instruction).span(),
-            function: reader.function.header.name,
-            applied,
+        records.extend(pipeline.report.rewrites.drain(..).map(|applied| {
+            let source = reader.source(module, applied.instruction);
+            let source_name = codes::name(applied.op, read::decode(module, source).0);
+            Record {
+                applied,
+                source_name,
+                function: reader.function.header.name,
+                span: source.span(),
+            }
         }));
         writer.write_function(&reader)?;
         writer.check_bound()?;
@@ -117,7 +123,7 @@ fn left_in_constants(module: &Module, profile: &Profile) -> impl Iterator<Item =
         let message = format!(
             "{} is left as it is in a specialization constant, and is undefined if an operand \
             is negative",
-            op.name(ty)
+            op.name_in(Language::Spirv, ty)
         );
         Some(Fault::new(Code::Imprecise, it.span(), message))
     })

@@ -13,7 +13,7 @@ use super::{KEEP, MAX_OUTPUT_BYTES, MAX_WARNINGS, identify};
 use crate::error::{Code, Diagnostic, Span};
 use crate::format::{Lowered, Record, Request};
 use crate::ir::Fault;
-use crate::ir::{Function, Node, Op, Type, Value};
+use crate::ir::{Function, Language, Node, Op, Type, Value};
 use crate::options::{Accuracy, Options, Pass, Target};
 use crate::pass::{Applied, Pipeline};
 use crate::target::{Legality, ModuleTarget, Profile, Support};
@@ -42,7 +42,11 @@ pub(crate) fn lower_request<'a>(
     // Upstream has no sequences to stand in for a built-in.
     let is_hidden = |name: &str| options.accuracy != Accuracy::Upstream && editor.hides(name);
     let restrict = |legality: &mut Legality| write::restrict(legality, &is_hidden);
-    let module = || ModuleTarget { restrict: Some(&restrict), ..ModuleTarget::default() };
+    let module = || ModuleTarget {
+        language: Language::Wgsl,
+        restrict: Some(&restrict),
+        ..ModuleTarget::default()
+    };
     let profile = Profile::new(options, module())?;
     let is_expanding = !options.expand.is_empty() && options.accuracy != Accuracy::Upstream;
     let software = is_expanding.then(|| Profile::new(options, module()).map(in_software));
@@ -135,7 +139,8 @@ fn lower_text<'a>(
         if let Some((_, rule)) = helpers[index].1 {
             let Operation { op, ty, .. } = operation;
             let applied = Applied { instruction: Value::NONE, op, ty, rule };
-            records.push(Record { applied, function: caller, span });
+            let source_name = op.name_in(Language::Wgsl, ty);
+            records.push(Record { applied, source_name, function: caller, span });
             calls.push((site, index));
         }
     }
@@ -156,7 +161,7 @@ fn lower_text<'a>(
 }
 
 fn left_in_override(site: &Site, span: Span) -> Fault<Span> {
-    let name = site.operation.op.name(site.operation.ty);
+    let name = site.operation.op.name_in(Language::Wgsl, site.operation.ty);
     let message = format!("{name} is left as it is: an override expression cannot call a helper");
     Fault::new(Code::Imprecise, span, message)
 }

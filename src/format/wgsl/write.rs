@@ -4,7 +4,7 @@
 
 use crate::error::Code;
 use crate::ir::Fault;
-use crate::ir::{Function, Kinds, Op, Predicate, Type, Value, float};
+use crate::ir::{Function, Kinds, Language, Op, Predicate, Type, Value, float};
 use crate::target::{Legality, Support};
 use alloc::{format, string::String, vec, vec::Vec};
 
@@ -61,8 +61,11 @@ pub fn restrict(legality: &mut Legality, is_hidden: &dyn Fn(&str) -> bool) {
         BUILT_INS.iter().any(|row| row.1 == *op) || SPELLINGS.iter().any(|row| row.1.contains(op))
     };
     for &op in Op::ALL.iter().filter(|op| op.is_intrinsic() && !is_spelt(op)) {
-        legality.set(op, Kinds::ANY, Support::Missing);
+        let is_built_in = !op.spellings(Language::Wgsl).is_empty();
+        legality.set(op, Kinds::ANY, if is_built_in { Support::Carried } else { Support::Missing });
     }
+    // Unlike SPIR-V's, it is defined for negative operands.
+    legality.set(Op::SRem, Kinds::INT, Support::Native);
     legality.set(Op::Frac, Kinds::F16_F32, Support::Native);
     // It need not be fused.
     legality.set(Op::Fma, Kinds::ANY, Support::Carried);

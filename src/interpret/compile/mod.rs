@@ -216,11 +216,11 @@ impl Compiler<'_> {
 
     #[cold]
     fn cannot_run(&self, value: Value) -> String {
-        let name = self.function[value].op.llvm_name();
+        let op = self.function[value].op;
         match self.function.callee(value) {
             Some(callee) => format!("calls {}", excerpt(callee)),
-            None if name.starts_with('(') => "uses an instruction that cannot be run".into(),
-            None => format!("uses {name}"),
+            None if op.is_in_llvm() => format!("uses {}", op.llvm_name()),
+            None => "uses an instruction that cannot be run".into(),
         }
     }
 }

@@ -218,9 +218,9 @@ fn lacks_instruction(e: &Editor, value: Value) -> Option<String> {
 
 fn refuse(f: &Function, value: Value, ty: Option<Type>, reason: &str) -> Fault {
     let origin = f.origin(value);
-    let name = f.callee(origin).unwrap_or_else(|| match f[origin].op.llvm_name() {
-        name if name.starts_with('(') => "this instruction",
-        _ => f[origin].op.name(f.operating_type(origin)),
+    let name = f.callee(origin).unwrap_or_else(|| match f[origin].op {
+        op if op.is_in_llvm() => op.name(f.operating_type(origin)),
+        _ => "this instruction",
     });
     let ty = ty.or(accessed(f, value).map(|it| it.0)).filter(|&it| it != Type::UNKNOWN);
     let on = ty.map(|ty| format!(" on {}", excerpt(&f.symbols.type_name(ty)))).unwrap_or_default();

@@ -4,7 +4,7 @@ use super::make_editable;
 use crate::error::Code;
 use crate::ir::Fault;
 use crate::ir::{Flags, Function, Kinds, Node, Op, Type, Value};
-use crate::options::{Accuracy, Target};
+use crate::options::Accuracy;
 use crate::pass::{Report, legalize::refuse, tuples};
 use crate::target::Profile;
 use crate::target::dxil::{CLASS_TESTS, Operation, Stages, wave};
@@ -85,7 +85,7 @@ pub fn select_operations(
         let operation = operation.map(|it| (it, f.operating_type(value)));
         if let Some((operation, ty)) = operation.filter(|it| !profile.legality.is_kept(op, it.1)) {
             if let Some(reason) = objection(operation, ty, profile) {
-                return Err(refuse(f, value, Target::Dxil, &reason));
+                return Err(refuse(f, value, profile, &reason));
             }
             // A rule's own primitive is part of that rule's rewrite.
             if !flags.contains(Flags::PRIMITIVE)
@@ -148,7 +148,7 @@ fn select_call(
         stages: operation.stages(constants, profile.shader_model, as_llvm),
     };
     if let Some(reason) = demands.unmet(profile) {
-        return Err(refuse(f, call, Target::Dxil, &reason));
+        return Err(refuse(f, call, profile, &reason));
     }
     let name = match t.suffix().filter(|_| !operation.kinds.is_empty()) {
         Some(suffix) => format!("dx.op.{}.{suffix}", operation.class),

@@ -56,7 +56,7 @@ fn failures(setting: Setting, options: Options, samples: &[Sample]) -> (Vec<Stri
         let instruction = sample.build(&mut function);
         let ty = function.operating_type(instruction);
         let can_occur = match setting {
-            Llvm(_) => !sample.op.llvm_name().starts_with('('),
+            Llvm(_) => sample.op.is_in_llvm(),
             _ => spirv::can_occur(sample.op, ty),
         };
         if can_occur && check_types(&function, instruction).is_ok() {

@@ -90,8 +90,8 @@ impl Reader<'_> {
 
     /// The literal that began at `start`. See `Function::literals` for what may be `known`.
     fn known_literal(&mut self, start: u32, ty: Type, known: Option<(Value, u64)>) -> Value {
-        let place = u64::from(start) | u64::from(self.end) << 32;
-        let node = Node::leaf(Op::Literal, ty, place);
+        let place = [start, self.end - start].map(|it| it as usize);
+        let node = Node::new(Op::Literal, ty).with_halves(place);
         let literal = self.function.add(node.with_imm(self.casts_pointer_since(start).into()));
         self.function.literals.extend(known.map(|(base, bits)| (literal, base, bits)));
         literal
@@ -168,9 +168,8 @@ impl Reader<'_> {
         }
         let template = self.string()?;
         self.expect(b',')?;
-        let [low, high] =
-            [self.string()?, template].map(|it| self.function.symbols.intern(it).index());
-        Ok(Node::leaf(Op::Asm, ty, low as u64 | (high as u64) << 32))
+        let symbols = [self.string()?, template].map(|it| self.function.symbols.intern(it).index());
+        Ok(Node::new(Op::Asm, ty).with_halves(symbols))
     }
 
     fn carried_constant(&mut self) -> Read {

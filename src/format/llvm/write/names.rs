@@ -241,9 +241,8 @@ impl Names {
             Op::Zero => self.text.str("zeroinitializer"),
             Op::Undef => self.text.str("undef"),
             Op::Literal => {
-                let place =
-                    Span { start: node.payload() as u32, end: (node.payload() >> 32) as u32 };
-                self.text.str(&input[place.range()]);
+                let [start, length] = node.halves();
+                self.text.str(&input[start..start + length]);
             }
             Op::Global => {
                 self.text.lit(b"@");

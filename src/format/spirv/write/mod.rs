@@ -10,7 +10,7 @@ use super::codes::*;
 use super::module::{BOUND_WORD, Capabilities, Instruction, Marks, Module};
 use super::read::{Reader, Typed, decode};
 use crate::error::{Code, Fault, Span};
-use crate::ir::{Function, Kinds, Op, Type, Value, float};
+use crate::ir::{Function, Kinds, Language, Op, Type, Value, float};
 use alloc::{format, vec::Vec};
 
 pub struct Writer<'a> {
@@ -95,9 +95,9 @@ impl<'a> Writer<'a> {
             let problem = match (self.replace(function, value, run), self.lacks) {
                 (Ok(()), None) => continue,
                 (Ok(()), Some(ty)) => ty.builtin_name().unwrap_or_default(),
-                (Err(needed), _) => function[needed].op.name(Type::VOID),
+                (Err(needed), _) => function[needed].op.name_in(Language::Spirv, Type::VOID),
             };
-            let name = function[value].op.name(function.operating_type(value));
+            let name = function[value].op.name_in(Language::Spirv, function.operating_type(value));
             let message =
                 format!("cannot lower {name}: it needs {problem}, which the module lacks");
             return Err(Fault::new(Code::Unsupported, source.span(), message));

@@ -1,0 +1,132 @@
+//! What each format calls an operation, and the way back from a name.
+
+use super::{Op, Type, attributes::Attributes};
+
+/// A format, as the source of names.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Language {
+    #[default]
+    Llvm,
+    Spirv,
+    Wgsl,
+}
+
+impl Language {
+    pub const ALL: [Language; 3] = [Language::Llvm, Language::Spirv, Language::Wgsl];
+}
+
+/// The columns of names in the operation table. The first of a list is the usual one.
+pub(super) struct Names {
+    pub llvm: &'static [&'static str],
+    pub spirv: &'static [&'static str],
+    /// A built-in function, or a binary operator.
+    pub wgsl: &'static [&'static str],
+}
+
+impl Names {
+    pub const NONE: Names = Names { llvm: &[], spirv: &[], wgsl: &[] };
+}
+
+impl Op {
+    /// The operation that a built-in or a binary operator is, where `ty` is its signature's `T`.
+    /// `is_signed` counts for integers alone.
+    ///
+    /// `Abs`, `Ctlz` and `Cttz` have a last operand that only LLVM spells. Elsewhere it is false.
+    pub fn named(language: Language, name: &str, ty: Type, is_signed: bool) -> Option<Op> {
+        let other_sign = if is_signed { Attributes::UNSIGNED } else { Attributes::SIGNED };
+        Op::all_named(language, name).find(|op| {
+            !op.has(other_sign) && op.signature().is_some_and(|it| it.kinds.contains(ty.kind()))
+        })
+    }
+
+    /// What the name stands for on any type.
+    pub fn all_named(language: Language, name: &str) -> impl Iterator<Item = Op> {
+        Op::ALL.iter().copied().filter(move |op| op.spellings(language).contains(&name))
+    }
+
+    /// Empty if the language lacks the operation.
+    pub const fn spellings(self, language: Language) -> &'static [&'static str] {
+        let names = &self.row().names;
+        match language {
+            Language::Llvm => names.llvm,
+            Language::Spirv => names.spirv,
+            Language::Wgsl => names.wgsl,
+        }
+    }
+
+    /// The spellings that `expand` and `keep` take. WGSL's integer `%` is not among them, so that
+    /// `%` is `frem`: it needs no lowering, and would lose by one.
+    pub fn option_spellings(self, language: Language) -> &'static [&'static str] {
+        let is_defined_further = language == Language::Wgsl && self.has(Attributes::PARTIAL);
+        if is_defined_further { &[] } else { self.spellings(language) }
+    }
+
+    /// The name that options and rewrites use in every format, for the operation on `ty`.
+    pub fn name(self, ty: Type) -> &'static str {
+        match (self, ty.element()) {
+            (Op::ToHalf | Op::ToHalfBits, Type::F32) => "f32-to-f16",
+            (Op::ToHalf | Op::ToHalfBits, Type::F64) => "f64-to-f16",
+            (Op::FromHalf | Op::FromHalfBits, Type::F32) => "f16-to-f32",
+            (Op::FromHalf | Op::FromHalfBits, Type::F64) => "f16-to-f64",
+            _ => self.row().name,
+        }
+    }
+
+    /// The name to show to a user of the language. [`Op::name`] is LLVM's less its prefix, and so
+    /// also fits the `dx.op` call for the same operation.
+    pub fn name_in(self, language: Language, ty: Type) -> &'static str {
+        match self.spellings(language) {
+            [usual, ..] if language != Language::Llvm => usual,
+            _ => self.name(ty),
+        }
+    }
+
+    pub const fn is_in_llvm(self) -> bool {
+        !self.spellings(Language::Llvm).is_empty()
+    }
+
+    /// Whether it is one of LLVM's instructions.
+    pub const fn is_opcode(self) -> bool {
+        self.is_in_llvm() && !self.is_intrinsic()
+    }
+
+    /// The opcode or the intrinsic; or our own name, if LLVM has none.
+    pub const fn llvm_name(self) -> &'static str {
+        match self.spellings(Language::Llvm) {
+            [usual, ..] => usual,
+            [] => self.row().name,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wgsl_name_goes_by_type_and_sign() {
+        let named = |name| {
+            [(Type::F16, false), (Type::I32, true), (Type::I64.with_lanes(3), false)]
+                .map(|(ty, is_signed)| Op::named(Language::Wgsl, name, ty, is_signed))
+        };
+        assert_eq!(named("%"), [Op::FRem, Op::SRem, Op::URem].map(Some));
+        assert_eq!(named("min"), [Op::MinNum, Op::SMin, Op::UMin].map(Some));
+        assert_eq!(named("abs"), [Some(Op::FAbs), Some(Op::Abs), None]);
+        assert_eq!(named(">>"), [None, Some(Op::AShr), Some(Op::LShr)]);
+        assert_eq!(named("round"), [Some(Op::RoundEven), None, None]);
+        assert_eq!(named("countOneBits"), [None, Some(Op::CtPop), Some(Op::CtPop)]);
+        assert_eq!(named("frem"), [None; 3]);
+    }
+
+    #[test]
+    fn no_wgsl_name_has_two_meanings_for_one_type() {
+        for &op in Op::ALL {
+            for name in op.spellings(Language::Wgsl) {
+                for ty in op.signature().unwrap().kinds.types() {
+                    let is_signed = op.has(Attributes::SIGNED);
+                    assert_eq!(Op::named(Language::Wgsl, name, ty, is_signed), Some(op));
+                }
+            }
+        }
+    }
+}
