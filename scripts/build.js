@@ -1,8 +1,9 @@
 // Builds pkg/wasm/. With --dev it skips LTO and wasm-opt; with `core` or `wgsl`, just that file.
 // With --names it keeps the functions' names, for a profiler.
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { withLock } from './setup/cache.js';
 import { main, probe, root, run, toStderr } from './setup/process.js';
@@ -10,16 +11,27 @@ import { useRust, WASM_TARGET } from './setup/rust.js';
 
 const output = join(root, 'pkg/wasm');
 
-/** What cargo calls each wasm file, and how it is asked for it. */
-const ENGINES = {
-  core: { name: 'lowerkit', flags: ['--lib', '--crate-type', 'cdylib', '--features', 'wasm'] },
-  wgsl: { name: 'lowerkit_wgsl', flags: ['--package', 'lowerkit-wgsl'] },
-};
+/** Each crate in engines/, and the name of its files in the package. */
+const ENGINES = { core: 'lowerkit', wgsl: 'lowerkit_wgsl' };
 
-async function generateBindings(wasm, folder) {
+/** A panic's place names its source file. These flags keep this machine's folders out of it. */
+function hidingPaths({ packages, workspace_members, target_directory }) {
+  const dependencies = packages.filter(({ id }) => !workspace_members.includes(id));
+  const registries = dependencies.map(({ manifest_path }) => dirname(dirname(manifest_path)));
+  const folders = new Set([
+    probe('rustc', ['--print', 'sysroot']),
+    target_directory,
+    ...registries,
+  ]);
+  const flags = [...folders].map((folder) => `--remap-path-prefix=${folder}=`);
+  // Cargo adds these to those in .cargo/config.toml.
+  return ['--config', `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`];
+}
+
+async function generateBindings(wasm, folder, name) {
   // The reset function is how the package gets a fresh instance after a trap.
   const flags = ['--target', 'web', '--experimental-reset-state-function'];
-  await run('wasm-bindgen', [...flags, '--out-dir', folder, wasm], toStderr);
+  await run('wasm-bindgen', [...flags, '--out-dir', folder, '--out-name', name, wasm], toStderr);
 }
 
 /** In a process of its own, since binaryen is slow to load and most builds have nothing to do. */
@@ -37,12 +49,20 @@ function digest(files) {
   return hash.digest('hex');
 }
 
-async function build({ name, flags }, target, { dev, names }) {
+async function build(engine, metadata, { dev, names }) {
+  const [name, target] = [ENGINES[engine], metadata.target_directory];
   const profile = dev ? 'quick' : 'release';
-  const common = ['--quiet', '--profile', profile, '--target', WASM_TARGET];
-  await run('cargo', ['rustc', ...flags, ...common], toStderr);
+  const flags = [
+    '--quiet',
+    '--profile',
+    profile,
+    '--target',
+    WASM_TARGET,
+    ...hidingPaths(metadata),
+  ];
+  await run('cargo', ['build', '--package', `lowerkit-${engine}`, ...flags], toStderr);
 
-  const compiled = join(target, WASM_TARGET, profile, `${name}.wasm`);
+  const compiled = join(target, WASM_TARGET, profile, `lowerkit_${engine}.wasm`);
   const staging = join(target, `package-${name}`);
   const stamp = `${staging}.sha256`;
   const state = () =>
@@ -57,7 +77,7 @@ async function build({ name, flags }, target, { dev, names }) {
   await withLock(staging, async () => {
     if (existsSync(stamp) && readFileSync(stamp, 'utf8') === state()) return;
     rmSync(staging, { recursive: true, force: true });
-    await generateBindings(compiled, staging);
+    await generateBindings(compiled, staging, name);
     const wasm = join(staging, `${name}_bg.wasm`);
     if (!dev) await optimize(wasm, names ? ['--keep-names'] : []);
     embed(wasm, join(staging, `${name}_base64.js`));
@@ -74,9 +94,12 @@ await main(async () => {
     throw new Error(`no engine ${unknown}; there are ${Object.keys(ENGINES).join(', ')}`);
 
   await useRust();
-  const metadata = probe('cargo', ['metadata', '--no-deps', '--format-version', '1']);
-  const target = JSON.parse(metadata).target_directory;
-  for (const name of positionals.length > 0 ? positionals : Object.keys(ENGINES)) {
-    await build(ENGINES[name], target, values);
+  const query = ['metadata', '--format-version', '1', '--filter-platform', WASM_TARGET];
+  // Cargo fetches the crates to answer, and may have a failure to explain.
+  const stdio = ['ignore', 'pipe', 'inherit'];
+  const answer = execFileSync('cargo', query, { cwd: root, stdio, maxBuffer: Infinity });
+  const metadata = JSON.parse(String(answer));
+  for (const engine of positionals.length > 0 ? positionals : Object.keys(ENGINES)) {
+    await build(engine, metadata, values);
   }
 });

@@ -15,29 +15,9 @@ function trapOnPanics(module) {
   }
 }
 
-/**
- * Each panic has a record of its place: a path's address and length, a line and a column.
- * Nothing reads them now, and the paths are those of whoever built the file.
- */
-function erasePanicPlaces(bytes) {
-  const module = binaryen.readBinary(bytes);
-  const { offset, data } = module.getDataSegmentInfo(module.getDataSegment('.rodata'));
-  const before = Buffer.from(data);
-  const after = bytes.subarray(bytes.indexOf(before)).subarray(0, before.length);
-  for (let record = 0; record + 16 <= before.length; record += 4) {
-    const start = before.readUInt32LE(record) - offset;
-    const end = start + before.readUInt32LE(record + 4);
-    if (start >= 0 && end > start + 3 && before.toString('latin1', end - 3, end + 1) === '.rs\0') {
-      after.fill(0, start, end).fill(0, record, record + 16);
-    }
-  }
-}
-
 const options = { 'keep-names': { type: 'boolean', default: false } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
-const bytes = readFileSync(positionals[0]);
-erasePanicPlaces(bytes);
-const module = binaryen.readBinary(bytes);
+const module = binaryen.readBinary(readFileSync(positionals[0]));
 trapOnPanics(module);
 
 binaryen.setDebugInfo(values['keep-names']);

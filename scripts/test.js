@@ -40,8 +40,7 @@ const STEPS = {
     await cargo('fmt', '--check', ...NO_STD);
     await cargo('fmt', '--check', ...FUZZ);
     await clippy('--all-targets', '--features', 'wgsl');
-    await clippy('--all-targets', '--features', 'wasm', ...WASM);
-    await clippy('--package', 'lowerkit-wgsl', ...WASM);
+    await clippy('--all-targets', '--workspace', ...WASM);
     await clippy(...NO_STD);
     await clippy(...FUZZ, '--no-default-features', '--target-dir', 'target');
     await run('biome', ['check', '--error-on-warnings']);

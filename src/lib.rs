@@ -15,12 +15,14 @@
 //! ```
 
 #![no_std]
+#![forbid(unsafe_code)]
 
 extern crate alloc;
 
 mod api;
 #[cfg(feature = "wasm")]
-mod bindings;
+#[doc(hidden)]
+pub mod bindings;
 mod builder;
 mod collections;
 mod error;

@@ -4,7 +4,7 @@ use crate::error::{Code, Diagnostic};
 use crate::format;
 use crate::options::Options;
 use alloc::{format, string::String, vec::Vec};
-use core::{mem::MaybeUninit, str::FromStr};
+use core::str::FromStr;
 use js_sys::{Array, JsString, Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
@@ -17,7 +17,7 @@ extern "C" {
 
     // wasm-bindgen's own copy of a string goes one character at a time.
     #[wasm_bindgen(method, js_name = encodeInto)]
-    fn encode_into(this: &TextEncoder, text: &JsString, bytes: &mut [MaybeUninit<u8>]) -> Progress;
+    fn encode_into(this: &TextEncoder, text: &JsString, bytes: &mut [u8]) -> Progress;
 
     type Progress;
 
@@ -28,10 +28,15 @@ extern "C" {
     fn written(this: &Progress) -> usize;
 }
 
-pub fn read_input(input: &JsValue) -> Result<Vec<u8>, Diagnostic> {
+pub struct Input {
+    pub bytes: Vec<u8>,
+    pub is_string: bool,
+}
+
+pub fn read_input(input: &JsValue) -> Result<Input, Diagnostic> {
     if let Some(bytes) = input.dyn_ref::<Uint8Array>() {
         format::check_input_size(bytes.length() as usize)?;
-        return Ok(bytes.to_vec());
+        return Ok(Input { bytes: bytes.to_vec(), is_string: false });
     }
     let Some(text) = input.dyn_ref::<JsString>() else {
         let message = "the input must be a string or a Uint8Array".into();
@@ -42,13 +47,14 @@ pub fn read_input(input: &JsValue) -> Result<Vec<u8>, Diagnostic> {
     // A byte for each unit holds ASCII; three hold whatever is left after that.
     for bytes_per_unit in [1, 3] {
         format::check_input_size(bytes.len() + rest.length() as usize)?;
-        bytes.reserve_exact(bytes_per_unit * rest.length() as usize);
-        let progress = encoder.encode_into(&rest, bytes.spare_capacity_mut());
-        // SAFETY: `encodeInto` has written that many bytes of the spare capacity.
-        unsafe { bytes.set_len(bytes.len() + progress.written()) };
+        let (start, room) = (bytes.len(), bytes_per_unit * rest.length() as usize);
+        bytes.reserve_exact(room);
+        bytes.resize(start + room, 0);
+        let progress = encoder.encode_into(&rest, &mut bytes[start..]);
+        bytes.truncate(start + progress.written());
         rest = rest.slice(progress.read(), rest.length());
     }
-    Ok(bytes)
+    Ok(Input { bytes, is_string: true })
 }
 
 #[rustfmt::skip]

@@ -1,20 +1,56 @@
-//! The JavaScript bindings. The package's loaders wrap these in the public API.
+//! The JavaScript bindings. Each crate in `engines/` exports some of these verbs for some formats,
+//! and its wasm file holds just what those reach. The package's loaders wrap them in the public API.
 
 mod arguments;
 mod rewrites;
 mod verify;
 
+pub use verify::{evaluate, verify};
+
 use crate::error::{Diagnostic, Place};
-#[cfg(not(feature = "wasm-wgsl"))]
-use crate::format::lower_text;
-#[cfg(feature = "wasm-wgsl")]
-use crate::format::wgsl::lower_request as lower_text;
-use crate::format::{self, Lowered, Request, Wanted};
+use crate::format::{self, Lowered, Request, Wanted, spirv};
+use crate::verify::catalog;
 use alloc::{borrow::Cow, string::String, string::ToString, vec::Vec};
-use arguments::{read_input, read_options};
+use arguments::{Input, read_input, read_options};
 use js_sys::Uint8Array;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
+
+/// What an engine reads.
+#[derive(Clone, Copy)]
+pub struct Formats {
+    text: Lower<str>,
+    spirv: Option<Lower<[u8]>>,
+}
+
+type Lower<Code> = for<'a> fn(&'a [u8], &Request) -> Result<Lowered<'a, Code>, Diagnostic>;
+
+enum Output<'a> {
+    Text(Lowered<'a>),
+    Binary(Lowered<'a, [u8]>),
+}
+
+impl Formats {
+    pub const LLVM_AND_SPIRV: Formats =
+        Formats { text: format::lower_text, spirv: Some(spirv::lower) };
+    pub const WGSL: Formats = Formats { text: format::wgsl::lower_request, spirv: None };
+
+    fn lower<'a>(self, input: &'a Input, request: &Request) -> Result<Output<'a>, Diagnostic> {
+        match self.spirv.filter(|_| !input.is_string && spirv::is_binary(&input.bytes)) {
+            Some(lower) => lower(&input.bytes, request).map(Output::Binary),
+            None => (self.text)(&input.bytes, request).map(Output::Text),
+        }
+    }
+}
+
+impl Output<'_> {
+    fn warnings(&self) -> &[Diagnostic] {
+        match self {
+            Output::Text(lowered) => &lowered.warnings,
+            Output::Binary(lowered) => &lowered.warnings,
+        }
+    }
+}
 
 #[derive(Serialize)]
 struct JsDiagnostic<'a> {
@@ -76,53 +112,45 @@ fn describe<'a>(diagnostic: &'a Diagnostic, filename: Option<&'a str>) -> JsDiag
     }
 }
 
-/// Takes a lowering, whether it is SPIR-V, and the file's name.
-type Answer<'a> = &'a dyn Fn(Lowered<[u8]>, bool, Option<&str>) -> JsValue;
-
+/// `answer` takes the lowering and the file's name.
 fn with_lowered(
+    formats: Formats,
     input: &JsValue,
     options: &JsValue,
     wanted: Wanted,
-    answer: Answer,
+    answer: &dyn Fn(Output, Option<&str>) -> JsValue,
 ) -> Result<JsValue, JsValue> {
     let options = read_options(options, &[]).map_err(|error| to_js(&describe(&error, None)))?;
     let filename = options.filename.as_deref();
     let fail = |error| to_js(&describe(&error, filename));
-    let bytes = read_input(input).map_err(fail)?;
+    let input = read_input(input).map_err(fail)?;
     let request = Request { wanted, ..Request::from(&options) };
-    let is_spirv =
-        !cfg!(feature = "wasm-wgsl") && !input.is_string() && format::spirv::is_binary(&bytes);
-    let lowered = match is_spirv {
-        true => format::spirv::lower(&bytes, &request),
-        false => lower_text(&bytes, &request).map(Lowered::into_bytes),
-    };
-    Ok(answer(lowered.map_err(fail)?, is_spirv, filename))
+    Ok(answer(formats.lower(&input, &request).map_err(fail)?, filename))
 }
 
-#[wasm_bindgen]
-pub fn lower(input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
-    with_lowered(&input, &options, Wanted::Code, &|lowered, is_spirv, filename| {
-        let code = match &lowered.code {
-            code if is_spirv => Uint8Array::from(&code[..]).into(),
-            Cow::Borrowed(_) if input.is_string() => input.clone(),
-            // SAFETY: what is not SPIR-V came from `lower_text`, as a `str`.
-            code => JsValue::from_str(unsafe { core::str::from_utf8_unchecked(code) }),
+pub fn lower(formats: Formats, input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+    with_lowered(formats, &input, &options, Wanted::Code, &|output, filename| {
+        let code = match &output {
+            Output::Binary(lowered) => Uint8Array::from(&lowered.code[..]).into(),
+            Output::Text(Lowered { code: Cow::Borrowed(_), .. }) if input.is_string() => {
+                input.clone()
+            }
+            Output::Text(lowered) => JsValue::from_str(&lowered.code),
         };
-        let warnings = lowered.warnings.iter().map(|warning| describe(warning, filename)).collect();
+        let warnings = output.warnings().iter().map(|it| describe(it, filename)).collect();
         to_js(&JsLowered { code, warnings })
     })
 }
 
-#[wasm_bindgen]
-pub fn rewrites(input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
-    with_lowered(&input, &options, Wanted::Rewrites, &|lowered, _, _| rewrites::tabulate(&lowered))
+pub fn rewrites(formats: Formats, input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+    with_lowered(formats, &input, &options, Wanted::Rewrites, &|output, _| match output {
+        Output::Text(lowered) => rewrites::tabulate(&lowered.into_bytes()),
+        Output::Binary(lowered) => rewrites::tabulate(&lowered),
+    })
 }
 
-#[cfg_attr(not(feature = "wasm-wgsl"), wasm_bindgen)]
-#[cfg_attr(feature = "wasm-wgsl", expect(dead_code))]
 pub fn rules(options: JsValue) -> Result<JsValue, JsValue> {
-    let rules =
-        read_options(&options, &[]).and_then(|options| crate::verify::catalog::rules(&options));
+    let rules = read_options(&options, &[]).and_then(|options| catalog::rules(&options));
     let rules = rules.map_err(|error| to_js(&describe(&error, None)))?;
     let rows = rules.iter().map(|it| JsRule {
         operation: it.operation,
@@ -137,8 +165,3 @@ pub fn rules(options: JsValue) -> Result<JsValue, JsValue> {
     });
     Ok(to_js(&rows.collect::<Vec<_>>()))
 }
-
-/// A third of the size of std's allocator.
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -1,24 +1,14 @@
 //! `verify` and `evaluate`.
 
 use super::arguments::{must_be, read_input, read_options};
-use super::{describe, to_js};
-use crate::error::Diagnostic;
-use crate::format::Request;
-use crate::verify::Sampling;
+use super::{Formats, describe, to_js};
+use crate::error::{Code, Diagnostic};
+use crate::verify::{Datum, Sampling};
 use alloc::vec::Vec;
 use js_sys::{Function, Reflect};
 use wasm_bindgen::prelude::*;
 
-fn observe(input: &[u8], request: &Request) -> Result<Vec<Diagnostic>, Diagnostic> {
-    if cfg!(feature = "wasm-wgsl") {
-        super::lower_text(input, request).map(|it| it.warnings)
-    } else {
-        crate::format::observe(input, request)
-    }
-}
-
-#[wasm_bindgen]
-pub fn verify(input: JsValue, object: JsValue) -> Result<JsValue, JsValue> {
+pub fn verify(formats: Formats, input: JsValue, object: JsValue) -> Result<JsValue, JsValue> {
     let unplaced = |error| to_js(&describe(&error, None));
     let options = read_options(&object, &["samples", "seed", "onProgress"]).map_err(unplaced)?;
     let get = |name: &str| Reflect::get(&object, &name.into()).ok().filter(|it| !it.is_undefined());
@@ -39,9 +29,9 @@ pub fn verify(input: JsValue, object: JsValue) -> Result<JsValue, JsValue> {
         listener.iter().for_each(|it| drop(it.call1(&JsValue::UNDEFINED, &done.into())))
     };
     let fail = |error| to_js(&describe(&error, options.filename.as_deref()));
-    let bytes = read_input(&input).map_err(fail)?;
+    let input = read_input(&input).map_err(fail)?;
     let found = crate::verify::verify(
-        &|request| observe(&bytes, request),
+        &|request| Ok(formats.lower(&input, request)?.warnings().to_vec()),
         &options,
         &sampling,
         &mut progress,
@@ -54,12 +44,7 @@ pub fn verify(input: JsValue, object: JsValue) -> Result<JsValue, JsValue> {
     Ok(object)
 }
 
-#[cfg(not(feature = "wasm-wgsl"))]
-#[wasm_bindgen]
 pub fn evaluate(input: JsValue, name: JsValue, arguments: JsValue) -> Result<JsValue, JsValue> {
-    use crate::error::Code;
-    use crate::verify::Datum;
-
     fn datum(value: JsValue, depth: u32) -> Datum {
         let number = value.as_f64().or(value.as_bool().map(|it| f64::from(u8::from(it))));
         let long =
@@ -81,6 +66,6 @@ pub fn evaluate(input: JsValue, name: JsValue, arguments: JsValue) -> Result<JsV
             "evaluate takes an input, a function's name, and an array of arguments".into();
         return Err(fail(Diagnostic::new(Code::InvalidArgument, message)));
     };
-    let result = crate::api::evaluate(read_input(&input).map_err(fail)?, &name, &arguments);
+    let result = crate::api::evaluate(read_input(&input).map_err(fail)?.bytes, &name, &arguments);
     Ok(to_js(&result.map_err(fail)?))
 }

@@ -56,6 +56,11 @@ impl Interner {
         self.entries.len()
     }
 
+    /// Where the string lies when all are joined in their order.
+    pub fn span(&self, number: usize) -> Span {
+        self.entries[number].span
+    }
+
     #[inline(never)]
     pub fn get(&self, number: usize) -> &[u8] {
         &self.text.as_bytes()[self.entries[number].span.range()]

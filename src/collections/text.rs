@@ -55,8 +55,7 @@ impl Text {
         if self.len + SHORT > self.bytes.len() {
             self.grow();
         }
-        // SAFETY: these bytes were there, or `grow` has added them.
-        unsafe { &mut *self.bytes.as_mut_ptr().add(self.len).cast() }
+        self.bytes[self.len..].first_chunk_mut().expect("`grow` has made room")
     }
 
     #[cold]

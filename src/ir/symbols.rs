@@ -60,6 +60,8 @@ pub struct Symbols {
     /// For a format that does not spell types as LLVM does.
     pub spell_type: Option<fn(Type) -> String>,
     names: Interner,
+    /// The names again, as a string, so that reading one need not check it for UTF-8.
+    text: String,
     /// By symbol: what it is, if it spells a type.
     kinds: Vec<Foreign>,
 }
@@ -69,6 +71,7 @@ impl Symbols {
         let symbol = Symbol::new(self.names.intern(name.as_bytes()));
         if symbol.index() == self.kinds.len() {
             self.kinds.push(Foreign::Other);
+            self.text.push_str(name);
         }
         symbol
     }
@@ -80,8 +83,7 @@ impl Symbols {
     }
 
     pub fn name(&self, symbol: Symbol) -> &str {
-        // SAFETY: only `intern` adds a name, and it takes a `str`.
-        unsafe { core::str::from_utf8_unchecked(self.names.get(symbol.index())) }
+        &self.text[self.names.span(symbol.index()).range()]
     }
 
     /// `None` once a module has more names than a [`Type`] can number.

@@ -32,7 +32,7 @@ pub const OPERANDS_PER_VALUE: usize = 4;
 /// Sees each function that a pipeline runs on, whatever the format. It may see one twice.
 pub trait Observer {
     fn before(&self, function: &Function);
-    fn after(&self, function: &Function, applied: &[Applied], profile: &Profile);
+    fn after(&self, function: &Function, applied: &[Applied], pipeline: &Pipeline);
 }
 
 /// What the passes did to the current function.
@@ -72,9 +72,25 @@ pub fn check_size<At>(values: usize, at: At) -> Result<(), Fault<At>> {
     Err(Fault::new(Code::Limit, at, message))
 }
 
+/// The passes that a pipeline can run. A program has the code of just those sets that it names.
+#[derive(Clone, Copy)]
+pub struct PassSet {
+    /// Its flag tells whether the function has been validated, and found sound.
+    run: fn(&mut Pipeline, &mut Function, bool) -> Result<(), Fault>,
+}
+
+impl PassSet {
+    pub const ALL: PassSet = PassSet { run: |it, f, is_sound| it.run_and_check(f, is_sound) };
+
+    /// Those that serve every format. A source language refuses the rest as options.
+    pub const COMMON: PassSet =
+        PassSet { run: |it, f, is_sound| it.run_passes(f, is_sound, Pipeline::run_common_pass) };
+}
+
 /// Holds each pass's memory from one function to the next.
 pub struct Pipeline<'a> {
     profile: &'a Profile<'a>,
+    set: PassSet,
     observer: Option<&'a dyn Observer>,
     pub report: Report,
     cfg: Cfg,
@@ -86,9 +102,10 @@ pub struct Pipeline<'a> {
 }
 
 impl<'a> Pipeline<'a> {
-    pub fn new(profile: &'a Profile<'a>) -> Self {
+    pub fn new(profile: &'a Profile<'a>, set: PassSet) -> Self {
         Pipeline {
             profile,
+            set,
             observer: None,
             report: Report::default(),
             cfg: Cfg::default(),
@@ -98,6 +115,15 @@ impl<'a> Pipeline<'a> {
             outliner: None,
             checker: dxil::Checker::default(),
         }
+    }
+
+    pub fn profile(&self) -> &Profile<'a> {
+        self.profile
+    }
+
+    /// Another with the same profile and passes, which has run nothing and has no observer.
+    pub fn fresh(&self) -> Self {
+        Pipeline::new(self.profile, self.set)
     }
 
     pub fn observed_by(self, observer: Option<&'a dyn Observer>) -> Self {
@@ -119,20 +145,9 @@ impl<'a> Pipeline<'a> {
         let checks = self.profile.validates || cfg!(debug_assertions);
         let flaw = checks.then(|| validate(function, &mut self.cfg).err()).flatten();
         let rewrites = self.report.rewrites.len();
-        // Whoever names the passes may leave the rest to others.
-        let must_be_dxil = self.profile.validates
-            && self.profile.target == Target::Dxil
-            && !cfg!(feature = "wasm-wgsl");
-        if must_be_dxil && flaw.is_none() {
-            dxil::check_loops(function, &self.cfg)?;
-        }
-        self.run_passes(function, cfg!(debug_assertions) && flaw.is_none())?;
-        if must_be_dxil {
-            let Pipeline { checker, profile, order, report, .. } = self;
-            checker.run(&mut Editor::new(function, order, report, false), &profile.legality)?;
-        }
+        (self.set.run)(self, function, checks && flaw.is_none())?;
         if let Some(observer) = self.observer {
-            observer.after(function, &self.report.rewrites[rewrites..], self.profile);
+            observer.after(function, &self.report.rewrites[rewrites..], self);
         }
         match flaw.filter(|_| self.profile.validates) {
             Some(flaw) if self.report.rewrites.len() > rewrites => return Err(flaw),
@@ -142,62 +157,91 @@ impl<'a> Pipeline<'a> {
         Ok(())
     }
 
-    fn run_passes(&mut self, function: &mut Function, checks_each: bool) -> Result<(), Fault> {
-        let Pipeline { profile, report, cfg, order, legalizer, scalarizer, outliner, .. } = self;
+    /// Runs any passes, and then refuses what DXIL cannot have.
+    fn run_and_check(&mut self, function: &mut Function, is_sound: bool) -> Result<(), Fault> {
+        // Whoever names the passes may leave the rest to others.
+        let must_be_dxil = self.profile.validates && self.profile.target == Target::Dxil;
+        if must_be_dxil && is_sound {
+            dxil::check_loops(function, &self.cfg)?;
+        }
+        self.run_passes(function, is_sound, Self::run_any_pass)?;
+        if must_be_dxil {
+            let Pipeline { checker, profile, order, report, .. } = self;
+            checker.run(&mut Editor::new(function, order, report, false), &profile.legality)?;
+        }
+        Ok(())
+    }
+
+    fn run_passes(
+        &mut self,
+        function: &mut Function,
+        is_sound: bool,
+        run_pass: fn(&mut Self, &mut Function, Pass) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        for &pass in self.profile.passes {
+            run_pass(self, function, pass)?;
+            check_size(function.value_count(), function.order[0])?;
+            if cfg!(debug_assertions) && is_sound {
+                validate(function, &mut self.cfg)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_common_pass(&mut self, function: &mut Function, pass: Pass) -> Result<(), Fault> {
+        let Pipeline { profile, report, cfg, legalizer, outliner, .. } = self;
+        match pass {
+            Pass::Verify => validate(function, cfg)?,
+            Pass::Outline => {
+                if let Some(outliner) = outliner {
+                    outliner.run(function, profile, legalizer, report)?;
+                }
+            }
+            Pass::Legalize => {
+                wide::refuse_unlowered(function, profile)?;
+                legalizer.run(function, Scope::Everything, report)?;
+            }
+            _ => unreachable!("the format should have refused this pass"),
+        }
+        Ok(())
+    }
+
+    fn run_any_pass(&mut self, function: &mut Function, pass: Pass) -> Result<(), Fault> {
+        let Pipeline { profile, report, cfg, order, legalizer, scalarizer, .. } = self;
         let as_llvm = profile.accuracy == Accuracy::Upstream;
         // The default pipeline goes on to lower what LLVM's passes leave.
         let rounds: &[bool] =
             if as_llvm && profile.validates { &[true, false] } else { &[as_llvm] };
-        for &pass in profile.passes {
-            match pass {
-                Pass::Verify => validate(function, cfg)?,
-                Pass::Outline => {
-                    if let Some(outliner) = outliner {
-                        outliner.run(function, profile, legalizer, report)?;
-                    }
-                }
-                Pass::Legalize => {
-                    wide::refuse_unlowered(function, profile)?;
-                    legalizer.run(function, Scope::Everything, report)?;
-                }
-                // WGSL refuses the rest, so its wasm file does without their code.
-                _ if cfg!(feature = "wasm-wgsl") => {}
-                Pass::Min3 => min3::fold(function, profile, cfg, report)?,
-                Pass::Scalarizer | Pass::ScalarizerLoadStore => {
-                    let splits_memory = pass == Pass::ScalarizerLoadStore;
-                    scalarizer.run(function, profile, splits_memory, report)?;
-                }
-                Pass::DxilMemIntrinsics => {
-                    for &as_llvm in rounds {
-                        let style = Style {
-                            by_offset: as_llvm,
-                            moves_bytes: as_llvm && !profile.validates,
-                        };
-                        dxil::expand_copies(
-                            &mut Editor::new(function, order, report, as_llvm),
-                            style,
-                        );
-                    }
-                }
-                Pass::DxilIntrinsicExpansion => {
-                    legalizer.run(function, Scope::Intrinsics, report)?;
-                    dxil::drop_assumptions(function, order, report);
-                }
-                Pass::DxilLegalize => {
-                    legalizer.run(function, Scope::Instructions, report)?;
-                    for &as_llvm in rounds {
-                        dxil::legalize(&mut Editor::new(function, order, report, as_llvm), cfg);
-                    }
-                }
-                Pass::DxilOpLower => {
-                    legalizer.run(function, Scope::MissingIntrinsics, report)?;
-                    dxil::drop_assumptions(function, order, report);
-                    dxil::select_operations(function, profile, order, report)?;
+        match pass {
+            Pass::Verify | Pass::Outline | Pass::Legalize => {
+                self.run_common_pass(function, pass)?
+            }
+            Pass::Min3 => min3::fold(function, profile, cfg, report)?,
+            Pass::Scalarizer | Pass::ScalarizerLoadStore => {
+                let splits_memory = pass == Pass::ScalarizerLoadStore;
+                scalarizer.run(function, profile, splits_memory, report)?;
+            }
+            Pass::DxilMemIntrinsics => {
+                for &as_llvm in rounds {
+                    let style =
+                        Style { by_offset: as_llvm, moves_bytes: as_llvm && !profile.validates };
+                    dxil::expand_copies(&mut Editor::new(function, order, report, as_llvm), style);
                 }
             }
-            check_size(function.value_count(), function.order[0])?;
-            if checks_each {
-                validate(function, cfg)?;
+            Pass::DxilIntrinsicExpansion => {
+                legalizer.run(function, Scope::Intrinsics, report)?;
+                dxil::drop_assumptions(function, order, report);
+            }
+            Pass::DxilLegalize => {
+                legalizer.run(function, Scope::Instructions, report)?;
+                for &as_llvm in rounds {
+                    dxil::legalize(&mut Editor::new(function, order, report, as_llvm), cfg);
+                }
+            }
+            Pass::DxilOpLower => {
+                legalizer.run(function, Scope::MissingIntrinsics, report)?;
+                dxil::drop_assumptions(function, order, report);
+                dxil::select_operations(function, profile, order, report)?;
             }
         }
         Ok(())

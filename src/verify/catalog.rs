@@ -5,7 +5,7 @@ use crate::format::{Request, spirv};
 use crate::ir::{Flags, Function, Language, Op, Slot, Type, check_types};
 use crate::options::{Accuracy, Options, Pass, Target};
 use crate::pass::sample::{Sample, cost};
-use crate::pass::{Pipeline, min3};
+use crate::pass::{PassSet, Pipeline, min3};
 use crate::rules::{self, Bound};
 use crate::target::{ModuleTarget, Profile};
 use alloc::vec::Vec;
@@ -43,7 +43,7 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
     } else {
         Profile::new(options, ModuleTarget::default())?
     };
-    let mut pipeline = Pipeline::new(&profile).observed_by(options.observer);
+    let mut pipeline = Pipeline::new(&profile, PassSet::ALL).observed_by(options.observer);
     let mut function = Function::default();
     let mut listed = Vec::new();
     let is_for_llvm = matches!(profile.target, Target::Dxil | Target::Amdgcn | Target::Nvptx);

@@ -8,8 +8,7 @@ use crate::interpret::model::{Model, encode};
 use crate::interpret::{Library, Machine, Stop};
 use crate::ir::{Function, Type};
 use crate::options::Options;
-use crate::pass::{Applied, Observer};
-use crate::target::Profile;
+use crate::pass::{Applied, Observer, Pipeline};
 use alloc::{format, string::String, vec::Vec};
 use core::cell::RefCell;
 
@@ -23,7 +22,7 @@ impl Observer for RefCell<Library> {
         self.borrow_mut().add(function, false);
     }
 
-    fn after(&self, _: &Function, _: &[Applied], _: &Profile) {}
+    fn after(&self, _: &Function, _: &[Applied], _: &Pipeline) {}
 }
 
 pub fn evaluate(read: super::Lower, name: &str, arguments: &[Datum]) -> Result<Datum, Diagnostic> {

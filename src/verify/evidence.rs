@@ -8,7 +8,6 @@ use crate::ir::{Function, Language, Symbol, Type};
 use crate::pass::sample::{Sample, cost};
 use crate::pass::{Applied, Observer, Pipeline};
 use crate::rules::{self, Bound};
-use crate::target::Profile;
 use alloc::{string::String, string::ToString, vec::Vec};
 use core::cell::RefCell;
 
@@ -41,14 +40,14 @@ impl Observer for RefCell<Evidence> {
         evidence.current = evidence.before.add(function, true);
     }
 
-    fn after(&self, function: &Function, applied: &[Applied], profile: &Profile) {
+    fn after(&self, function: &Function, applied: &[Applied], pipeline: &Pipeline) {
         let evidence = &mut *self.borrow_mut();
-        evidence.language = profile.language;
+        evidence.language = pipeline.profile().language;
         let names = [evidence.current, evidence.after.add(function, false)];
         evidence.places.resize(evidence.places.len().max(names[0].index() + 1), None);
         let mut other_rewrites = 0;
         for applied in applied {
-            other_rewrites += u32::from(!evidence.note(function, applied, profile));
+            other_rewrites += u32::from(!evidence.note(function, applied, pipeline));
         }
         if evidence.places[names[0].index()].is_none() {
             evidence.places[names[0].index()] = Some(evidence.functions.len());
@@ -64,7 +63,7 @@ impl Evidence {
     }
 
     /// False for a pass that changes no arithmetic, which can be checked only with its function.
-    fn note(&mut self, function: &Function, applied: &Applied, profile: &Profile) -> bool {
+    fn note(&mut self, function: &Function, applied: &Applied, pipeline: &Pipeline) -> bool {
         let is_fold = applied.op.three_operand_form().is_some()
             && matches!(applied.rule, "min3" | "max3" | "mid3" | "med3");
         let rule = rules::named(applied.rule, applied.op, applied.ty);
@@ -74,13 +73,13 @@ impl Evidence {
             None => return false,
         };
         if !self.seen.contains(&sample) {
-            let promise = Promise::new(&sample, rule, applied.ty.element(), profile);
+            let promise = Promise::new(&sample, rule, applied.ty.element(), pipeline.profile());
             let operation = applied.op.name(applied.ty);
             if !promise.is_exact() && !self.inexact.contains(&operation) {
                 self.inexact.push(operation);
             }
             self.seen.push(sample.clone());
-            self.rules.push(prepare(function, applied, sample, promise, profile));
+            self.rules.push(prepare(function, applied, sample, promise, pipeline));
         }
         true
     }
@@ -92,8 +91,9 @@ fn prepare(
     applied: &Applied,
     sample: Sample,
     promise: Promise,
-    profile: &Profile,
+    pipeline: &Pipeline,
 ) -> (RuleReport, Option<RuleCheck>) {
+    let profile = pipeline.profile();
     let flags: Vec<&str> = sample.flags.iter_names().map(|(name, _)| name).collect();
     let constant = |&(ty, bits): &(Type, Option<u64>)| {
         bits.map_or(Datum::Nothing, |bits| Datum::read(ty, &mut core::iter::repeat(bits)))
@@ -124,7 +124,7 @@ fn prepare(
         function.header.cpu =
             within.header.cpu.map(|cpu| function.symbols.intern(within.symbols.name(cpu)));
         let before = compile(&function, &mut names, false)?;
-        Pipeline::new(profile).run(&mut function).map_err(|fault| fault.0.2)?;
+        pipeline.fresh().run(&mut function).map_err(|fault| fault.0.2)?;
         Ok((before, compile(&function, &mut names, false)?, cost(&function)))
     };
     match programs() {

@@ -13,7 +13,7 @@ use crate::error::{Code, Diagnostic, Fault, Span};
 use crate::format::{Lowered, Record, Request, Wanted};
 use crate::ir::{Kinds, Language, Op, Type, Value};
 use crate::options::{Accuracy, Target};
-use crate::pass::Pipeline;
+use crate::pass::{PassSet, Pipeline};
 use crate::target::{Legality, Profile, Support};
 use alloc::{borrow::Cow, format, vec::Vec};
 use read::Reader;
@@ -81,7 +81,8 @@ fn lower_functions<'a>(
 ) -> Result<Option<Lowered<'a>>, Fault<Span>> {
     let text = reader.text;
     let is_opt = options.accuracy == Accuracy::Upstream && options.passes.is_some();
-    let mut pipeline = Pipeline::new(profile).observed_by(options.observer).outlining();
+    let mut pipeline =
+        Pipeline::new(profile, PassSet::ALL).observed_by(options.observer).outlining();
     let mut writer = Writer::new(text, options.accuracy);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     let count = reader.module.definitions.len();

@@ -11,7 +11,7 @@ use crate::error::{Code, Diagnostic, Fault, Span, excerpt};
 use crate::format::{Lowered, Record, Request};
 use crate::ir::{Language, Value};
 use crate::options::{Accuracy, Feature, Options, Pass, Target};
-use crate::pass::Pipeline;
+use crate::pass::{PassSet, Pipeline};
 use crate::target::{Legality, ModuleTarget, Profile, Support};
 use alloc::{borrow::Cow, format, vec::Vec};
 pub use codes::{can_occur, use_precise_rules};
@@ -73,7 +73,7 @@ fn lower_words<'a>(
     }
     let folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
     let mut reader = Reader::new(&writer.module, folds);
-    let mut pipeline = Pipeline::new(&profile).observed_by(options.observer);
+    let mut pipeline = Pipeline::new(&profile, PassSet::ALL).observed_by(options.observer);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     for fault in left_in_constants(&writer.module, &profile).take(MAX_WARNINGS) {
         warnings.push(fault.at_word(options.filename.as_deref()));

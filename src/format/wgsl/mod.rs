@@ -15,7 +15,7 @@ use crate::format::{Lowered, Record, Request};
 use crate::ir::Fault;
 use crate::ir::{Function, Language, Node, Op, Type, Value};
 use crate::options::{Accuracy, Options, Pass, Target};
-use crate::pass::{Applied, Pipeline};
+use crate::pass::{Applied, PassSet, Pipeline};
 use crate::target::{Legality, ModuleTarget, Profile, Support};
 use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use edit::Editor;
@@ -52,8 +52,9 @@ pub(crate) fn lower_request<'a>(
     let software = is_expanding.then(|| Profile::new(options, module()).map(in_software));
     let software = software.transpose()?;
     let profiles = [Some(&profile), software.as_ref()].into_iter().flatten();
-    let mut pipelines: Vec<_> =
-        profiles.map(|it| Pipeline::new(it).observed_by(request.observer)).collect();
+    let mut pipelines: Vec<_> = profiles
+        .map(|it| Pipeline::new(it, PassSet::COMMON).observed_by(request.observer))
+        .collect();
     lower_text(editor, &mut pipelines, &profile, filename).map_err(render)
 }
 

@@ -8,8 +8,8 @@ use crate::format::spirv;
 use crate::interpret::model::{decode, encode};
 use crate::ir::{Flags, Function, Kinds, Op, Type, check_types, float};
 use crate::options::{Accuracy, Options, Target};
-use crate::pass::Pipeline;
 use crate::pass::sample::Sample;
+use crate::pass::{PassSet, Pipeline};
 use crate::target::{ModuleTarget, Profile};
 use crate::verify::{Sampling, evidence::Evidence};
 use alloc::{format, string::String, vec::Vec};
@@ -50,7 +50,7 @@ fn failures(setting: Setting, options: Options, samples: &[Sample]) -> (Vec<Stri
         spirv::use_precise_rules(&mut profile.legality);
     }
     let evidence = RefCell::new(Evidence::default());
-    let mut pipeline = Pipeline::new(&profile).observed_by(Some(&evidence));
+    let mut pipeline = Pipeline::new(&profile, PassSet::ALL).observed_by(Some(&evidence));
     let mut function = Function::default();
     for sample in samples {
         let instruction = sample.build(&mut function);

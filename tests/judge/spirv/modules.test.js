@@ -236,7 +236,7 @@ test('a signed remainder in a specialization constant gets a warning', needsTool
       layout(binding = 0) buffer Data { ${type} rest; };
       void main() { rest = WIDTH % 3; }`);
   const [warning, ...others] = lower(binary('int')).warnings;
-  assert.match(warning.message, /word \d+: smod is left as it is in a specialization constant/);
+  assert.match(warning.message, /word \d+: OpSMod is left as it is in a specialization constant/);
   assert.deepEqual(others, []);
   assert.deepEqual(verify(binary('int')).warnings, [warning]);
   assert.deepEqual(lower(binary('int'), { keep: ['smod'] }).warnings, []);

@@ -130,9 +130,7 @@ impl Writer<'_> {
             bytes[place + added..][..edit.text.len()].copy_from_slice(edit.text.as_bytes());
             unmoved = place;
         }
-        debug_assert!(core::str::from_utf8(&bytes).is_ok());
-        // SAFETY: every piece is ASCII or a `str`, and every cut is at the edge of a token or line.
-        unsafe { String::from_utf8_unchecked(bytes) }
+        String::from_utf8(bytes).expect("every cut is at the edge of a token or a line")
     }
 }
 

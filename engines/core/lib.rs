@@ -1,0 +1,33 @@
+//! The wasm file behind `lowerkit`.
+
+use lowerkit::bindings::{self, Formats};
+use wasm_bindgen::prelude::*;
+
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
+#[wasm_bindgen]
+pub fn lower(input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+    bindings::lower(Formats::LLVM_AND_SPIRV, input, options)
+}
+
+#[wasm_bindgen]
+pub fn rewrites(input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+    bindings::rewrites(Formats::LLVM_AND_SPIRV, input, options)
+}
+
+#[wasm_bindgen]
+pub fn verify(input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+    bindings::verify(Formats::LLVM_AND_SPIRV, input, options)
+}
+
+#[wasm_bindgen]
+pub fn evaluate(input: JsValue, name: JsValue, arguments: JsValue) -> Result<JsValue, JsValue> {
+    bindings::evaluate(input, name, arguments)
+}
+
+#[wasm_bindgen]
+pub fn rules(options: JsValue) -> Result<JsValue, JsValue> {
+    bindings::rules(options)
+}
