@@ -113,6 +113,11 @@ impl Builder {
         self.legality.favored.contains(&op) && self.has(op, ty)
     }
 
+    /// Whether the device may lack the type, so that a rule should do without it if it can.
+    pub fn shuns(&self, ty: Type) -> bool {
+        self.legality.shunned.contains(ty.kind())
+    }
+
     /// A function to [`call`](Builder::call) for the approximate log2 of a float.
     pub fn approximate_log2(&self) -> Option<&'static str> {
         self.legality.approximate_log2

@@ -4,6 +4,8 @@ mod identify;
 pub mod llvm;
 mod lowered;
 mod request;
+#[cfg(feature = "wgsl")]
+mod source;
 pub mod spirv;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;

@@ -151,6 +151,14 @@ impl Function {
         self[value] = if node.op.is_leaf() { node } else { node.with_halves(self.pool(operands)) };
     }
 
+    /// Adds a label or an instruction to the end of a function that has no input.
+    pub fn append(&mut self, node: Node, operands: &[Value]) -> Value {
+        let value = self.add(node);
+        self.define(value, node, operands);
+        self.order.push(value);
+        value
+    }
+
     /// Makes an instruction, or a label, on behalf of `parent`. The caller puts it in the order.
     #[inline(always)]
     pub fn derive(&mut self, parent: Value, node: Node, operands: &[Value]) -> Value {

@@ -142,7 +142,7 @@ impl Symbols {
 
     /// The type as messages and rewrites show it.
     pub fn type_name(&self, ty: Type) -> String {
-        if let Some(spell) = self.spell_type {
+        if let Some(spell) = self.spell_type.filter(|_| ty.symbol().is_none()) {
             return spell(ty);
         }
         if let [Some(first), Some(second), None] = [0, 1, 2].map(|index| ty.field(index)) {

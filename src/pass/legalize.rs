@@ -8,7 +8,7 @@ use crate::ir::{Flags, Function, Kinds, Language, Op, Type, Value};
 use crate::options::{Accuracy, Target};
 use crate::rules::{self, Rule};
 use crate::target::{Profile, Support, dxil};
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, rc::Rc, string::String, vec::Vec};
 
 /// Deeper than this, `expand` has left some rules leaning on each other.
 const MAX_DEPTH: u8 = 12;
@@ -24,7 +24,7 @@ pub enum Scope {
 }
 
 pub struct Legalizer<'a> {
-    profile: &'a Profile<'a>,
+    profile: Rc<Profile<'a>>,
     builder: Builder,
     is_ever_lowered: [bool; Op::COUNT],
     order: Vec<Value>,
@@ -34,13 +34,13 @@ pub struct Legalizer<'a> {
 }
 
 impl<'a> Legalizer<'a> {
-    pub fn new(profile: &'a Profile<'a>) -> Self {
+    pub fn new(profile: Rc<Profile<'a>>) -> Self {
         Legalizer {
-            profile,
             builder: Builder::new(profile.legality.clone()),
             is_ever_lowered: core::array::from_fn(|op| {
                 !profile.legality.is_always_native(Op::ALL[op])
             }),
+            profile,
             order: Vec::new(),
             pending: Vec::new(),
             warned: Vec::new(),
@@ -164,7 +164,7 @@ impl<'a> Legalizer<'a> {
             Some(rule) => Ok(Some(rule)),
             None if scope == Scope::Intrinsics => Ok(None),
             None if is_missing || ty.kind() == Kinds::OTHER => {
-                Err(unsupported(function, value, self.profile))
+                Err(unsupported(function, value, &self.profile))
             }
             None if mode != self.profile.accuracy => {
                 // Its `afn` may not outlive this lowering.
@@ -174,7 +174,7 @@ impl<'a> Legalizer<'a> {
             None => {
                 if mode == Accuracy::Precise && !self.warned.contains(&(op, ty.element())) {
                     self.warned.push((op, ty.element()));
-                    report.warnings.push(imprecise(function, value, self.profile));
+                    report.warnings.push(imprecise(function, value, &self.profile));
                 }
                 Ok(None)
             }

@@ -18,7 +18,7 @@ use crate::ir::Fault;
 use crate::ir::{Cfg, Function, Op, Type, Value, validate};
 use crate::options::{Accuracy, Pass, Target};
 use crate::target::Profile;
-use alloc::{format, vec::Vec};
+use alloc::{format, rc::Rc, vec::Vec};
 use dxil::{Editor, Style};
 use outline::Outliner;
 use scalarize::Scalarizer;
@@ -89,7 +89,7 @@ impl PassSet {
 
 /// Holds each pass's memory from one function to the next.
 pub struct Pipeline<'a> {
-    profile: &'a Profile<'a>,
+    profile: Rc<Profile<'a>>,
     set: PassSet,
     observer: Option<&'a dyn Observer>,
     pub report: Report,
@@ -102,15 +102,16 @@ pub struct Pipeline<'a> {
 }
 
 impl<'a> Pipeline<'a> {
-    pub fn new(profile: &'a Profile<'a>, set: PassSet) -> Self {
+    pub fn new(profile: &Profile<'a>, set: PassSet) -> Self {
+        let profile = Rc::new(profile.clone());
         Pipeline {
+            legalizer: Legalizer::new(profile.clone()),
             profile,
             set,
             observer: None,
             report: Report::default(),
             cfg: Cfg::default(),
             order: Vec::new(),
-            legalizer: Legalizer::new(profile),
             scalarizer: Scalarizer::default(),
             outliner: None,
             checker: dxil::Checker::default(),
@@ -118,12 +119,12 @@ impl<'a> Pipeline<'a> {
     }
 
     pub fn profile(&self) -> &Profile<'a> {
-        self.profile
+        &self.profile
     }
 
     /// Another with the same profile and passes, which has run nothing and has no observer.
     pub fn fresh(&self) -> Self {
-        Pipeline::new(self.profile, self.set)
+        Pipeline::new(&self.profile, self.set)
     }
 
     pub fn observed_by(self, observer: Option<&'a dyn Observer>) -> Self {

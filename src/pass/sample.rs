@@ -63,12 +63,6 @@ impl Sample {
             function.params.push(value);
             value
         };
-        let append = |function: &mut Function, node: Node, operands: &[Value]| {
-            let value = function.add(node);
-            function.define(value, node, operands);
-            function.order.push(value);
-            value
-        };
         let mut operands = Vec::new();
         for &(ty, bits) in &self.operands {
             operands.push(match bits {
@@ -76,32 +70,32 @@ impl Sample {
                 None => parameter(function, ty),
             });
         }
-        append(function, Node::new(Op::Label, Type::LABEL), &[]);
+        function.append(Node::new(Op::Label, Type::LABEL), &[]);
         let node = |op| Node::new(op, self.result).with_imm(self.imm).with_flags(self.flags);
         if let (Some(inner), &[a, b, mut c]) = (self.inner, &operands[..]) {
             if self.is_median {
-                let twin = append(function, node(self.op), &[a, b]);
-                c = append(function, node(inner), &[twin, c]);
+                let twin = function.append(node(self.op), &[a, b]);
+                c = function.append(node(inner), &[twin, c]);
             }
-            operands = Vec::from([append(function, node(inner), &[a, b]), c]);
+            operands = Vec::from([function.append(node(inner), &[a, b]), c]);
         }
-        let mut value = append(function, node(self.op), &operands);
+        let mut value = function.append(node(self.op), &operands);
         let instruction = value;
         if let Some(ty) = self.result.field(0).filter(|_| self.op != Op::SplitDouble) {
             // A pair is measured as a vector of its first type, which can hold the second.
             value = function.poison(ty.with_lanes(2));
             for (index, field) in (0..).map_while(|it| Some((it as u8, self.result.field(it)?))) {
                 let mut lane =
-                    append(function, Node::new(Op::Word, field).with_imm(index), &[instruction]);
+                    function.append(Node::new(Op::Word, field).with_imm(index), &[instruction]);
                 if field != ty {
                     let cast = if ty.is_float() { Op::SIToFP } else { Op::ZExt };
-                    lane = append(function, Node::new(cast, ty), &[lane]);
+                    lane = function.append(Node::new(cast, ty), &[lane]);
                 }
                 let operands = [value, lane, function.constant(Type::I32, index.into())];
-                value = append(function, Node::new(Op::InsertElement, ty.with_lanes(2)), &operands);
+                value = function.append(Node::new(Op::InsertElement, ty.with_lanes(2)), &operands);
             }
         }
-        append(function, Node::new(Op::Ret, Type::VOID), &[value]);
+        function.append(Node::new(Op::Ret, Type::VOID), &[value]);
         instruction
     }
 }

@@ -75,6 +75,10 @@ fn is_whole_power_of_two(size: f64) -> bool {
 
 /// `size`, which is not negative, with a's sign.
 pub(super) fn signed_as<'b>(b: &'b Builder, a: Term<'b>, size: Term<'b>) -> Term<'b> {
+    if a.ty().element() == Type::F64 && b.shuns(Type::I64) {
+        // A zero is its own remainder.
+        return size.unless(a.lt(0.0), -size).unless(a.eq(0.0), a);
+    }
     super::numeric::with_sign_of(b, size, a, b.assumed())
 }
 
@@ -103,9 +107,10 @@ fn one_step<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
     };
     // The maximum also turns a NaN, from a quotient out of range, into zero.
     let rest = (x - floor(b, quotient) * y).max(0.0);
-    // The lift keeps it below y, unless 1 / y flushes or the floor is rough.
-    let is_below =
-        b.result_type().element() == Type::F16 || is_float && plain_constant(d).is_some();
+    // The lift keeps it below y, unless 1 / y flushes, the floor is rough, or a quotient that
+    // overflows stops at the largest float.
+    let is_tame = plain_constant(d).is_some_and(|size| size >= 1.0 || b.rounds_to_nearest());
+    let is_below = b.result_type().element() == Type::F16 || is_float && is_tame;
     signed_as(b, a, if is_below { rest } else { rest.min(y) })
 }
 

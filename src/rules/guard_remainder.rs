@@ -2,7 +2,8 @@
 //!
 //! - Halves and floats take frem's long division, which is all in integers.
 //! - A double loses at least one bit a trip to a single subtraction, which is exact since its
-//!   operands are within a factor of 2.
+//!   operands are within a factor of 2. Where its bits are out of reach, a first loop finds the
+//!   multiple to start from.
 //! - The floored remainder is the truncated one, plus the divisor if their signs differ. That
 //!   sum is its only rounding.
 
@@ -22,8 +23,31 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn truncated<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-    let is_double = operands[0].ty().element() == Type::F64;
-    remainder(b, operands, if is_double { by_subtraction } else { divide_significands })
+    let method = match operands[0].ty().element() {
+        Type::F64 if b.shuns(Type::I64) => by_halving,
+        Type::F64 => by_subtraction,
+        _ => divide_significands,
+    };
+    remainder(b, operands, method)
+}
+
+/// Doubles the divisor until it is over half the dividend, and takes it off on the way back down.
+fn by_halving<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
+    /// More than there are binades. It ends the loops even if a driver assumes away a NaN.
+    const MOST_STEPS: i64 = 2048;
+    let (x, y) = (a.abs(), d.abs());
+    let is_plain = y.ge(f64::MIN_POSITIVE) & x.le(f64::MAX);
+    let half = x * 0.5;
+    let [largest, steps] = b.repeat([y, b.int(Type::I32, 0)], |[multiple, steps]| {
+        let grows = is_plain & multiple.le(half);
+        let again = grows.reduce(Op::Or) & steps.lt(MOST_STEPS);
+        ([multiple.unless(grows, multiple + multiple), steps + 1], again)
+    });
+    let [rest, ..] = b.repeat([x, largest, steps], |[rest, multiple, steps]| {
+        let rest = rest.unless(multiple.ge(y) & rest.ge(multiple), rest - multiple);
+        ([rest, multiple * 0.5, steps - 1], steps.gt(1))
+    });
+    is_plain.select(signed_as(b, a, rest), a - (a / d).apply(Op::FTrunc) * d)
 }
 
 fn by_subtraction<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {

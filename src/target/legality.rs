@@ -14,6 +14,8 @@ pub struct Legality {
     pub reassociates: bool,
     pub favored: &'static [Op],
     pub approximate_log2: Option<&'static str>,
+    /// Types that the device may lack, and that a rule should do without if it can.
+    pub shunned: Kinds,
 }
 
 impl Legality {
@@ -47,6 +49,7 @@ impl Legality {
             reassociates,
             favored,
             approximate_log2,
+            shunned: Kinds::empty(),
         }
     }
 

@@ -19,6 +19,7 @@ pub struct ModuleTarget<'a> {
     pub restrict: Option<Restrict<'a>>,
 }
 
+#[derive(Clone)]
 pub struct Profile<'a> {
     /// The input's, whose names messages use.
     pub language: Language,

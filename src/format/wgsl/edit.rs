@@ -1,9 +1,10 @@
 //! Turns each site into a call to its helper. No edit adds or removes a line.
 
 use super::read::Site;
+use super::spelling::WGSL;
 use super::tokens::{self, Token, is_word_character};
-use super::write::type_name;
 use crate::error::{Code, Fault, Span};
+use crate::format::source::Helpers;
 use crate::ir::Type;
 use alloc::{format, string::String, vec::Vec};
 
@@ -11,7 +12,7 @@ pub struct Editor<'a, 't> {
     pub source: &'a str,
     pub tokens: &'t [Token<'a>],
     /// The names at module scope, each of which hides any built-in that shares it.
-    declared: Vec<&'t Token<'a>>,
+    pub declared: Vec<&'t Token<'a>>,
     /// Begins every name that is added, and none of the source's.
     pub prefix: String,
     /// Module-scope declarations, to go after the source.
@@ -58,24 +59,6 @@ impl<'a, 't> Editor<'a, 't> {
         self.declared.iter().any(|token| token.text == name)
     }
 
-    /// Says `vec3f` for `vec3<f32>` and `vec3(1.0f)`, if the source has a `vec3` of its own.
-    pub fn with_visible_vectors(&self, mut code: String) -> String {
-        for vector in ["vec2", "vec3", "vec4"].into_iter().filter(|name| self.hides(name)) {
-            for (element, suffix) in [("f32", 'f'), ("f16", 'h'), ("u32", 'u'), ("i32", 'i')] {
-                code = code.replace(&format!("{vector}<{element}>"), &format!("{vector}{suffix}"));
-            }
-            let (constructor, mut at) = (format!("{vector}("), 0);
-            while let Some(found) = code[at..].find(&constructor) {
-                at += found + vector.len();
-                let arguments = code[at..].split(')').next().unwrap_or_default();
-                if let Some(suffix @ ('f' | 'h' | 'u')) = arguments.chars().next_back() {
-                    code.insert(at, suffix);
-                }
-            }
-        }
-        code
-    }
-
     fn replace(&mut self, token: usize, text: String) {
         self.edits.push((self.tokens[token].span, text));
     }
@@ -89,21 +72,14 @@ impl<'a, 't> Editor<'a, 't> {
     /// cannot do without one, that declaration takes the prefix. `is_public` names are the host's to use.
     pub fn uncover_built_ins(
         &mut self,
-        calls: &[(&Site, usize)],
+        calls: &[(&Site, String)],
+        helpers: &Helpers,
         is_public: &dyn Fn(&str) -> bool,
     ) -> Result<(), Fault<Span>> {
-        let helpers = tokens::tokenize(&self.appendix, usize::MAX);
-        let is_local =
-            |name: &str| name.len() == 1 || name.trim_end_matches(char::is_numeric) == "v";
-        let mut needed = Vec::new();
+        let mut needed = Vec::from_iter(helpers.relied_on());
         if calls.iter().any(|(site, _)| self.is_in_for_header(site)) {
             // To save an index.
             needed.extend(["i32", "ptr", "function"]);
-        }
-        for token in helpers.iter().filter(|token| !is_local(token.text)) {
-            if !needed.contains(&token.text) {
-                needed.push(token.text);
-            }
         }
         for name in self.declared.iter().filter(|name| needed.contains(&name.text)) {
             if is_public(name.text) {
@@ -138,12 +114,13 @@ impl<'a, 't> Editor<'a, 't> {
             && !is_extension()
     }
 
-    pub fn redirect(&mut self, site: &Site, helper: &str) {
+    pub fn redirect(&mut self, site: &Site, helper: &str, helpers: &mut Helpers) {
         if self.tokens[site.pivot].text != "%" {
             return self.replace(site.pivot, helper.into());
         }
         // A vector's constructor takes a scalar or a vector alike.
-        let [left, right] = site.may_be_scalar.map(|it| it.then(|| self.constructor(site)));
+        let [left, right] =
+            site.may_be_scalar.map(|it| it.then(|| self.constructor(site, helpers)));
         let end = self.tokens[site.tokens.end - 1].span.end;
         self.insert(end, if right.is_some() { "))" } else { ")" }.into());
         let right = right.unwrap_or_default();
@@ -168,13 +145,12 @@ impl<'a, 't> Editor<'a, 't> {
     }
 
     /// By an alias, which no local name can hide.
-    fn constructor(&mut self, site: &Site) -> String {
-        let ty = site.operation.ty;
-        let name = format!("{}{}", self.prefix, super::short_name(ty));
+    fn constructor(&mut self, site: &Site, helpers: &mut Helpers) -> String {
+        let ty = site.operation.result.ty;
+        let name = format!("{}{}", self.prefix, &WGSL.tag(ty.into())[1..]);
         if !self.aliased.contains(&ty) {
             self.aliased.push(ty);
-            let alias = self.with_visible_vectors(format!("\nalias {name} = {};\n", type_name(ty)));
-            self.appendix += &alias;
+            self.appendix += &format!("\nalias {name} = {};\n", helpers.type_name(ty.into()));
         }
         name + "("
     }

@@ -3,23 +3,14 @@
 use super::declarations;
 use super::tokens::{self, Token};
 use super::view::View;
-use super::write::built_in_named;
 use crate::error::{Code, Fault, Span, excerpt};
-use crate::ir::{Op, Type, float};
+use crate::format::source::{Operand, Operation};
+use crate::ir::{Language, Op, Type, float};
 use alloc::{format, vec, vec::Vec};
 use core::ops::Range;
 use naga::front::{Typifier, wgsl::parse_str};
 use naga::proc::ResolveContext;
 use naga::{Arena, BinaryOperator, Expression, Handle, Literal, Module, Scalar, TypeInner};
-
-/// What one helper computes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Operation {
-    pub op: Op,
-    pub ty: Type,
-    /// The bits of the operands that are constant, where that picks a cheaper sequence.
-    pub constants: [Option<u64>; 2],
-}
 
 #[derive(Clone)]
 pub struct Site<'m> {
@@ -190,12 +181,7 @@ impl<'m> Scope<'m, '_> {
         let pivot = pivot.ok_or_else(lost)?;
         let [first, second] = operands
             .map(|it| self.constant(self.expressions, it).filter(|_| !self.view.has_stand_ins));
-        let constants = match op {
-            Op::Pow => [first, second],
-            Op::FRem => [None, second],
-            _ => [None; 2],
-        };
-        let constants = constants.map(|it| it.map(|number| float::to_bits(number, ty)));
+        let constants = [first, second].map(|it| it.map(|number| float::to_bits(number, ty)));
         let mut may_be_scalar = operands.map(|it| {
             use Expression::{Compose, Splat, ZeroValue};
             ty.is_vector()
@@ -205,7 +191,11 @@ impl<'m> Scope<'m, '_> {
             // A swizzle, of which naga saw one lane.
             (ty, may_be_scalar) = (ty.with_lanes(tokens[pivot - 1].text.len()), [false, true]);
         }
-        let (operation, function) = (Operation { op, ty, constants }, self.function);
+        let count = op.signature().map_or(0, |signature| signature.operands.len());
+        let operand =
+            |at| Operand { ty: ty.into(), constant: constants.get(at).copied().flatten() };
+        let operands = (0..count).map(operand).collect();
+        let (operation, function) = (Operation { op, result: ty.into(), operands }, self.function);
         let site = Site { operation, function, tokens: range, pivot, may_be_scalar };
         Ok((!tokens[pivot].is_kept).then_some(site))
     }
@@ -222,6 +212,16 @@ impl<'m> Scope<'m, '_> {
             _ => None,
         }
     }
+}
+
+/// The float built-ins whose operands and result are all of one type.
+pub fn built_in_named(name: &str) -> Option<Op> {
+    use crate::ir::Slot;
+    let is_plain = |op: &Op| {
+        op.signature()
+            .is_some_and(|it| it.operands.iter().chain([&it.result]).all(|&it| it == Slot::T))
+    };
+    Op::named(Language::Wgsl, name, Type::F32, false).filter(|op| op.is_intrinsic() && is_plain(op))
 }
 
 fn float_type(ty: &TypeInner) -> Option<Type> {

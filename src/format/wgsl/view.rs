@@ -1,7 +1,7 @@
 //! The source as naga is shown it. What naga refuses is overwritten, and every offset and type stays.
 
+use super::read::built_in_named;
 use super::tokens::Token;
-use super::write::built_in_named;
 use crate::error::Span;
 use alloc::{borrow::Cow, string::String, vec::Vec};
 use core::ops::Range;

@@ -21,6 +21,8 @@ enum Setting {
     Spirv(Target),
     /// Under SignedZeroInfNanPreserve.
     IeeeSpirv,
+    /// As a source language has it, with no way to a double's bits but a type that may be lacking.
+    ShunningI64,
 }
 
 use Setting::*;
@@ -39,15 +41,18 @@ const SETTINGS: [Setting; 7] = [
 fn failures(setting: Setting, options: Options, samples: &[Sample]) -> (Vec<String>, usize) {
     let target = match setting {
         Llvm(target) | Spirv(target) => target,
-        IeeeSpirv => Target::Vulkan,
+        IeeeSpirv | ShunningI64 => Target::Vulkan,
     };
     let options = Options { target: Some(target), ..options };
     let mut profile = match setting {
-        Llvm(_) => Profile::new(&options, ModuleTarget::default()).unwrap(),
+        Llvm(_) | ShunningI64 => Profile::new(&options, ModuleTarget::default()).unwrap(),
         _ => spirv::profile(&options).unwrap(),
     };
     if setting == IeeeSpirv && options.accuracy == Accuracy::Precise {
         spirv::use_precise_rules(&mut profile.legality);
+    }
+    if setting == ShunningI64 {
+        profile.legality.shunned = Kinds::I64;
     }
     let evidence = RefCell::new(Evidence::default());
     let mut pipeline = Pipeline::new(&profile, PassSet::ALL).observed_by(Some(&evidence));
@@ -60,6 +65,8 @@ fn failures(setting: Setting, options: Options, samples: &[Sample]) -> (Vec<Stri
             _ => spirv::can_occur(sample.op, ty),
         };
         if can_occur && check_types(&function, instruction).is_ok() {
+            // Else a rewrite would be taken for a repeat of the last sample's.
+            pipeline.report.rewrites.clear();
             // What the target refuses has no bound.
             pipeline.run(&mut function).ok();
         }
@@ -97,6 +104,20 @@ fn sweep(ops: &[Op], expands: bool, vary: fn(Sample) -> Vec<Sample>) {
     }
     assert!(problems.is_empty(), "\n{}", problems.join("\n"));
     assert!(measured > 100, "only {measured} rules were measured");
+}
+
+#[test]
+fn a_remainder_of_doubles_holds_without_their_bits() {
+    let general = crate::verify::catalog::sample(Op::FRem, Type::F64).unwrap();
+    let by = |divisor: Option<f64>| {
+        let operands = [(Type::F64, None), (Type::F64, divisor.map(f64::to_bits))].into();
+        Sample { operands, ..general.clone() }
+    };
+    for accuracy in [Accuracy::Precise, Accuracy::Fast] {
+        let options = Options { accuracy, ..Options::default() };
+        let samples = [None, Some(-0.1), Some(4.0), Some(1e-300)].map(by);
+        assert_eq!(failures(ShunningI64, options, &samples), (Vec::new(), samples.len()));
+    }
 }
 
 fn float_operations() -> Vec<Op> {

@@ -1,6 +1,7 @@
 //! Copies the input's words, and writes each replacement in place under the id that it replaces,
 //! so that nothing else needs patching.
 
+mod control;
 mod declare;
 mod finish;
 mod instruction;
@@ -30,17 +31,10 @@ pub struct Writer<'a> {
     values: Vec<Typed>,
     /// Where the newest instruction starts in `code`.
     last: usize,
+    /// The label of the block being written, in a function of our own.
+    block: u32,
     /// Set on meeting a type that the module may not declare.
     lacks: Option<Type>,
-}
-
-/// A rule's loop, while its body is being written.
-struct Loop {
-    header: u32,
-    latch: u32,
-    exit: u32,
-    /// Each phi, and where its value from the latch goes in the code.
-    phis: Vec<(Value, usize)>,
 }
 
 #[inline(never)]
@@ -63,6 +57,7 @@ impl<'a> Writer<'a> {
             types: Default::default(),
             values: Vec::new(),
             last: 0,
+            block: 0,
             lacks: None,
             module,
         }
@@ -112,7 +107,7 @@ impl<'a> Writer<'a> {
         let mut id = if run.iter().any(|&value| function[value].op == Op::Label) {
             self.call_helper(function, old, run)?
         } else {
-            self.write_run(function, run, 0)?;
+            self.run(function, run)?;
             self.operand_as(function, result, wanted.ty)
         };
         let (op, ty) = (function[result].op, function[old].ty);
@@ -185,66 +180,14 @@ impl<'a> Writer<'a> {
                 self.values[parameter.index()].id = self.emit(FUNCTION_PARAMETER, ty, &[]);
             }
             let entry = self.new_id();
-            self.put(LABEL, &[entry]);
-            self.write_run(function, run, entry)?;
+            self.label(entry);
+            self.statements(function, &function.statements(run))?;
             let result = self.operand_as(function, function.resolve(old), result_type);
             self.put(RETURN_VALUE, &[result]);
             self.put(FUNCTION_END, &[]);
             core::mem::swap(&mut self.code, &mut self.helpers);
         }
         Ok(self.emit(FUNCTION_CALL, result_type, &arguments))
-    }
-
-    /// The builder's only control flow is a do-while loop: a branch, a label, phis, the body, a
-    /// conditional branch and a label.
-    fn write_run(&mut self, f: &Function, run: &[Value], mut block: u32) -> Result<(), Value> {
-        let mut loops = Vec::new();
-        for (index, &value) in run.iter().enumerate() {
-            match (f[value].op, f.operands(value)) {
-                (Op::Label | Op::Phi, _) => {}
-                (Op::Br, [_]) => {
-                    let phis = run[index + 2..].iter().take_while(|&&it| f[it].op == Op::Phi);
-                    loops.push(self.open_loop(f, &run[index + 2..][..phis.count()], &mut block));
-                }
-                (Op::Br, &[again, ..]) => {
-                    let Loop { header, latch, exit, phis } = loops.pop().ok_or(value)?;
-                    for (phi, slot) in phis {
-                        let next = self.operand(f, f.operands(phi)[2]);
-                        self.code[slot] = next;
-                    }
-                    let again = self.operand(f, again);
-                    self.continue_in(latch);
-                    self.put(BRANCH_CONDITIONAL, &[again, header, exit]);
-                    self.put(LABEL, &[exit]);
-                    block = exit;
-                }
-                _ => self.values[value.index()] = self.instruction(f, value).ok_or(value)?,
-            }
-        }
-        Ok(())
-    }
-
-    fn open_loop(&mut self, function: &Function, phis: &[Value], block: &mut u32) -> Loop {
-        let [header, body, latch, exit] = [(); 4].map(|()| self.new_id());
-        let initial =
-            |&phi: &Value| (phi, self.operand(function, function.operands(phi)[0]) as usize);
-        let mut phis: Vec<_> = phis.iter().map(initial).collect();
-        self.continue_in(header);
-        for (phi, slot) in &mut phis {
-            let ty = self.ty(function[*phi].ty);
-            let id = self.emit(PHI, ty, &[*slot as u32, *block, 0, latch]);
-            self.values[phi.index()] = Typed { id, ty };
-            *slot = self.code.len() - 2;
-        }
-        self.put(LOOP_MERGE, &[exit, latch, 0]);
-        self.continue_in(body);
-        *block = body;
-        Loop { header, latch, exit, phis }
-    }
-
-    fn continue_in(&mut self, label: u32) {
-        self.put(BRANCH, &[label]);
-        self.put(LABEL, &[label]);
     }
 
     fn new_id(&mut self) -> u32 {

@@ -1,0 +1,209 @@
+//! Makes a helper for each different operation of one source, and remembers it.
+
+use super::print::{Appendix, Signature};
+use super::{LanguageTable, Operation, SourceType};
+use crate::collections::Dictionary;
+use crate::error::{Code, Diagnostic, Span};
+use crate::format::{KEEP, Request};
+use crate::ir::{Fault, Foreign, Function, Kinds, Op, Slot, Symbols, Type, check_types};
+use crate::options::Accuracy;
+use crate::pass::{Observer, PassSet, Pipeline};
+use crate::target::{Legality, ModuleTarget, Profile, Support};
+use alloc::{format, string::String, vec::Vec};
+
+/// Past so many, a constant operand shares the general helper, so that the appendix is bounded.
+const MAX_HELPERS: usize = 256;
+
+pub struct Helper {
+    pub name: String,
+    pub rule: &'static str,
+    /// The type for a rewrite's record, which [`Helpers::symbols`] can spell.
+    pub ty: Type,
+}
+
+pub struct Helpers<'a> {
+    profile: Profile<'a>,
+    observer: Option<&'a dyn Observer>,
+    /// For guards, and for what the target lacks or `expand` names. Each is made when first used.
+    pipelines: [Option<Pipeline<'a>>; 2],
+    function: Function,
+    prefix: String,
+    appendix: Appendix<'a>,
+    /// `None` where the pipeline left the operation alone.
+    helpers: Vec<Option<Helper>>,
+    /// By `key`: a place in `helpers`.
+    places: Dictionary<usize>,
+    key: Vec<u8>,
+    /// Each is at the first site that needed the helper.
+    pub warnings: Vec<Fault<Span>>,
+}
+
+impl<'a> Helpers<'a> {
+    /// `prefix` begins every name that is added. `hides` says whether the source declares a name
+    /// at module scope, where it hides any built-in or type that shares it.
+    pub fn new(
+        language: &'static LanguageTable,
+        request: &Request<'a>,
+        prefix: &str,
+        hides: &'a dyn Fn(&str) -> bool,
+    ) -> Result<Self, Diagnostic> {
+        // Upstream has no sequences to stand in for a built-in.
+        let is_avoided = |name: &str| request.accuracy != Accuracy::Upstream && hides(name);
+        let restrict = |legality: &mut Legality| language.restrict(legality, &is_avoided);
+        let module = ModuleTarget {
+            language: language.names,
+            restrict: Some(&restrict),
+            ..ModuleTarget::default()
+        };
+        let mut function = Function::default();
+        function.symbols.spell_type = Some(language.spell_type);
+        Ok(Helpers {
+            profile: Profile::new(request.options, module)?,
+            observer: request.observer,
+            pipelines: [None, None],
+            function,
+            prefix: prefix.into(),
+            appendix: Appendix::new(language, hides),
+            helpers: Vec::new(),
+            places: Dictionary::default(),
+            key: Vec::new(),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// Whether the options and the target ask for the operation to be lowered.
+    pub fn is_wanted(&self, op: Op, ty: Type) -> bool {
+        let legality = &self.profile.legality;
+        !matches!(legality.support(op, ty), Support::Native | Support::Carried)
+            && !legality.is_kept(op, ty)
+    }
+
+    /// `None` if no rule applies, so that the site stays as it is. A fault is placed at `site`,
+    /// and leaves the text as it was.
+    pub fn get(
+        &mut self,
+        operation: &Operation,
+        site: Span,
+    ) -> Result<Option<&Helper>, Fault<Span>> {
+        let mut place = self.find(operation, true);
+        let uses_constants = place.is_some() || self.helpers.len() < MAX_HELPERS;
+        if !uses_constants {
+            place = self.find(operation, false);
+        }
+        if place.is_none() {
+            let length = self.appendix.text.len();
+            let made = self.make(operation, uses_constants, site);
+            let helper = made.inspect_err(|_| self.appendix.text.truncate(length))?;
+            self.places.entry(&self.key[..], || self.helpers.len());
+            self.helpers.push(helper);
+        }
+        Ok(self.helpers[place.unwrap_or(self.helpers.len() - 1)].as_ref())
+    }
+
+    /// The type, in names that the source does not hide if there are such.
+    pub fn type_name(&mut self, ty: SourceType) -> String {
+        let start = self.appendix.text.len();
+        self.appendix.ty(ty);
+        self.appendix.text.split_off(start)
+    }
+
+    /// The predeclared names and keywords in the text, and in what [`Helpers::type_name`] gave.
+    /// One that the source hides is there only if nothing else would do.
+    pub fn relied_on(&self) -> impl Iterator<Item = &str> {
+        self.appendix.relied_on()
+    }
+
+    /// The helpers so far. Each follows an empty line.
+    pub fn text(&self) -> &str {
+        &self.appendix.text
+    }
+
+    /// For the names in rewrites' records.
+    pub fn symbols(&mut self) -> &mut Symbols {
+        &mut self.function.symbols
+    }
+
+    /// Leaves the operation's key in `self.key`.
+    fn find(&mut self, operation: &Operation, uses_constants: bool) -> Option<usize> {
+        self.key.clear();
+        self.key.extend((operation.op as u16).to_le_bytes());
+        for SourceType { ty, is_signed } in operation.types() {
+            self.key.extend([ty.kind_index() as u8, ty.lanes() as u8, is_signed.into()]);
+        }
+        for index in (0..operation.operands.len()).filter(|_| uses_constants) {
+            if let Some(bits) = operation.useful_constant(index) {
+                self.key.push(index as u8);
+                self.key.extend(bits.to_le_bytes());
+            }
+        }
+        self.places.get(&self.key[..]).copied()
+    }
+
+    fn make(
+        &mut self,
+        operation: &Operation,
+        uses_constants: bool,
+        site: Span,
+    ) -> Result<Option<Helper>, Fault<Span>> {
+        let at_site = |fault: Fault| Fault::new(fault.0.0, site, fault.0.2);
+        let name = self.name(operation, uses_constants);
+        let Helpers { profile, observer, function, appendix, .. } = self;
+        let instruction = operation.build(function, uses_constants);
+        function.header.name = function.symbols.intern(&name);
+        check_types(function, instruction).map_err(|it| Fault::new(Code::InvalidIr, site, it))?;
+
+        let shown = operation.operating_type();
+        let is_software = profile.legality.support(operation.op, shown.ty) == Support::Missing
+            && profile.accuracy != Accuracy::Upstream;
+        let pipeline = self.pipelines[usize::from(is_software)].get_or_insert_with(|| {
+            let profile = if is_software { &in_software(profile.clone()) } else { &*profile };
+            Pipeline::new(profile, PassSet::COMMON).observed_by(*observer)
+        });
+        let ran = pipeline.run(function);
+        let rule = pipeline.report.rewrites.drain(..).next().map(|applied| applied.rule);
+        self.warnings.extend(pipeline.report.warnings.drain(..).map(at_site));
+        ran.map_err(at_site)?;
+        let Some(rule) = rule else { return Ok(None) };
+
+        let parameters: Vec<_> = operation.operands.iter().map(|operand| operand.ty).collect();
+        let site_kinds = operation.types().fold(Kinds::empty(), |all, it| all | it.ty.kind());
+        let signature = Signature { parameters: &parameters, result: operation.result, site_kinds };
+        appendix.text.extend(["\n// ", KEEP, ": ", rule, "\n"]);
+        appendix.function(function, &signature).map_err(at_site)?;
+        // A signed type is no type of the IR, so it goes by its spelling.
+        let signed = shown.is_signed.then(|| appendix.language.type_name(shown));
+        let ty = signed.and_then(|name| function.symbols.intern_type(&name, Foreign::Other));
+        Ok(Some(Helper { name, rule, ty: ty.unwrap_or(shown.ty) }))
+    }
+
+    /// Such as `tanh_f32` or `ldexp_vec3f32_vec3i32`, and numbered if it is for some constants.
+    fn name(&self, operation: &Operation, uses_constants: bool) -> String {
+        let (op, shown) = (operation.op, operation.operating_type());
+        let mut name = self.prefix.clone();
+        name.extend(op.name(shown.ty).chars().filter(char::is_ascii_alphanumeric));
+        let count = match op.signature() {
+            Some(signature) if signature.result == Slot::Stated => operation.operands.len() + 1,
+            _ if operation.operands.iter().all(|operand| operand.ty == shown) => 1,
+            _ => operation.operands.len(),
+        };
+        operation.types().take(count).for_each(|ty| name += &self.appendix.language.tag(ty));
+        let mut indices = 0..operation.operands.len();
+        if uses_constants && indices.any(|index| operation.useful_constant(index).is_some()) {
+            name += &format!("_{}", self.helpers.len());
+        }
+        name
+    }
+}
+
+/// A software version may lean on none of the driver's approximations, bar those in `keep`.
+fn in_software(mut profile: Profile) -> Profile {
+    use Op::{Acos, Asin, Atan, Atan2, Cos, Exp, Exp2, Log, Log2, Pow, Sin, Tan};
+    for op in [Exp, Exp2, Log, Log2, Pow, Sin, Cos, Tan, Asin, Acos, Atan, Atan2] {
+        for ty in [Type::F16, Type::F32] {
+            if !profile.legality.is_kept(op, ty) {
+                profile.legality.set(op, ty.kind(), Support::Missing);
+            }
+        }
+    }
+    profile
+}

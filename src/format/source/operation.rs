@@ -1,0 +1,78 @@
+//! What one helper computes, as the source sees it, and the same as a function of the IR.
+
+use crate::ir::{Function, Node, Op, Slot, Type, Value};
+use alloc::vec::Vec;
+
+/// The IR's integers have no sign, and a source language's do.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct SourceType {
+    pub ty: Type,
+    /// False for floats and booleans.
+    pub is_signed: bool,
+}
+
+impl From<Type> for SourceType {
+    fn from(ty: Type) -> Self {
+        SourceType { ty, is_signed: false }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Operand {
+    /// It may be a scalar beside vectors, and then stands for every lane.
+    pub ty: SourceType,
+    /// The bits of each lane, if they are known and all the same.
+    pub constant: Option<u64>,
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Operation {
+    pub op: Op,
+    pub result: SourceType,
+    /// As the source has them: without the flag that LLVM's `abs`, `ctlz` and `cttz` end in.
+    pub operands: Vec<Operand>,
+}
+
+impl Operation {
+    /// The type that tables and rules know it by.
+    pub fn operating_type(&self) -> SourceType {
+        match (self.op.signature(), self.operands.first()) {
+            (Some(signature), Some(first)) if signature.result != Slot::T => first.ty,
+            _ => self.result,
+        }
+    }
+
+    /// The operand's bits, if they pick a cheaper sequence.
+    pub(super) fn useful_constant(&self, index: usize) -> Option<u64> {
+        let is_useful = matches!((self.op, index), (Op::Pow, _) | (Op::FRem | Op::FMod, 1));
+        self.operands[index].constant.filter(|_| is_useful)
+    }
+
+    pub(super) fn types(&self) -> impl Iterator<Item = SourceType> {
+        self.operands.iter().map(|operand| operand.ty).chain([self.result])
+    }
+
+    /// Makes `function` one of a single instruction, and gives that. A constant operand is still a
+    /// parameter, which goes unused, so that the call's arguments need no edit.
+    pub(super) fn build(&self, function: &mut Function, uses_constants: bool) -> Value {
+        function.clear();
+        let slots = self.op.signature().map_or(&[][..], |signature| signature.operands);
+        let (shape, mut operands) = (self.operating_type().ty, Vec::new());
+        for (index, operand) in self.operands.iter().enumerate() {
+            let is_spread = slots.get(index) == Some(&Slot::T) && !operand.ty.ty.is_vector();
+            let ty = if is_spread { shape.of(operand.ty.ty) } else { operand.ty.ty };
+            let parameter = function.add(Node::new(Op::Param, ty));
+            function.params.push(parameter);
+            let constant = self.useful_constant(index).filter(|_| uses_constants);
+            operands.push(constant.map_or(parameter, |bits| function.constant(ty, bits)));
+        }
+        if slots.get(operands.len()) == Some(&Slot::Scalar(Type::I1)) {
+            // No input is poison.
+            operands.push(function.constant(Type::I1, 0));
+        }
+        function.append(Node::new(Op::Label, Type::LABEL), &[]);
+        let instruction = function.append(Node::new(self.op, self.result.ty), &operands);
+        function.append(Node::new(Op::Ret, Type::VOID), &[instruction]);
+        instruction
+    }
+}

@@ -1,0 +1,154 @@
+//! Prints one instruction that does not branch.
+
+use super::Printer;
+use super::text::{Atom, Blanks, Kind};
+use crate::error::Code;
+use crate::ir::{Fault, Kinds, Node, Op, Type, Value, float};
+use alloc::format;
+
+/// No instruction that a language spells has more.
+const MAX_OPERANDS: usize = 3;
+
+impl Printer<'_, '_> {
+    pub(super) fn instruction(&mut self, value: Value) -> Result<(), Fault> {
+        let function = self.function;
+        match (function[value].op, function.operands(value)) {
+            (Op::Ret, &[result]) => {
+                let is_signed = self.signature.result.is_signed;
+                self.line_on(if is_signed { "return T(A);" } else { "return A;" }, result);
+            }
+            (Op::InsertElement, &[vector, lane, index]) => {
+                let (copy, lane) = (self.variable(vector), self.operand(lane));
+                let index = self.index(index);
+                self.line("A[B] = C;", &[copy, index, lane]);
+                self.copy(value, copy);
+            }
+            _ => self.compute(value)?,
+        }
+        Ok(())
+    }
+
+    fn compute(&mut self, value: Value) -> Result<(), Fault> {
+        let (function, language) = (self.function, self.out.language);
+        let (node @ Node { op, .. }, operands) = (function[value], function.operands(value));
+        let from = operands.first().map_or(Type::VOID, |&first| function[first].ty);
+        let template = match (op, operands) {
+            (Op::ICmp | Op::FCmp, _) => Some(language.comparisons[usize::from(node.imm)]),
+            (Op::Xor, &[_, flip])
+                if from.element() == Type::I1 && function.bits(flip) == Some(1) =>
+            {
+                Some(language.syntax.not)
+            }
+            _ => language.spelling(op, from, node.ty),
+        };
+        let built_in = language.built_in(op).unwrap_or_default();
+        if template.is_none() && built_in.is_empty() || !self.has(from) || !self.has(node.ty) {
+            let ty = function.operating_type(value);
+            let (op, ty) = (op.name_in(language.names, ty), function.symbols.type_name(ty));
+            let message = format!("its lowering needs {op} on {ty}, which {} lacks", language.name);
+            return Err(Fault::new(Code::Unsupported, value, message));
+        }
+        if op == Op::Select && !template.is_some_and(|it| self.out.is_visible(it)) {
+            self.select_by_if(value);
+            return Ok(());
+        }
+        // The flag that ends these says only whether some input is poison.
+        let count = if matches!(op, Op::Abs | Op::Ctlz | Op::Cttz) { 1 } else { operands.len() };
+        let atoms = &self.run_time_operands(op, &operands[..count])[..count];
+        self.begin_definition(value);
+        let is_narrow = matches!(node.ty.element(), Type::I8 | Type::I16);
+        self.out.text += if is_narrow { "(" } else { "" };
+        match template {
+            Some(template) => {
+                let blanks = Blanks { built_in, ..Blanks::new(node.ty, atoms) };
+                self.out.expression(template, blanks);
+            }
+            None => {
+                self.out.name(built_in);
+                self.out.list(atoms);
+            }
+        }
+        if is_narrow {
+            self.out.text += ") & ";
+            self.out.atom(Atom { ty: node.ty, kind: Kind::Literal(node.ty.mask()) });
+        }
+        self.out.text += ";\n";
+        Ok(())
+    }
+
+    /// A helper must not ask more of the device than its call did. But only a 64-bit integer
+    /// reaches a double's bits.
+    fn has(&self, ty: Type) -> bool {
+        let mut lacking = (Kinds::F16 | Kinds::F64 | Kinds::I64) - self.signature.site_kinds;
+        if !lacking.contains(Kinds::F64) {
+            lacking -= Kinds::I64;
+        }
+        self.out.language.scalar(ty.into()).is_some() && !lacking.contains(ty.kind())
+    }
+
+    fn select_by_if(&mut self, value: Value) {
+        let operands = self.function.operands(value);
+        let [condition, chosen] = [0, 1].map(|index| self.operand(operands[index]));
+        let result = self.variable(operands[2]);
+        for lane in 0..condition.ty.lanes().max(1) {
+            let blanks = Blanks { lane, ..Blanks::new(Type::I1, &[]) };
+            let holds = self.bind("L", Blanks { operands: &[condition], ..blanks });
+            self.begin(self.out.language.syntax.open_if, &[holds]);
+            let assignment = if condition.ty.is_vector() { " L = M; }\n" } else { " A = B; }\n" };
+            self.out.fill(assignment, Blanks { operands: &[result, chosen], ..blanks });
+        }
+        self.copy(value, result);
+    }
+
+    /// A compiler refuses a shader whose constant expression overflows, or divides by zero, even
+    /// if the result is unused. So such constants get names.
+    fn run_time_operands(&mut self, op: Op, operands: &[Value]) -> [Atom; MAX_OPERANDS] {
+        let function = self.function;
+        let is_checked = match (op, operands.get(1).and_then(|&it| function.bits(it))) {
+            (Op::Shl | Op::LShr | Op::AShr, Some(count)) => count >= 32,
+            (Op::UDiv | Op::SDiv | Op::URem | Op::SRem | Op::FDiv | Op::FRem, Some(0)) => true,
+            _ => op == Op::Ldexp,
+        };
+        let is_checked = is_checked || operands.iter().all(|&it| function[it].op.is_constant());
+        let mut atoms = [Atom { ty: Type::VOID, kind: Kind::Literal(0) }; MAX_OPERANDS];
+        for (index, (atom, &operand)) in atoms.iter_mut().zip(operands).enumerate() {
+            *atom = match (op, index) {
+                (Op::ExtractElement, 1) => self.index(operand),
+                _ => self.operand(operand),
+            };
+            // naga cannot convert a constant of 64 bits.
+            let is_checked = is_checked || atom.ty.element() == Type::I64;
+            if is_checked && matches!(atom.kind, Kind::Literal(_)) {
+                *atom = self.bind("A", Blanks::new(atom.ty, &[*atom]));
+            }
+        }
+        atoms
+    }
+
+    /// A lane's number, which the IR holds in 64 bits.
+    fn index(&mut self, value: Value) -> Atom {
+        Atom { ty: Type::I32, ..self.operand(value) }
+    }
+
+    /// May write lines of its own, so it comes before the line that uses it is begun.
+    pub(super) fn operand(&mut self, value: Value) -> Atom {
+        let node = self.function[value];
+        let (ty, bits) = (node.ty, node.payload());
+        match node.op {
+            Op::Const if ty.is_float() && !float::from_bits(bits, ty).is_finite() => {
+                self.not_finite(ty, bits)
+            }
+            Op::Const => Atom { ty, kind: Kind::Literal(bits) },
+            // Poison may be anything.
+            _ => Atom { ty, kind: self.names[value.index()].unwrap_or(Kind::Literal(0)) },
+        }
+    }
+
+    /// No literal is infinite or NaN, and no constant expression may be.
+    fn not_finite(&mut self, ty: Type, bits: u64) -> Atom {
+        let integer = Atom { ty: ty.as_int(), kind: Kind::Literal(bits) };
+        let integer = self.bind("A", Blanks::new(integer.ty, &[integer]));
+        let template = self.out.language.spelling(Op::Bitcast, integer.ty, ty).unwrap_or_default();
+        self.bind(template, Blanks::new(ty, &[integer]))
+    }
+}

@@ -1,0 +1,188 @@
+//! The printer's lowest layer: types, literals and templates, in names that the source leaves visible.
+
+use crate::collections::Interner;
+use crate::format::source::language::{is_name, names, pieces, with_lanes};
+use crate::format::source::{LanguageTable, SourceType};
+use crate::ir::{Type, float};
+use alloc::{format, string::String};
+use core::fmt::Write;
+
+/// An operand: something that can be named twice at no cost.
+#[derive(Clone, Copy)]
+pub struct Atom {
+    pub ty: Type,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Parameter(u8),
+    Local(u32),
+    /// Its bits. A float must be finite.
+    Literal(u64),
+}
+
+/// What fills a template's blanks: see [`LanguageTable`].
+#[derive(Clone, Copy)]
+pub struct Blanks<'a> {
+    pub ty: SourceType,
+    pub operands: &'a [Atom],
+    pub name: Option<Kind>,
+    pub built_in: &'static str,
+    pub lane: usize,
+}
+
+impl<'a> Blanks<'a> {
+    pub fn new(ty: impl Into<SourceType>, operands: &'a [Atom]) -> Self {
+        Blanks { ty: ty.into(), operands, name: None, built_in: "", lane: 0 }
+    }
+}
+
+/// The declarations that go after a source.
+pub struct Appendix<'a> {
+    pub language: &'static LanguageTable,
+    hides: &'a dyn Fn(&str) -> bool,
+    pub text: String,
+    relied_on: Interner,
+}
+
+impl<'a> Appendix<'a> {
+    pub fn new(language: &'static LanguageTable, hides: &'a dyn Fn(&str) -> bool) -> Self {
+        Appendix { language, hides, text: String::new(), relied_on: Interner::default() }
+    }
+
+    pub fn relied_on(&self) -> impl Iterator<Item = &str> {
+        (0..self.relied_on.len()).filter_map(|it| str::from_utf8(self.relied_on.get(it)).ok())
+    }
+
+    pub fn is_visible(&self, template: &str) -> bool {
+        !names(template).any(self.hides)
+    }
+
+    /// Writes a name that the language predeclares.
+    pub fn name(&mut self, name: &str) {
+        self.relied_on.intern(name.as_bytes());
+        self.text += name;
+    }
+
+    /// The first of its spellings that is visible, or else the first.
+    pub fn ty(&mut self, ty: SourceType) {
+        let Some(scalar) = self.language.scalar(ty) else { return };
+        if !ty.ty.is_vector() {
+            return self.name(scalar.name);
+        }
+        let mut spellings = scalar.vectors.iter().map(|it| with_lanes(it, ty.ty));
+        let visible = spellings.find(|it| self.is_visible(it));
+        self.fill(&visible.unwrap_or(with_lanes(scalar.vectors[0], ty.ty)), Blanks::new(ty, &[]));
+    }
+
+    pub fn expression(&mut self, template: &str, blanks: Blanks) {
+        let is_by_lane = blanks.ty.ty.is_vector() && pieces(template).any(|piece| piece == "L");
+        if !is_by_lane {
+            return self.fill(template, blanks);
+        }
+        self.ty(blanks.ty);
+        for lane in 0..blanks.ty.ty.lanes() {
+            self.text += if lane == 0 { "(" } else { ", " };
+            self.fill(template, Blanks { lane, ..blanks });
+        }
+        self.text += ")";
+    }
+
+    pub fn fill(&mut self, template: &str, blanks: Blanks) {
+        let (Blanks { operands, .. }, ty) = (blanks, blanks.ty.ty);
+        let integers = |ty: Type, is_signed| {
+            let element = if ty.width() == 64 { Type::I64 } else { Type::I32 };
+            SourceType { ty: ty.of(element), is_signed }
+        };
+        for piece in pieces(template) {
+            match *piece.as_bytes() {
+                [letter @ b'A'..=b'C'] => self.atom(operands[usize::from(letter - b'A')]),
+                [letter @ (b'X' | b'Y')] => {
+                    let operand = operands[usize::from(letter - b'X')];
+                    let template = match operand.ty.element() {
+                        Type::I8 => "extractBits(T(A), 0, 8)",
+                        Type::I16 => "extractBits(T(A), 0, 16)",
+                        _ => "T(A)",
+                    };
+                    self.fill(template, Blanks::new(integers(operand.ty, true), &[operand]));
+                }
+                [letter @ (b'L' | b'M')] => {
+                    self.lane(operands[usize::from(letter - b'L')], blanks.lane);
+                }
+                [b'T'] => self.ty(blanks.ty),
+                [letter @ (b'S' | b'U')] => self.ty(integers(ty, letter == b'S')),
+                [b'K'] => self.ty(ty.of(Type::I32).into()),
+                [b'H'] => self.ty(Type::F16.with_lanes(2).into()),
+                [b'F'] if is_name(blanks.built_in) => self.name(blanks.built_in),
+                [b'F'] => self.text += blanks.built_in,
+                [b'N'] => blanks.name.into_iter().for_each(|kind| self.atom(Atom { ty, kind })),
+                _ if is_name(piece) => self.name(piece),
+                _ => self.text += piece,
+            }
+        }
+    }
+
+    /// A scalar is each of its own lanes.
+    pub fn lane(&mut self, atom: Atom, lane: usize) {
+        self.atom(atom);
+        if atom.ty.is_vector() {
+            self.text += "[";
+            self.number(lane as u64);
+            self.text += "]";
+        }
+    }
+
+    pub fn list(&mut self, atoms: &[Atom]) {
+        self.text += "(";
+        for (index, &atom) in atoms.iter().enumerate() {
+            self.text += if index == 0 { "" } else { ", " };
+            self.atom(atom);
+        }
+        self.text += ")";
+    }
+
+    pub fn atom(&mut self, Atom { ty, kind }: Atom) {
+        match kind {
+            Kind::Parameter(index) => self.text.push(char::from(b'a' + index)),
+            Kind::Local(number) => {
+                self.text += "v";
+                self.number(number.into());
+            }
+            Kind::Literal(bits) if ty.is_vector() => {
+                match with_lanes(self.language.syntax.splat, ty) {
+                    splat if self.is_visible(&splat) => self.name(&splat),
+                    _ => self.ty(ty.into()),
+                }
+                self.list(&[Atom { ty: ty.element(), kind: Kind::Literal(bits) }]);
+            }
+            Kind::Literal(bits) => self.literal(ty, bits),
+        }
+    }
+
+    fn number(&mut self, number: u64) {
+        if number >= 10 {
+            self.number(number / 10);
+        }
+        self.text.push(char::from(b'0' + (number % 10) as u8));
+    }
+
+    fn literal(&mut self, ty: Type, bits: u64) {
+        match ty {
+            Type::I1 => self.text += if bits == 0 { "false" } else { "true" },
+            Type::F32 => self.text += &float_literal(f32::from_bits(bits as u32)),
+            // A half's is in full, since a compiler may round it toward zero.
+            _ if ty.is_float() => _ = write!(self.text, "{:?}", float::from_bits(bits, ty)),
+            _ if bits > 0xFFFF => _ = write!(self.text, "{bits:#x}"),
+            _ => self.number(bits),
+        }
+        self.text += self.language.scalar(ty.into()).map_or("", |scalar| scalar.suffix);
+    }
+}
+
+/// A compiler reads it as a double first, and refuses one above the largest float.
+fn float_literal(number: f32) -> String {
+    let short = format!("{number:?}");
+    let is_safe = |read: f64| read as f32 == number && read.abs() <= f32::MAX.into();
+    if short.parse().is_ok_and(is_safe) { short } else { format!("{:?}", f64::from(number)) }
+}

@@ -1,0 +1,87 @@
+//! How WGSL, with wgpu's 64-bit types, spells the IR.
+
+use crate::format::source::{LanguageTable, Scalar, SourceType, Spelling, Syntax};
+use crate::ir::{Kinds, Language, Op::*, Type};
+use crate::target::Support;
+
+pub static WGSL: LanguageTable = LanguageTable {
+    name: "WGSL",
+    names: Language::Wgsl,
+    scalars: SCALARS,
+    spell_type: |ty| WGSL.type_name(ty.into()),
+    spellings: SPELLINGS,
+    comparisons: COMPARISONS,
+    rows: &[
+        (Support::Native, Kinds::FLOAT, &[Frac]),
+        // It need not be fused.
+        (Support::Carried, Kinds::ANY, &[Fma]),
+        // Unlike Vulkan, WGSL defines it for negative operands.
+        (Support::Native, Kinds::INT, &[SRem]),
+    ],
+    syntax: Syntax {
+        function: ["fn ", " -> T {"],
+        parameter: "N: T",
+        binding: "let N = ",
+        variable: "var N = ",
+        empty_variable: "var N: T;",
+        open_if: "if A {",
+        open_loop: "loop {",
+        break_unless: "if !A { break; }",
+        not: "!A",
+        splat: "vec#",
+    },
+};
+
+const fn scalar(
+    ty: Type,
+    is_signed: bool,
+    [name, suffix]: [&'static str; 2],
+    vectors: &'static [&'static str],
+) -> Scalar {
+    Scalar { ty: SourceType { ty, is_signed }, name, suffix, vectors }
+}
+
+const SCALARS: &[Scalar] = &[
+    scalar(Type::F32, false, ["f32", "f"], &["vec#<f32>", "vec#f"]),
+    scalar(Type::I32, false, ["u32", "u"], &["vec#<u32>", "vec#u"]),
+    scalar(Type::I32, true, ["i32", "i"], &["vec#<i32>", "vec#i"]),
+    scalar(Type::F16, false, ["f16", "h"], &["vec#<f16>", "vec#h"]),
+    scalar(Type::I1, false, ["bool", ""], &["vec#<bool>"]),
+    scalar(Type::F64, false, ["f64", "lf"], &["vec#<f64>"]),
+    scalar(Type::I64, false, ["u64", "lu"], &["vec#<u64>"]),
+    scalar(Type::I64, true, ["i64", "li"], &["vec#<i64>"]),
+];
+
+const SPELLINGS: &[Spelling] = &[
+    Spelling::new("A * B + C", &[FMulAdd]),
+    Spelling::new("-A", &[FNeg]),
+    Spelling::new("select(C, B, A)", &[Select]),
+    Spelling::new("A != B", &[Xor]).from(Kinds::I1),
+    Spelling::new("A F K(B)", &[Shl, LShr]).from(Kinds::I64),
+    Spelling::new("T(X F K(B))", &[AShr]).from(Kinds::I64),
+    Spelling::new("A F B", &[FAdd, FSub, FMul, FDiv, FRem]),
+    Spelling::new("A F B", &[Add, Sub, Mul, UDiv, URem, And, Or, Xor, Shl, LShr]),
+    Spelling::new("T(X F B)", &[AShr]),
+    Spelling::new("T(X F Y)", &[SDiv, SRem]),
+    Spelling::new("T(F(X, Y))", &[SMin, SMax]),
+    Spelling::new("T(F(X))", &[Abs]),
+    Spelling::new("F(A, Y)", &[Ldexp]),
+    Spelling::new("A", &[Freeze]),
+    Spelling::new("A[B]", &[ExtractElement]),
+    Spelling::new("T(K(A) & K(1))", &[Trunc]).to(Kinds::I1),
+    Spelling::new("T(A)", &[Trunc, ZExt, UIToFP, FPToUI, FPTrunc, FPExt, ToHalf, FromHalf]),
+    Spelling::new("T(-S(A))", &[SExt, SIToFP]).from(Kinds::I1),
+    Spelling::new("T(X)", &[SExt, SIToFP]),
+    Spelling::new("T(S(A))", &[FPToSI]),
+    Spelling::new("bitcast<u32>(H(L, 0h))", &[Bitcast]).from(Kinds::F16),
+    Spelling::new("bitcast<H>(L).x", &[Bitcast]).to(Kinds::F16),
+    Spelling::new("bitcast<T>(A)", &[Bitcast]),
+];
+
+#[rustfmt::skip]
+const COMPARISONS: [&str; 26] = [
+    "T(false)", "A == B", "A > B", "A >= B", "A < B", "A <= B", "(A < B) | (A > B)",
+    "(A == A) & (B == B)", "(A != A) | (B != B)", "!((A < B) | (A > B))",
+    "!(A <= B)", "!(A < B)", "!(A >= B)", "!(A > B)", "A != B", "T(true)",
+    "A == B", "A != B", "A > B", "A >= B", "A < B", "A <= B", "X > Y", "X >= Y", "X < Y", "X <= Y",
+];
