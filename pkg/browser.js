@@ -1,2 +1,2 @@
 // The entry for pages and workers: ready after `await init()`.
-export { evaluate, init, LowerError, lower, rules, verify } from './core.js';
+export { evaluate, identify, init, LowerError, lower, rules, verify } from './core.js';

@@ -13,4 +13,7 @@ export const evaluate = (input, name, args) =>
 /** @type {typeof import('./index.js').rules} */
 export const rules = (options) => api.callEngine(() => engine.rules(options));
 
+/** @type {typeof import('./index.js').identify} */
+export const identify = (input, filename) => api.callEngine(() => engine.identify(input, filename));
+
 export { LowerError } from './api.js';

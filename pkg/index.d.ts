@@ -180,6 +180,13 @@ export function init(source?: WasmSource): Promise<void>;
 export function lower(input: string, options?: Options): LowerResult;
 export function lower(input: string | Uint8Array, options?: Options): LowerResult | SpirvResult;
 
+/**
+ * The format to read an input as: SPIR-V by its first word, and text by the extension of `filename`
+ * or else by what it declares. `'wgsl'` is for `lowerkit/wgsl`. Throws a {@link LowerError} that
+ * names a binary of another kind.
+ */
+export function identify(input: string | Uint8Array, filename?: string): 'llvm' | 'spirv' | 'wgsl';
+
 /** Lists what a target lowers, with each rule's bound and cost. Throws a {@link LowerError}. */
 export function rules(options?: Options): RuleInfo[];
 

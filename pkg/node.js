@@ -4,4 +4,4 @@ import { initFromBytes } from './core.js';
 
 initFromBytes(readFileSync(new URL('./wasm/lowerkit_bg.wasm', import.meta.url)));
 
-export { evaluate, init, LowerError, lower, rules, verify } from './core.js';
+export { evaluate, identify, init, LowerError, lower, rules, verify } from './core.js';

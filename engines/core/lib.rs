@@ -31,3 +31,8 @@ pub fn evaluate(input: JsValue, name: JsValue, arguments: JsValue) -> Result<JsV
 pub fn rules(options: JsValue) -> Result<JsValue, JsValue> {
     bindings::rules(options)
 }
+
+#[wasm_bindgen]
+pub fn identify(input: JsValue, filename: JsValue) -> Result<JsValue, JsValue> {
+    bindings::identify(input, filename)
+}

@@ -1,22 +1,24 @@
 // Reads one input and hands it to its engine.
 import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import * as core from '../node.js';
 import { FileError, isUsageError, reportFailure, show } from './report.js';
 
+/** @import * as core from '../index.js' */
 /** @import { Options } from '../index.js' */
 
 export const STDIN = '-';
 
 /**
- * By its name, or failing that by a function that is declared as in WGSL and none as in LLVM IR.
  * @param {string} path
  * @param {Buffer} bytes
  */
-function isWgsl(path, bytes) {
-  if (/\.(wgsl|ll|spv)$/i.test(path)) return /\.wgsl$/i.test(path);
-  const start = bytes.toString('latin1', 0, 1 << 20);
-  return /\bfn\s+[^\s(]+\s*\(/.test(start) && !/\0|^(define|declare|target) /m.test(start);
+async function engineFor(path, bytes) {
+  // With such a name the core need not be loaded to be asked.
+  if (!/\.w[ge]sl$/i.test(path)) {
+    const core = await import('../node.js');
+    if (core.identify(bytes, path) !== 'wgsl') return core;
+  }
+  return import('../wgsl/node.js');
 }
 
 /**
@@ -57,8 +59,7 @@ export async function useInput(path, verb) {
     return undefined;
   }
   try {
-    const engine = isWgsl(path, bytes) ? await import('../wgsl/node.js') : core;
-    return verb(engine, bytes, filename);
+    return verb(await engineFor(path, bytes), bytes, filename);
   } catch (error) {
     // A wrong option would be wrong for every file.
     if (isUsageError(error)) throw error;

@@ -11,7 +11,7 @@ import { verifyCommand } from './verify.js';
 const args = process.argv.slice(2);
 try {
   if (args[0] === 'opt') await optCommand(args.slice(1));
-  else if (args[0] === 'rules') rulesCommand(args.slice(1));
+  else if (args[0] === 'rules') await rulesCommand(args.slice(1));
   else if (args[0] === 'check') await checkCommand(args.slice(1));
   else if (args[0] === 'verify') await verifyCommand(args.slice(1));
   else await lowerCommand(args);

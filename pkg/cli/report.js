@@ -1,6 +1,6 @@
 // Shows failures and warnings, and decides the exit code.
 import { getSystemErrorMap } from 'node:util';
-import { LowerError } from '../node.js';
+import { LowerError } from '../api.js';
 import { STDERR_FD, writeAll } from './descriptor.js';
 
 const EXIT = { failure: 1, usage: 2, internal: 3 };

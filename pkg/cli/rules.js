@@ -1,9 +1,10 @@
 // `lowerkit rules`
-import { rules } from '../node.js';
 import { ENGINE_FLAGS, ENGINE_HELP, engineOptions, parseFlags } from './flags.js';
 import { print } from './output.js';
 import { formatTable } from './table.js';
 import { worstCaseBoundOf } from './verification.js';
+
+/** @import { RuleInfo } from '../index.js' */
 
 const HELP = `\
 Lists what a target lowers, with each rule's error bound and its cost in instructions.
@@ -15,20 +16,33 @@ Options:
 ${ENGINE_HELP}
   -h, --help           print this`;
 
-const COLUMNS = /** @type {const} */ (['operation', 'type', 'rule', 'accuracy', 'cost', 'bound']);
+/** @type {Record<string, (rule: RuleInfo) => unknown>} */
+const COLUMNS = {
+  operation: (it) => it.operation,
+  'SPIR-V': (it) => it.spirvName ?? '-',
+  WGSL: (it) => it.wgslName ?? '-',
+  type: (it) => it.type,
+  rule: (it) => it.rule,
+  accuracy: (it) => it.accuracy,
+  cost: (it) => it.cost,
+  bound: (it) => it.bound,
+  'at worst': worstCaseBoundOf,
+};
 
 /** @param {string[]} args */
-export function rulesCommand(args) {
+export async function rulesCommand(args) {
   const { values: flags } = parseFlags('lowerkit rules', {
     args,
     options: { ...ENGINE_FLAGS, json: { type: 'boolean' }, help: { type: 'boolean', short: 'h' } },
   });
   if (flags.help) return print(HELP);
+  const { rules } = await import('../node.js');
   const found = rules(engineOptions(flags));
   if (flags.json) return print(JSON.stringify(found, null, 2));
-  const rows = found.map((rule) => [
-    ...COLUMNS.map((column) => String(rule[column])),
-    worstCaseBoundOf(rule),
-  ]);
-  print(formatTable([[...COLUMNS, 'at worst'], ...rows]));
+  const isForShaders = flags.target === 'vulkan' || flags.target === 'webgpu';
+  const headings = Object.keys(COLUMNS).filter(
+    (it) => isForShaders || !['SPIR-V', 'WGSL'].includes(it),
+  );
+  const rows = found.map((rule) => headings.map((it) => String(COLUMNS[it](rule))));
+  print(formatTable([headings, ...rows]));
 }

@@ -57,10 +57,11 @@ export const worstCaseBoundOf = ({ bound, worstCaseBound }) =>
   worstCaseBound === bound ? 'the same' : worstCaseBound;
 
 /** @param {RuleReport} report */
-function nameOf({ rule, type, flags, constants }) {
+function nameOf({ operation, sourceName, rule, type, flags, constants }) {
   const operands = constants.map((it) => (it === undefined ? '_' : show(it)));
   const fixed = constants.some((it) => it !== undefined) ? `(${operands.join(', ')})` : '';
-  return `${rule}${fixed} ${type} ${flags}`.trim();
+  const source = sourceName === operation ? '' : ` for ${sourceName} on`;
+  return `${rule}${fixed}${source} ${type} ${flags}`.trim();
 }
 
 /** @param {RuleReport} report */

@@ -3,7 +3,7 @@
 use crate::error::{Code, Diagnostic};
 use crate::format;
 use crate::options::Options;
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
 use core::str::FromStr;
 use js_sys::{Array, JsString, Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -33,6 +33,15 @@ pub struct Input {
     pub is_string: bool,
 }
 
+/// The input cut short, so that the rest is not copied.
+pub fn head(input: JsValue, length: usize) -> JsValue {
+    match (input.dyn_ref::<Uint8Array>(), input.dyn_ref::<JsString>()) {
+        (Some(bytes), _) => bytes.subarray(0, length as u32).into(),
+        (_, Some(text)) => text.slice(0, length as u32).into(),
+        _ => input,
+    }
+}
+
 pub fn read_input(input: &JsValue) -> Result<Input, Diagnostic> {
     if let Some(bytes) = input.dyn_ref::<Uint8Array>() {
         format::check_input_size(bytes.length() as usize)?;
@@ -42,19 +51,22 @@ pub fn read_input(input: &JsValue) -> Result<Input, Diagnostic> {
         let message = "the input must be a string or a Uint8Array".into();
         return Err(Diagnostic::new(Code::InvalidInput, message));
     };
-    let (encoder, mut rest) = (TextEncoder::new(), text.clone());
-    let mut bytes = Vec::new();
     // A byte for each unit holds ASCII; three hold whatever is left after that.
-    for bytes_per_unit in [1, 3] {
-        format::check_input_size(bytes.len() + rest.length() as usize)?;
-        let (start, room) = (bytes.len(), bytes_per_unit * rest.length() as usize);
-        bytes.reserve_exact(room);
-        bytes.resize(start + room, 0);
-        let progress = encoder.encode_into(&rest, &mut bytes[start..]);
-        bytes.truncate(start + progress.written());
-        rest = rest.slice(progress.read(), rest.length());
-    }
+    format::check_input_size(text.length() as usize)?;
+    let (mut bytes, rest) = encode(text, 1);
+    format::check_input_size(bytes.len() + rest.length() as usize)?;
+    let (more, _) = encode(&rest, 3);
+    bytes.reserve_exact(more.len());
+    bytes.extend_from_slice(&more);
     Ok(Input { bytes, is_string: true })
+}
+
+/// As much of the text as fits in so many bytes for each UTF-16 unit, and the rest.
+fn encode(text: &JsString, bytes_per_unit: usize) -> (Vec<u8>, JsString) {
+    let mut bytes = vec![0; bytes_per_unit * text.length() as usize];
+    let progress = TextEncoder::new().encode_into(text, &mut bytes);
+    bytes.truncate(progress.written());
+    (bytes, text.slice(progress.read(), text.length()))
 }
 
 #[rustfmt::skip]

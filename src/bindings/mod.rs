@@ -8,7 +8,7 @@ mod verify;
 pub use verify::{evaluate, verify};
 
 use crate::error::{Diagnostic, Place};
-use crate::format::{self, Lowered, Request, Wanted, spirv};
+use crate::format::{self, Lowered, Request, Wanted, identify, spirv};
 use crate::verify::catalog;
 use alloc::{borrow::Cow, string::String, string::ToString, vec::Vec};
 use arguments::{Input, read_input, read_options};
@@ -147,6 +147,14 @@ pub fn rewrites(formats: Formats, input: JsValue, options: JsValue) -> Result<Js
         Output::Text(lowered) => rewrites::tabulate(&lowered.into_bytes()),
         Output::Binary(lowered) => rewrites::tabulate(&lowered),
     })
+}
+
+pub fn identify(input: JsValue, filename: JsValue) -> Result<JsValue, JsValue> {
+    let filename = filename.as_string();
+    let fail = |error| to_js(&describe(&error, filename.as_deref()));
+    let head = read_input(&arguments::head(input, identify::SEARCHED_BYTES)).map_err(fail)?;
+    let language = identify::identify(&head.bytes, filename.as_deref().unwrap_or_default());
+    Ok(language.map_err(fail)?.as_str().into())
 }
 
 pub fn rules(options: JsValue) -> Result<JsValue, JsValue> {

@@ -52,16 +52,18 @@ impl Text {
 
     #[inline(always)]
     fn room(&mut self) -> &mut [u8; SHORT] {
-        if self.len + SHORT > self.bytes.len() {
-            self.grow();
+        let end = self.len + SHORT;
+        if end > self.bytes.len() {
+            return self.grow();
         }
-        self.bytes[self.len..].first_chunk_mut().expect("`grow` has made room")
+        (&mut self.bytes[self.len..end]).try_into().expect("the range is that long")
     }
 
     #[cold]
     #[inline(never)]
-    fn grow(&mut self) {
+    fn grow(&mut self) -> &mut [u8; SHORT] {
         self.bytes.resize(self.len + self.len.clamp(8 * SHORT, 1 << 16), 0);
+        self.room()
     }
 
     /// For a literal, whose length the compiler knows.

@@ -1,25 +1,84 @@
-//! Names the files that get passed by mistake.
+//! Tells which format an input is in, and names the files that get passed by mistake.
 
+use super::{signs::has_sign, spirv};
 use crate::error::{Code, Diagnostic};
+use crate::ir::Language;
 use alloc::format;
 
-/// How lines of a language begin, and what to say of it. The surest signs come first.
+/// A language that text may be in.
+#[derive(Clone, Copy)]
+pub struct Suspect {
+    /// As [`has_sign`] takes them.
+    signs: &'static [&'static str],
+    /// Its name, and what to do with such a file.
+    advice: &'static str,
+}
+
 #[rustfmt::skip]
-const LANGUAGES: [(&[u8], &str); 6] = [
-    (b"define |declare |target |source_filename", "LLVM IR; use 'lowerkit', or name the file .ll"),
-    (b"fn |var<|enable |@vertex|@fragment|@compute|@group(", "WGSL; use 'lowerkit/wgsl', or name the file .wgsl"),
-    (b"OpCapability", "SPIR-V assembly; assemble it with spirv-as"),
-    (b"#version|layout(|layout (|precision |vec2 |vec3 |vec4 |gl_", "GLSL source; compile it with glslang"),
-    (b"[numthreads|cbuffer |Texture|RW|float2|float3|float4", "HLSL source; compile it with dxc"),
-    (b"void |float |uniform ", "HLSL or GLSL source; compile it with dxc or glslang"),
+pub const LLVM: Suspect = Suspect {
+    signs: &[
+        "^ define", "^ declare", "^ target triple", "^ target datalayout", "^ source_filename",
+        "^ @ * =", "^ @ * .",
+    ],
+    advice: "LLVM IR; use 'lowerkit', or name the file .ll",
+};
+
+#[rustfmt::skip]
+pub const WGSL: Suspect = Suspect {
+    signs: &[
+        "^ fn", "fn * (", "var <", "var * :", "const * =", "const * :", "override * =",
+        "override * :", "alias * =", "struct * { * :", "struct * { @", "^ enable", "^ requires",
+        "^ const_assert", "^ diagnostic (", "^ @ vertex", "^ @ fragment", "^ @ compute",
+        // From files that are parts of a shader: WESL's, and those for naga_oil.
+        "^ import * : :", "^ import {", "^ # import", "^ # define_import_path",
+    ],
+    advice: "WGSL; use 'lowerkit/wgsl', or name the file .wgsl",
+};
+
+/// The surest come first.
+#[rustfmt::skip]
+const SUSPECTS: [Suspect; 6] = [
+    LLVM,
+    WGSL,
+    Suspect { signs: &["^ OpCapability"], advice: "SPIR-V assembly; assemble it with spirv-as" },
+    Suspect {
+        signs: &["^ # version", "^ layout (", "^ precision", "^ vec2 *", "^ vec3 *", "^ vec4 *", "^ gl_*"],
+        advice: "GLSL source; compile it with glslang",
+    },
+    Suspect {
+        signs: &["^ [ numthreads", "^ cbuffer", "^ Texture*", "^ RW*", "^ float2*", "^ float3*", "^ float4*"],
+        advice: "HLSL source; compile it with dxc",
+    },
+    Suspect {
+        signs: &["^ void", "^ float", "^ uniform"],
+        advice: "HLSL or GLSL source; compile it with dxc or glslang",
+    },
 ];
 
-/// Indices in [`LANGUAGES`].
-pub const LLVM: usize = 0;
-#[cfg(feature = "wgsl")]
-pub const WGSL: usize = 1;
+/// Nothing past these tells the format.
+pub const SEARCHED_BYTES: usize = 1 << 20;
 
-const SEARCHED_BYTES: usize = 1 << 20;
+/// The format to read an input as: SPIR-V by its first word, and text by its file's extension or
+/// else by what it declares. Text with no sign of WGSL is for the LLVM reader to take or explain.
+pub fn identify(input: &[u8], filename: &str) -> Result<Language, Diagnostic> {
+    if spirv::is_binary(input) {
+        return Ok(Language::Spirv);
+    }
+    refuse_binary(input)?;
+    let extension = filename.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
+    let is_wgsl = match extension.as_str() {
+        "wgsl" | "wesl" => true,
+        "ll" | "spv" => false,
+        _ => !LLVM.fits(input) && WGSL.fits(input),
+    };
+    Ok(if is_wgsl { Language::Wgsl } else { Language::Llvm })
+}
+
+impl Suspect {
+    fn fits(self, text: &[u8]) -> bool {
+        has_sign(text.get(..SEARCHED_BYTES).unwrap_or(text), self.signs)
+    }
+}
 
 #[inline(never)]
 fn refusal(what: &str) -> Diagnostic {
@@ -44,28 +103,11 @@ pub fn refuse_binary(input: &[u8]) -> Result<(), Diagnostic> {
     }))
 }
 
-/// For text that did not parse. Its error stands if any line is of the `expected` language.
+/// For text that did not parse. Its error stands if it has any sign of the `expected` language.
 #[cold]
-pub fn explain(error: Diagnostic, input: &[u8], expected: usize) -> Diagnostic {
-    let head = input.get(..SEARCHED_BYTES).unwrap_or(input);
-    if !matches!(error.code, Code::Syntax | Code::Limit) || has_line(head, LANGUAGES[expected].0) {
+pub fn explain(error: Diagnostic, input: &[u8], expected: Suspect) -> Diagnostic {
+    if !matches!(error.code, Code::Syntax | Code::Limit) || expected.fits(input) {
         return error;
     }
-    LANGUAGES.iter().find(|it| has_line(head, it.0)).map_or(error, |it| refusal(it.1))
-}
-
-#[inline(never)]
-fn has_line(text: &[u8], signs: &[u8]) -> bool {
-    let mut is_first = true;
-    for (at, &byte) in text.iter().enumerate() {
-        // Blanks, and a byte order mark.
-        if byte <= b' ' || !byte.is_ascii() {
-            is_first |= byte == b'\n';
-        } else if core::mem::take(&mut is_first)
-            && signs.split(|&byte| byte == b'|').any(|sign| text[at..].starts_with(sign))
-        {
-            return true;
-        }
-    }
-    false
+    SUSPECTS.iter().find(|it| it.fits(input)).map_or(error, |it| refusal(it.advice))
 }

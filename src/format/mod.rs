@@ -1,9 +1,10 @@
 //! Readers and writers. Formats meet only in the IR.
 
-mod identify;
+pub mod identify;
 pub mod llvm;
 mod lowered;
 mod request;
+mod signs;
 #[cfg(feature = "wgsl")]
 mod source;
 pub mod spirv;

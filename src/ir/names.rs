@@ -2,8 +2,9 @@
 
 use super::{Op, Type, attributes::Attributes};
 
-/// A format, as the source of names.
+/// A format that lowerkit reads.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
 pub enum Language {
     #[default]
     Llvm,
@@ -12,7 +13,15 @@ pub enum Language {
 }
 
 impl Language {
-    pub const ALL: [Language; 3] = [Language::Llvm, Language::Spirv, Language::Wgsl];
+    pub(crate) const ALL: [Language; 3] = [Language::Llvm, Language::Spirv, Language::Wgsl];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Language::Llvm => "llvm",
+            Language::Spirv => "spirv",
+            Language::Wgsl => "wgsl",
+        }
+    }
 }
 
 /// The columns of names in the operation table. The first of a list is the usual one.

@@ -35,8 +35,9 @@ impl Node {
     /// The same node, with two numbers as its payload.
     pub fn with_halves(self, [low, high]: [usize; 2]) -> Node {
         debug_assert!((low | high) >> HALF_BITS == 0);
-        let [data @ .., _] = (low as u64 | (high as u64) << HALF_BITS).to_le_bytes();
-        Node { data, ..self }
+        let payload =
+            low as u64 | (high as u64) << HALF_BITS | u64::from(self.imm) << (2 * HALF_BITS);
+        Node::leaf(self.op, self.ty, payload).with_flags(self.flags)
     }
 
     pub fn with_imm(self, imm: u8) -> Node {

@@ -208,7 +208,16 @@ async function opensFiles(page) {
   await page.dispatchEvent('#input .cm-content', 'drop', { dataTransfer });
   await opened(page, 'dropped.bin');
   assert.ok(await page.isHidden('#drop'));
-  assert.deepEqual(await texts(page, '#rewrites b'), ['tanh', 'pow', 'atan2']);
+  assert.deepEqual(await texts(page, '#rewrites b'), ['Tanh', 'Pow', 'Atan2']);
+
+  await openFile(page, 'sky.txt', 'fn wrap (x: f32) -> f32 { return x % 360.0; }');
+  assert.deepEqual(await texts(page, '#rewrites b'), ['%']);
+  await page.click('#operations summary');
+  await page.getByRole('radiogroup', { name: 'tanh', exact: true }).waitFor();
+  assert.ok(!(await texts(page, '.operation code')).includes('frem'));
+  await page.getByRole('radiogroup', { name: '%', exact: true }).getByLabel('keep').check();
+  await page.keyboard.press('Escape');
+  await page.getByText('Nothing to lower').waitFor();
 
   await openFile(page, 'cut.spv', example('tonemap.spv').subarray(0, 1000));
   assert.match(await text(page, '#problems'), /^Error cut\.spv/);

@@ -1,32 +1,28 @@
 // Files in, and results out.
-import { byId, control } from './dom.js';
+import { byId, control, messageOf } from './dom.js';
 import { MOST_BYTES } from './state.js';
 
+/** @import { Engine } from './engine/client.js' */
 /** @import { Format } from './state.js' */
-
-const SPIRV_MAGIC = ['3,2,35,7', '7,35,2,3'];
-const BITCODE_MAGIC = ['66,67,192,222', '222,192,23,11'];
 
 /**
  * Throws an error whose message is for the visitor.
  * @param {File} file
+ * @param {Engine} engine
  * @returns {Promise<{ name: string, format: Format, source: string | Uint8Array }>}
  */
-export async function readFile(file) {
+export async function readFile(file, engine) {
   const { name, size } = file;
   if (size > MOST_BYTES) {
     throw new Error(`${name} is over ${MOST_BYTES / 2 ** 20} MB. Use the lowerkit command for it.`);
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const magic = bytes.subarray(0, 4).join();
-  if (SPIRV_MAGIC.includes(magic)) return { name, format: 'spirv', source: bytes };
-  if (BITCODE_MAGIC.includes(magic)) {
-    throw new Error(`${name} is LLVM bitcode. Turn it into text with llvm-dis first.`);
-  }
+  const format = await engine.call('identify', { bytes, name }).catch((cause) => {
+    throw new Error(`${name}: ${messageOf(cause)}`, { cause });
+  });
+  if (format === 'spirv') return { name, format, source: bytes };
   try {
-    const source = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    const isWgsl = /\.wgsl$/i.test(name) || (!/\.ll$/i.test(name) && /\bfn\s+\w+\(/.test(source));
-    return { name, format: isWgsl ? 'wgsl' : 'llvm', source };
+    return { name, format, source: new TextDecoder('utf-8', { fatal: true }).decode(bytes) };
   } catch {
     throw new Error(`${name} is neither UTF-8 text nor SPIR-V.`);
   }

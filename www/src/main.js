@@ -35,7 +35,7 @@ const engine = new Engine();
 const panes = new Panes({ onEdit: (source) => change({ source }, TYPING_PAUSE), onCursor });
 const list = new RewriteList(choose);
 const accuracy = new AccuracyPanel(changeView);
-const operations = new OperationsMenu(change, () => engine.call('operations', undefined));
+const operations = new OperationsMenu(change, (format) => engine.call('operations', format));
 
 /** Changes something that needs no lowering. */
 function changeView(/** @type {Partial<State>} */ fields) {
@@ -91,7 +91,7 @@ async function lower() {
   isNewInput = false;
   byId('panes').ariaBusy = 'false';
   const rewrites = output?.rewrites.filter((it) => !isStructural(it)) ?? [];
-  operations.used = rewrites.map((it) => (/^m(in|ax)3/.test(it.rule) ? 'min3' : it.operation));
+  operations.used = rewrites.map((it) => (/^m(in|ax)3/.test(it.rule) ? 'min3' : it.sourceName));
   accuracy.measure(state, output?.rewrites, chosenIndex());
 }
 
@@ -171,7 +171,7 @@ async function openLink() {
 /** @param {File} file */
 async function openFile(file) {
   try {
-    openNext({ ...BLANK, accuracy: state.accuracy, ...(await readFile(file)) });
+    openNext({ ...BLANK, accuracy: state.accuracy, ...(await readFile(file, engine)) });
   } catch (error) {
     notify(messageOf(error));
   }

@@ -1,23 +1,23 @@
 // The menu that expands or keeps single operations.
 import { byId, control, fill, html, messageOf, notify } from './dom.js';
 
-/** @import { State } from './state.js' */
+/** @import { Format, State } from './state.js' */
 
 const MODES = /** @type {const} */ (['auto', 'expand', 'keep']);
 const MOST_ROWS = 200;
 
 export class OperationsMenu {
-  /** @type {Pick<State, 'expand' | 'keep'>} */
-  #state = { expand: [], keep: [] };
-  /** @type {string[]} */
-  #known = [];
+  /** @type {Pick<State, 'format' | 'expand' | 'keep'>} */
+  #state = { format: 'llvm', expand: [], keep: [] };
+  /** @type {Map<Format, string[]>} */
+  #known = new Map();
   /** @type {string[]} The input's operations, which come first. */
   used = [];
   #change;
 
   /**
    * @param {(change: Partial<State>) => void} change
-   * @param {() => Promise<string[]>} listKnown
+   * @param {(format: Format) => Promise<string[]>} listKnown
    */
   constructor(change, listKnown) {
     this.#change = change;
@@ -25,9 +25,10 @@ export class OperationsMenu {
     menu.ontoggle = async () => {
       if (!menu.open) return;
       this.#list();
-      if (this.#known.length > 0) return;
+      const { format } = this.#state;
+      if (this.#known.has(format)) return;
       try {
-        this.#known = await listKnown();
+        this.#known.set(format, await listKnown(format));
         this.#list();
       } catch (error) {
         notify(messageOf(error));
@@ -56,10 +57,13 @@ export class OperationsMenu {
   }
 
   #list() {
-    const { expand, keep } = this.#state;
+    const { format, expand, keep } = this.#state;
+    const known = this.#known.get(format) ?? [];
     const wanted = control('operation-filter').value.trim();
-    const names = [...new Set([...expand, ...keep, ...this.used, ...this.#known])];
-    const found = names.filter((name) => name.includes(wanted)).slice(0, MOST_ROWS);
+    const names = [...new Set([...expand, ...keep, ...this.used, ...known])];
+    const found = names
+      .filter((name) => name.toLowerCase().includes(wanted.toLowerCase()))
+      .slice(0, MOST_ROWS);
     if (wanted && !found.includes(wanted)) found.push(wanted);
     const list = byId('operation-list');
     const focused = list.querySelector(':focus')?.getAttribute('name');

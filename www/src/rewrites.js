@@ -52,12 +52,12 @@ export class RewriteList {
   show(rewrites, chosen) {
     [this.#rewrites, this.#chosen] = [rewrites, chosen];
     const [list, first] = [byId('rewrites'), this.#first];
-    const options = rewrites.slice(first, first + PAGE).map(({ operation, type, where }, at) => {
+    const options = rewrites.slice(first, first + PAGE).map(({ sourceName, type, where }, at) => {
       const selected = String(first + at === chosen);
       return html(
         'div',
         { role: 'option', id: `rewrite-${first + at}`, 'aria-selected': selected },
-        html('code', {}, html('b', {}, operation), ` ${type}`),
+        html('code', {}, html('b', {}, sourceName), ` ${type}`),
         html('span', {}, where),
       );
     });

@@ -173,6 +173,10 @@ describe('a SPIR-V module', needsTools, () => {
       int: ['i32', { ...signed, ...bits }],
       uint: ['i32', { ...unsigned, ...bits }],
     };
+    function assertNamedAsListed({ sourceName, offset }, listing) {
+      const line = listing.find((it) => Number(it.split('; ').at(-1)) === offset);
+      assert.ok(line.split(' ').includes(sourceName), `${sourceName} is not in ${line}`);
+    }
     let reached = 0;
     for (const [type, [irType, calls]] of Object.entries(CALLS)) {
       for (const lanes of [1, 3]) {
@@ -182,6 +186,7 @@ describe('a SPIR-V module', needsTools, () => {
         ];
         const all = lanes === 3 && 'sqrt(a)' in own ? { ...own, ...ofVectors } : own;
         const binary = kernel({ type, lanes, expression: Object.keys(all).join(' + ') });
+        const listing = disassemble(binary, '--offsets').split('\n');
         for (const name of Object.values(all)) {
           for (const accuracy of lanes === 1 ? ['precise', 'fast'] : ['precise']) {
             const options = { expand: [name], accuracy };
@@ -195,6 +200,7 @@ describe('a SPIR-V module', needsTools, () => {
               rewrites.some((it) => it.operation === name),
               `${name} on ${type}`,
             );
+            for (const it of rewrites) assertNamedAsListed(it, listing);
             if (accuracy === 'precise') lowered(binary, options);
             reached++;
           }

@@ -27,8 +27,8 @@ function likelyVariant(rewrite, rewrites, variants) {
   return shapes.length === variants ? shapes.indexOf(rewrite.shape) : 0;
 }
 
-/** Such as `pow(x, 2.2)`. */
-function callOf(/** @type {RuleReport} */ { operation, rule, type, constants }) {
+/** Such as `pow(x, 2.2)` or `x % y`. */
+function callOf(/** @type {RuleReport} */ { operation, sourceName, rule, type, constants }) {
   if (/^(min|max)3/.test(rule)) return { call: `${rule}(x, y, z)`, names: ['x', 'y', 'z'] };
   const letters = operation === 'atan2' ? 'yx' : 'xyzw';
   const operands = constants.map((it, at) =>
@@ -40,7 +40,11 @@ function callOf(/** @type {RuleReport} */ { operation, rule, type, constants }) 
           .join(' '),
   );
   const names = operands.filter((_, at) => constants[at] === undefined);
-  return { call: `${operation}(${operands.join(', ')})`, names };
+  const isOperator = /^\W/.test(sourceName);
+  const call = isOperator
+    ? operands.join(` ${sourceName} `)
+    : `${sourceName}(${operands.join(', ')})`;
+  return { call, names };
 }
 
 /** @param {Measure} measure */

@@ -12,7 +12,7 @@ import { listSpirv } from './spirv-listing.js';
  * @typedef {{ row: number, from: number, to: number }} Range Row and offsets count from 0.
  * @typedef {{ line?: number, column?: number, word?: number, offset?: number, length?: number }} Place
  * @typedef {{ severity: 'error' | 'warning', message: string, range: Range | undefined }} Problem
- * @typedef {Range & import('./results.js').Result & { operation: string, type: string, rule: string, where: string }} Rewrite
+ * @typedef {Range & import('./results.js').Result & { operation: string, sourceName: string, type: string, rule: string, where: string }} Rewrite
  * @typedef {object} Output
  * @property {string | Uint8Array} code
  * @property {string} text The code, or its listing, with plain line ends.
@@ -79,8 +79,14 @@ export async function lowerForDisplay(state) {
     const rewrites = [...applied]
       .sort((a, b) => a.offset - b.offset)
       .map((it) => {
-        const { operation, type, rule } = it;
-        const site = { operation, type, rule, ...(locate(it) ?? { row: 0, from: 0, to: 0 }) };
+        const { operation, sourceName, type, rule } = it;
+        const site = {
+          operation,
+          sourceName,
+          type,
+          rule,
+          ...(locate(it) ?? { row: 0, from: 0, to: 0 }),
+        };
         const where = 'word' in it ? `word ${it.word}` : `line ${it.line}`;
         return { ...site, ...findResult(site), where };
       });

@@ -5,7 +5,7 @@ import { loadCore, loadFor } from './load.js';
 import { candidatesFor } from './probe.js';
 
 /** @import { Options, RuleReport, Target } from 'lowerkit' */
-/** @import { State } from '../state.js' */
+/** @import { Format, State } from '../state.js' */
 
 /**
  * @typedef {{ name: 'lowerkit' | 'upstream', report: RuleReport, code?: string, isForced?: boolean }} Side
@@ -101,11 +101,17 @@ export async function evaluateAll({ modules, inputs }) {
   );
 }
 
-/** Every operation that some target lowers. */
-export async function listOperations() {
+/**
+ * Every operation that some target lowers in this format, by the format's own names.
+ * @param {Format} format
+ */
+export async function listOperations(format) {
   const { rules } = await loadCore();
   /** @type {Target[]} */
-  const targets = ['dxil', 'nvptx', 'vulkan'];
-  const all = targets.flatMap((target) => rules({ target })).map((it) => it.operation);
-  return [...new Set([...all, 'min3'])].sort();
+  const targets = format === 'llvm' ? ['dxil', 'nvptx', 'vulkan'] : ['vulkan'];
+  const field = /** @type {const} */ ({ llvm: 'operation', spirv: 'spirvName', wgsl: 'wgslName' })[
+    format
+  ];
+  const names = targets.flatMap((target) => rules({ target })).flatMap((it) => it[field] ?? []);
+  return [...new Set(format === 'wgsl' ? names : [...names, 'min3'])].sort();
 }

@@ -1,8 +1,11 @@
 // Runs jobs off the page's thread, and answers them in order.
+import { loadCore } from './load.js';
 import { lowerForDisplay } from './lowering.js';
 import { compare, evaluateAll, listOperations, measure } from './measuring.js';
 
 export const JOBS = {
+  /** @param {{ bytes: Uint8Array, name: string }} file */
+  identify: async ({ bytes, name }) => (await loadCore()).identify(bytes, name),
   lower: lowerForDisplay,
   /** @param {Parameters<typeof measure>[0]} state */
   measure: (state) => measure(state, (progress) => postMessage({ progress })),
