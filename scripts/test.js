@@ -39,6 +39,7 @@ const STEPS = {
     await cargo('fmt', '--check', '--all');
     await cargo('fmt', '--check', ...NO_STD);
     await cargo('fmt', '--check', ...FUZZ);
+    await clippy();
     await clippy('--all-targets', '--features', 'wgsl');
     await clippy('--all-targets', '--workspace', ...WASM);
     await clippy(...NO_STD);

@@ -83,6 +83,7 @@ impl PassSet {
     pub const ALL: PassSet = PassSet { run: |it, f, is_sound| it.run_and_check(f, is_sound) };
 
     /// Those that serve every format. A source language refuses the rest as options.
+    #[cfg(feature = "wgsl")]
     pub const COMMON: PassSet =
         PassSet { run: |it, f, is_sound| it.run_passes(f, is_sound, Pipeline::run_common_pass) };
 }
