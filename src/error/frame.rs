@@ -1,6 +1,7 @@
 //! Shows the input's line, with carets under a place. A diagnostics library would do so for
 //! 12 KB of gzipped wasm.
 
+use super::Lines;
 use super::Span;
 use alloc::{format, string::String};
 use unicode_width::UnicodeWidthChar;
@@ -10,7 +11,7 @@ const CONTEXT: usize = 120;
 
 const TAB_STOP: usize = 4;
 
-pub fn frame(text: &str, span: Span, line: u32) -> String {
+pub fn frame(text: &str, lines: Lines, span: Span, line: u32) -> String {
     let (start, end) = (span.start as usize, span.end as usize);
     let first = text.ceil_char_boundary(start.saturating_sub(CONTEXT));
     // In columns: all that is shown, what lies before the place, and up to its end.
@@ -18,11 +19,11 @@ pub fn frame(text: &str, span: Span, line: u32) -> String {
     for (offset, character) in text[first..].char_indices() {
         let at = first + offset;
         let (character, copies) = match character {
-            '\n' | '\u{FEFF}' if at < start => {
+            _ if at < start && (character == '\u{FEFF}' || lines.is_break(character)) => {
                 (shown, columns) = (String::new(), 0);
                 (' ', 0)
             }
-            _ if at >= start + CONTEXT || at >= start && matches!(character, '\n' | '\r') => break,
+            _ if at >= start + CONTEXT || at >= start && Lines::Wgsl.is_break(character) => break,
             '\t' => (' ', TAB_STOP - columns % TAB_STOP),
             // A terminal would act on these.
             _ if character.is_control() => ('?', 1),
@@ -41,7 +42,7 @@ pub fn frame(text: &str, span: Span, line: u32) -> String {
 fn carets_line_up_past_tabs_and_wide_characters() {
     let at = |text: &str, part: &str, line| {
         let start = text.rfind(part).unwrap();
-        frame(text, Span::new(start, start + part.len()), line)
+        frame(text, Lines::LineFeed, Span::new(start, start + part.len()), line)
     };
     let tabs = "  |\n2 |     %a =    fsum ?\n  |             ^^^^";
     assert_eq!(at("first\r\n\t%a =\tfsum \x1B\r\nlast", "fsum", 2), tabs);

@@ -1,6 +1,9 @@
 //! Errors and warnings, and their places in the input.
 
 mod frame;
+mod lines;
+
+pub use lines::{Lines, Locator};
 
 pub use crate::collections::Span;
 
@@ -31,6 +34,8 @@ pub enum Code {
     Trap,
     /// A warning: an operation was left to the target, which may miss the `precise` bound.
     Imprecise,
+    /// A warning: an operation was left as it is, since the file does not settle its type.
+    UnknownType,
 }
 
 impl Code {
@@ -46,6 +51,7 @@ impl Code {
             Code::InvalidArgument => "invalid-argument",
             Code::Trap => "trap",
             Code::Imprecise => "imprecise",
+            Code::UnknownType => "unknown-type",
         }
     }
 }
@@ -158,34 +164,15 @@ impl Fault<Span> {
     }
 
     pub fn render(self, text: &str, filename: Option<&str>) -> Diagnostic {
+        self.render_by(&mut Locator::new(text, Lines::LineFeed), filename)
+    }
+
+    pub fn render_by(self, locator: &mut Locator, filename: Option<&str>) -> Diagnostic {
         let (code, span, message) = *self.0;
-        let place = Locator::new(text).locate(span);
+        let place = locator.locate(span);
         let file = excerpt(filename.unwrap_or("<input>"));
         let message = format!("{file}:{}:{}: {message}", place.line, place.column);
-        Diagnostic { code, message, place: Some(place), frame: Some(frame(text, span, place.line)) }
-    }
-}
-
-/// Finds lines and columns for spans that come in order, in one pass over the text.
-pub struct Locator<'a> {
-    text: &'a str,
-    last: Place,
-}
-
-impl<'a> Locator<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Locator { text, last: Place { line: 1, column: 1, offset: 0, length: 0 } }
-    }
-
-    pub fn locate(&mut self, span: Span) -> Place {
-        let mut passed = &self.text[self.last.offset as usize..span.start as usize];
-        if let Some(last_break) = memchr::memrchr(b'\n', passed.as_bytes()) {
-            self.last.line += memchr::memchr_iter(b'\n', passed.as_bytes()).count() as u32;
-            self.last.column = 1;
-            passed = &passed[last_break + 1..];
-        }
-        self.last.column += passed.trim_start_matches('\u{FEFF}').encode_utf16().count() as u32;
-        (self.last.offset, self.last.length) = (span.start, span.end - span.start);
-        self.last
+        let frame = Some(frame(locator.text, locator.lines, span, place.line));
+        Diagnostic { code, message, place: Some(place), frame }
     }
 }

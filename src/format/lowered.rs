@@ -1,7 +1,7 @@
 //! What `lower` gives back.
 
 use crate::collections::order_by;
-use crate::error::{Diagnostic, Locator, Place, Span};
+use crate::error::{Diagnostic, Lines, Locator, Place, Span};
 use crate::ir::{Symbol, Symbols};
 use crate::pass::Applied;
 use alloc::{borrow::Cow, borrow::ToOwned, string::String, vec::Vec};
@@ -14,6 +14,7 @@ pub struct Lowered<'a, C: ToOwned + ?Sized = str> {
     pub warnings: Vec<Diagnostic>,
     /// Empty for a binary.
     pub(crate) input: &'a str,
+    pub(crate) lines: Lines,
     pub(crate) records: Vec<Record>,
     pub(crate) symbols: Symbols,
 }
@@ -43,19 +44,19 @@ pub struct Rewrite<'a> {
 
 impl<'a> Lowered<'a> {
     pub(crate) fn into_bytes(self) -> Lowered<'a, [u8]> {
-        let Lowered { code, warnings, input, records, symbols } = self;
+        let Lowered { code, warnings, input, lines, records, symbols } = self;
         let code = match code {
             Cow::Borrowed(text) => Cow::Borrowed(text.as_bytes()),
             Cow::Owned(text) => Cow::Owned(text.into_bytes()),
         };
-        Lowered { code, warnings, input, records, symbols }
+        Lowered { code, warnings, input, lines, records, symbols }
     }
 }
 
 impl<C: ToOwned + ?Sized> Lowered<'_, C> {
     /// In the input's order. The work of describing them is done here, not in `lower`.
     pub fn rewrites(&self) -> impl ExactSizeIterator<Item = Rewrite<'_>> {
-        let mut locator = Locator::new(self.input);
+        let mut locator = Locator::new(self.input, self.lines);
         order_by(&self.records, |it| it.span.start).map(move |index| {
             let Record { applied, source_name, function, span } = &self.records[index];
             Rewrite {

@@ -15,7 +15,7 @@ pub(crate) use lowered::Record;
 pub use lowered::{Lowered, Rewrite};
 pub use request::{Request, Wanted};
 
-use crate::error::{Code, Diagnostic, Fault, Span};
+use crate::error::{Code, Diagnostic, Fault, Lines, Locator, Span};
 use crate::options::{Options, Target};
 use alloc::{format, vec::Vec};
 
@@ -47,7 +47,7 @@ pub fn lower_text<'a>(input: &'a [u8], options: &Request) -> Result<Lowered<'a>,
             Fault::new(Code::Syntax, Span::default(), message).at_word(options.filename.as_deref())
         );
     }
-    llvm::lower(as_text(input, options.filename.as_deref())?, options)
+    llvm::lower(as_text(input, Lines::LineFeed, options.filename.as_deref())?, options)
         .map_err(|error| identify::explain(error, input, identify::LLVM))
 }
 
@@ -58,14 +58,19 @@ fn is_meant_for_spirv(options: &Options) -> bool {
 }
 
 /// The input as text, or an error that says what it is instead.
-pub fn as_text<'a>(input: &'a [u8], filename: Option<&str>) -> Result<&'a str, Diagnostic> {
+pub fn as_text<'a>(
+    input: &'a [u8],
+    lines: Lines,
+    filename: Option<&str>,
+) -> Result<&'a str, Diagnostic> {
     check_input_size(input.len())?;
     identify::refuse_binary(input)?;
     simdutf8::basic::from_utf8(input).map_err(|_| {
         let length = str::from_utf8(input).err().map_or(0, |error| error.valid_up_to());
         let valid = str::from_utf8(&input[..length]).unwrap_or_default();
         let message = "the next byte is not UTF-8; save the file as UTF-8".into();
-        Fault::new(Code::InvalidInput, Span::new(length, length), message).render(valid, filename)
+        Fault::new(Code::InvalidInput, Span::new(length, length), message)
+            .render_by(&mut Locator::new(valid, lines), filename)
     })
 }
 

@@ -42,10 +42,12 @@ impl Op {
     ///
     /// `Abs`, `Ctlz` and `Cttz` have a last operand that only LLVM spells. Elsewhere it is false.
     pub fn named(language: Language, name: &str, ty: Type, is_signed: bool) -> Option<Op> {
+        Op::all_named(language, name).find(|op| op.works_on(ty, is_signed))
+    }
+
+    pub fn works_on(self, ty: Type, is_signed: bool) -> bool {
         let other_sign = if is_signed { Attributes::UNSIGNED } else { Attributes::SIGNED };
-        Op::all_named(language, name).find(|op| {
-            !op.has(other_sign) && op.signature().is_some_and(|it| it.kinds.contains(ty.kind()))
-        })
+        !self.has(other_sign) && self.signature().is_some_and(|it| it.kinds.contains(ty.kind()))
     }
 
     /// What the name stands for on any type.

@@ -1,13 +1,17 @@
 //! What source languages share. Each call at risk goes to a helper, which is built in the IR,
 //! lowered by the same rules as any other format's code, and printed by the language's table.
 
+mod edits;
 mod helpers;
 mod language;
 mod operation;
 mod print;
+mod site;
 #[cfg(test)]
 mod tests;
 
+pub use edits::Edits;
 pub use helpers::Helpers;
 pub use language::{LanguageTable, Scalar, Spelling, Syntax};
 pub use operation::{Operand, Operation, SourceType};
+pub use site::{Rewriter, Site, prefix};

@@ -106,7 +106,14 @@ fn lower_words<'a>(
             swapped_if(is_swapped, words).into_iter().map(u32::to_le_bytes).collect();
         Cow::Owned(bytes.into_flattened())
     });
-    Ok(Lowered { code, warnings, input: "", records, symbols: reader.function.symbols })
+    Ok(Lowered {
+        code,
+        warnings,
+        input: "",
+        lines: Default::default(),
+        records,
+        symbols: reader.function.symbols,
+    })
 }
 
 /// A specialization constant is worked out from a few instructions, which no rule keeps to.

@@ -1,254 +1,229 @@
 //! Turns each site into a call to its helper. No edit adds or removes a line.
 
-use super::read::Site;
+use super::hidden;
+use super::lex::{Kind, Token, scan};
+use super::parse::{NodeId, Syntax};
+use super::resolve::{Module, Shape};
+use super::sites::Found;
 use super::spelling::WGSL;
-use super::tokens::{self, Token, is_word_character};
-use crate::error::{Code, Fault, Span};
-use crate::format::source::Helpers;
-use crate::ir::Type;
+use crate::collections::Span;
+use crate::error::Fault;
+use crate::format::source::{Rewriter, SourceType};
 use alloc::{format, string::String, vec::Vec};
 
-pub struct Editor<'a, 't> {
-    pub source: &'a str,
-    pub tokens: &'t [Token<'a>],
-    /// The names at module scope, each of which hides any built-in that shares it.
-    pub declared: Vec<&'t Token<'a>>,
-    /// Begins every name that is added, and none of the source's.
-    pub prefix: String,
-    /// Module-scope declarations, to go after the source.
-    pub appendix: String,
-    edits: Vec<(Span, String)>,
-    /// Insertions at the top of a block, which go ahead of any edit to its first statement.
-    locals: Vec<(Span, String)>,
+pub struct Editor<'e, 'm> {
+    module: &'m Module<'m>,
+    prefix: &'e str,
+    out: &'e mut Rewriter<'m>,
+    /// The tokens that take the prefix, in order.
+    renamed: Vec<u32>,
     /// The vectors that have been given an alias.
-    aliased: Vec<Type>,
-    /// How many indices have been saved.
+    aliased: Vec<SourceType>,
+    /// How many parts of targets have been saved.
     temporaries: usize,
-    /// The source's declarations that have had to take the prefix.
-    renamed: Vec<&'a str>,
 }
 
-impl<'a, 't> Editor<'a, 't> {
-    pub fn new(source: &'a str, tokens: &'t [Token<'a>]) -> Self {
-        // From the source's hash, so that files that are lowered apart can still be joined.
-        let fnv = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-        let mut tag = tokens.iter().flat_map(|it| it.text.bytes()).fold(0x811C_9DC5, fnv) >> 16;
-        while source.contains(&format!("lk{tag:04x}_")) {
-            tag = source.bytes().fold(tag + 1, fnv) >> 1;
-        }
-        let (appendix, edits, locals, aliased, renamed) = Default::default();
-        let prefix = format!("lk{tag:04x}_");
-        let outermost = (0..tokens.len()).filter(|&at| tokens[at].depth == 0);
-        let declared =
-            outermost.filter_map(|at| Some(&tokens[tokens::name_declared(tokens, at)?])).collect();
-        Editor {
-            source,
-            tokens,
-            declared,
-            prefix,
-            appendix,
-            edits,
-            locals,
-            aliased,
-            temporaries: 0,
-            renamed,
-        }
+/// The target of a `%=` is named twice. These are the parts of it that must be worked out only
+/// once, from left to right: a call that gives a pointer, and each [`Syntax::Index`].
+pub fn parts_to_save(module: &Module, target: NodeId) -> Vec<NodeId> {
+    let tree = module.tree;
+    let may_call = |id: NodeId| {
+        matches!(tree[id].syntax, Syntax::Call | Syntax::Hole)
+            || module.pivot(id).kind == Kind::Percent
+    };
+    if !(tree[target].first..=target).any(may_call) {
+        return Vec::new();
     }
-
-    pub fn hides(&self, name: &str) -> bool {
-        self.declared.iter().any(|token| token.text == name)
-    }
-
-    fn replace(&mut self, token: usize, text: String) {
-        self.edits.push((self.tokens[token].span, text));
-    }
-
-    /// Insertions at one place keep the order in which they are made.
-    fn insert(&mut self, at: u32, text: String) {
-        self.edits.push((Span { start: at, end: at }, text));
-    }
-
-    /// WGSL cannot name a built-in that a module-scope declaration hides. So where the helpers
-    /// cannot do without one, that declaration takes the prefix. `is_public` names are the host's to use.
-    pub fn uncover_built_ins(
-        &mut self,
-        calls: &[(&Site, String)],
-        helpers: &Helpers,
-        is_public: &dyn Fn(&str) -> bool,
-    ) -> Result<(), Fault<Span>> {
-        let mut needed = Vec::from_iter(helpers.relied_on());
-        if calls.iter().any(|(site, _)| self.is_in_for_header(site)) {
-            // To save an index.
-            needed.extend(["i32", "ptr", "function"]);
-        }
-        for name in self.declared.iter().filter(|name| needed.contains(&name.text)) {
-            if is_public(name.text) {
-                let message =
-                    format!("'{}' hides a built-in that the lowering needs; rename it", name.text);
-                return Err(Fault::new(Code::Unsupported, name.span, message));
-            }
-            self.renamed.push(name.text);
-        }
-        Ok(())
-    }
-
-    /// Whether the token names a declaration that is renamed, and not a member or an extension.
-    fn is_renamed(&self, index: usize) -> bool {
-        let token = &self.tokens[index];
-        let is_member = || {
-            if token.depth != 1 || self.tokens[index + 1].text != ":" {
-                return false;
-            }
-            let opener = self.tokens[..index].iter().rposition(|it| it.depth == 0);
-            let keyword = opener.and_then(|at| at.checked_sub(2)).map(|at| self.tokens[at].text);
-            keyword == Some("struct")
+    let (mut parts, mut id) = (Vec::new(), target);
+    loop {
+        parts.extend(matches!(tree[id].syntax, Syntax::Index | Syntax::Call).then_some(id));
+        id = match tree[id].syntax {
+            Syntax::Index => tree.pair(id)[0],
+            Syntax::Member | Syntax::Parenthesized | Syntax::Unary => id - 1,
+            _ => break,
         };
-        let is_extension = || {
-            let mut before = self.tokens[..index].iter().rev().take_while(|it| it.text != ";");
-            token.depth == 0 && before.any(|it| it.text == "enable")
-        };
-        self.renamed.contains(&token.text)
-            && index > 0
-            && self.tokens[index - 1].text != "."
-            && !is_member()
-            && !is_extension()
+    }
+    parts.reverse();
+    parts
+}
+
+impl<'e, 'm> Editor<'e, 'm> {
+    pub fn new(module: &'m Module<'m>, prefix: &'e str, out: &'e mut Rewriter<'m>) -> Self {
+        Editor { module, prefix, out, renamed: Vec::new(), aliased: Vec::new(), temporaries: 0 }
     }
 
-    pub fn redirect(&mut self, site: &Site, helper: &str, helpers: &mut Helpers) {
-        if self.tokens[site.pivot].text != "%" {
-            return self.replace(site.pivot, helper.into());
+    pub fn redirect_all(&mut self, sites: &[Found<'m>]) -> Result<(), Fault<Span>> {
+        let (module, mut calls) = (self.module, Vec::new());
+        for found in sites {
+            calls.extend(self.out.helper_for(&found.site)?.map(|helper| (found, helper)));
         }
-        // A vector's constructor takes a scalar or a vector alike.
-        let [left, right] =
-            site.may_be_scalar.map(|it| it.then(|| self.constructor(site, helpers)));
-        let end = self.tokens[site.tokens.end - 1].span.end;
-        self.insert(end, if right.is_some() { "))" } else { ")" }.into());
-        let right = right.unwrap_or_default();
-        let mut operator = self.tokens[site.pivot].span;
-        let is_compound = self.tokens[site.pivot + 1].text == "=";
-        let joint = if is_compound {
-            operator.end += 1;
-            self.assign(site, helper)
-        } else {
-            let start = self.tokens[site.tokens.start].span.start;
-            let follows_word = self.source[..start as usize].ends_with(is_word_character);
-            let (gap, opener) =
-                (if follows_word { " " } else { "" }, left.as_deref().unwrap_or(""));
-            self.insert(start, format!("{gap}{helper}({opener}"));
-            if self.source[self.tokens[site.pivot - 1].span.end as usize..].starts_with(" %") {
-                operator.start -= 1;
+        let mut needed = Vec::new();
+        for &(found, _) in calls.iter().filter(|it| module.tree[it.0.node].syntax != Syntax::Call) {
+            let operands = module.tree.pair(found.node);
+            if operands.iter().any(|&operand| self.needs_constructor(found, operand)) {
+                self.declare_alias(found.site.operation.result);
             }
-            if left.is_some() { ")," } else { "," }.into()
-        };
-        self.edits.push((operator, joint));
-        self.insert(self.tokens[site.pivot + 1 + usize::from(is_compound)].span.start, right);
+            let is_assignment = module.tree[found.node].syntax == Syntax::Assignment;
+            if is_assignment
+                && found.header_of.is_some()
+                && !parts_to_save(module, operands[0]).is_empty()
+            {
+                needed = Vec::from(["i32", "ptr", "function"]);
+            }
+        }
+        self.renamed =
+            hidden::tokens_to_rename(module, self.out.helpers.relied_on().chain(needed))?;
+        for (found, helper) in &calls {
+            match module.tree[found.node].syntax {
+                Syntax::Call => self.out.edits.replace(found.site.span, &[helper]),
+                Syntax::Binary => self.remainder(found, helper),
+                _ => self.assignment(found, helper),
+            }
+        }
+        // A token that was moved has been renamed where it went, and that edit stands.
+        for &at in &self.renamed {
+            let token = self.token(at);
+            self.out.edits.replace(token.span, &[self.prefix, module.lexed.spelling(token.word)]);
+        }
+        hidden::check_macros(module, &[self.out.helpers.text(), &self.out.appendix].concat())
     }
 
-    /// By an alias, which no local name can hide.
-    fn constructor(&mut self, site: &Site, helpers: &mut Helpers) -> String {
-        let ty = site.operation.result.ty;
-        let name = format!("{}{}", self.prefix, &WGSL.tag(ty.into())[1..]);
+    fn token(&self, at: u32) -> &'m Token {
+        &self.module.lexed.tokens[at as usize]
+    }
+
+    fn span(&self, id: NodeId) -> Span {
+        let node = &self.module.tree[id];
+        Span { start: self.token(node.start).span.start, end: self.token(node.end - 1).span.end }
+    }
+
+    /// Whether the operand of a vector's `%` may be a scalar or a vector. A constructor takes both.
+    fn needs_constructor(&self, found: &Found, operand: NodeId) -> bool {
+        let is_target =
+            self.module.tree[found.node].syntax == Syntax::Assignment && operand != found.node - 1;
+        found.site.operation.result.ty.is_vector()
+            && self.module.fact(operand).ty.numeric().1 == Shape::Unknown
+            && !is_target
+    }
+
+    /// No local name can hide an alias.
+    fn alias(&self, ty: SourceType) -> String {
+        format!("{}{}", self.prefix, &WGSL.tag(ty)[1..])
+    }
+
+    fn declare_alias(&mut self, ty: SourceType) {
         if !self.aliased.contains(&ty) {
             self.aliased.push(ty);
-            self.appendix += &format!("\nalias {name} = {};\n", helpers.type_name(ty.into()));
-        }
-        name + "("
-    }
-
-    /// Whether it is a `%=` there, where there is no room for a block.
-    fn is_in_for_header(&self, site: &Site) -> bool {
-        let text = |at: usize| self.tokens.get(at).map_or("", |token| token.text);
-        text(site.pivot + 1) == "="
-            && (text(site.tokens.start - 1) == "(" || text(site.tokens.end) == ")")
-    }
-
-    /// What takes the place of `%=`. The target is named twice, so an index that may call a
-    /// function is worked out once and saved.
-    fn assign(&mut self, site: &Site, helper: &str) -> String {
-        let (tokens, first) = (self.tokens, site.tokens.start);
-        let is_call =
-            |pair: &[Token]| pair[1].text == "(" && (pair[0].is_word() || pair[0].text == ">");
-        let may_call = |pair: &[Token]| is_call(pair) || pair[1].text == "%";
-        let saves = tokens[first..site.pivot].windows(2).any(may_call);
-        let hoists = saves && !self.is_in_for_header(site);
-        if hoists {
-            self.insert(tokens[first].span.start, "{ ".into());
-            self.insert(tokens[site.tokens.end].span.end, " }".into());
-        }
-        let (mut target, mut at) = (String::new(), first);
-        while at < site.pivot {
-            if saves && tokens[at].text == "[" {
-                let inside = tokens[at + 1..].iter().take_while(|it| it.depth > tokens[at].depth);
-                let close = at + 1 + inside.count();
-                target += &format!("[{}]", self.save_index(at, close, hoists));
-                at = close;
-            } else {
-                let is_apart = at > first && tokens[at - 1].span.end < tokens[at].span.start;
-                target += if is_apart { " " } else { "" };
-                target += if self.is_renamed(at) { &self.prefix } else { "" };
-                target += tokens[at].text;
-                if hoists {
-                    self.replace(at, String::new());
-                }
-            }
-            at += 1;
-        }
-        if hoists {
-            format!("{target} = {helper}({target},")
-        } else {
-            format!("= {helper}({target},")
+            let declaration =
+                format!("\nalias {} = {};\n", self.alias(ty), self.out.helpers.type_name(ty));
+            self.out.appendix += &declaration;
         }
     }
 
-    /// Gives the name that holds the index between two brackets.
-    fn save_index(&mut self, open: usize, close: usize, hoists: bool) -> String {
-        let name = format!("{}index{}", self.prefix, self.temporaries);
-        self.temporaries += 1;
-        if hoists {
-            self.replace(open, format!("let {name} = "));
-            self.replace(close, ";".into());
-        } else {
-            // A local holds it, since a private variable would count as not uniform.
-            let mut around = self.tokens[..open].iter().rev();
-            let header = around.find(|it| it.text == "for").map_or(0, |it| it.depth);
-            if let Some(block) = around.find(|it| it.depth < header) {
-                let place = Span { start: block.span.end, end: block.span.end };
-                self.locals.push((place, format!(" var {name} = 0;")));
-            }
-            let integer = format!("{name}_type");
-            self.appendix += &format!(
-                "\nalias {integer} = i32;\n\
-                 fn {name}_save(p: ptr<function, i32>, x: i32) -> i32 {{ *p = x; return x; }}\n"
+    fn construct_if_needed(&mut self, found: &Found, operand: NodeId) {
+        if self.needs_constructor(found, operand) {
+            let (span, alias) = (self.span(operand), self.alias(found.site.operation.result));
+            self.out.edits.insert(span.start, &[&alias, "("]);
+            self.out.edits.insert(span.end, &[")"]);
+        }
+    }
+
+    /// `a % b` becomes `helper(a, b)`.
+    fn remainder(&mut self, found: &Found, helper: &str) {
+        let (source, whole) = (self.module.lexed.source, self.span(found.node));
+        let operands = self.module.tree.pair(found.node);
+        let follows_word = source[..whole.start as usize].ends_with(scan::is_word_character);
+        self.out.edits.insert(whole.start, &[if follows_word { " " } else { "" }, helper, "("]);
+        operands.into_iter().for_each(|operand| self.construct_if_needed(found, operand));
+        let mut operator = found.site.span;
+        if source[self.span(operands[0]).end as usize..].starts_with(" %") {
+            operator.start -= 1;
+        }
+        self.out.edits.replace(operator, &[","]);
+        self.out.edits.insert(whole.end, &[")"]);
+    }
+
+    /// `a %= b` becomes `a = helper(a, b)`.
+    fn assignment(&mut self, found: &Found, helper: &str) {
+        let (tree, whole) = (self.module.tree, self.span(found.node));
+        let [target, value] = tree.pair(found.node);
+        let parts = parts_to_save(self.module, target);
+        // In a block of its own, the parts go first and the rest of the target is moved after them.
+        let moves = !parts.is_empty() && found.header_of.is_none();
+        if moves {
+            self.out.edits.insert(whole.start, &["{ "]);
+        }
+        let (mut copy, mut at) = (String::new(), tree[target].start);
+        for part in parts {
+            let is_index = tree[part].syntax == Syntax::Index;
+            self.copy_tokens(
+                at..if is_index { tree[part].pivot } else { tree[part].start },
+                moves,
+                &mut copy,
             );
-            self.replace(open, format!("[{name}_save(&{name}, {integer}("));
-            self.replace(close, "))]".into());
+            let name = format!("{}index{}", self.prefix, self.temporaries);
+            self.temporaries += 1;
+            match found.header_of {
+                Some(statement) => self.save_in_header(part, &name, statement),
+                None => self.save_in_block(part, &name),
+            }
+            copy.extend(if is_index { ["[", &name, "]"] } else { ["", &name, ""] });
+            at = tree[part].end;
         }
-        name
+        self.copy_tokens(at..tree[target].end, moves, &mut copy);
+        let moved = if moves { [&copy, " "] } else { ["", ""] };
+        self.out
+            .edits
+            .replace(found.site.span, &[moved[0], moved[1], "= ", helper, "(", &copy, ","]);
+        self.construct_if_needed(found, value);
+        self.out.edits.insert(whole.end, &[")"]);
+        if moves {
+            self.out.edits.insert(self.token(tree[found.node].end).span.end, &[" }"]);
+        }
     }
 
-    pub fn finish(mut self) -> String {
-        for index in 0..if self.renamed.is_empty() { 0 } else { self.tokens.len() } {
-            if self.is_renamed(index) {
-                self.replace(index, format!("{}{}", self.prefix, self.tokens[index].text));
+    /// On one line, and without comments.
+    fn copy_tokens(&mut self, tokens: core::ops::Range<u32>, removes: bool, copy: &mut String) {
+        for at in tokens {
+            let token = self.token(at);
+            if !copy.is_empty() && self.token(at - 1).span.end < token.span.start {
+                copy.push(' ');
+            }
+            match self.renamed.binary_search(&at) {
+                Ok(_) => copy.extend([self.prefix, self.module.lexed.spelling(token.word)]),
+                Err(_) => *copy += self.module.lexed.text(token),
+            }
+            if removes {
+                self.out.edits.replace(token.span, &[]);
             }
         }
-        let mut edits = self.locals;
-        edits.append(&mut self.edits);
-        let order = tokens::sorted(&mut edits.iter().map(|(span, _)| [span.start, span.end]));
-        let (mut code, mut copied) = (String::new(), 0);
-        for (span, text) in order.map(|index| &edits[index]) {
-            // A token that was moved is renamed where it went.
-            if let Some(kept) = self.source.get(copied..span.start as usize) {
-                code += kept;
-                code += text;
-                copied = span.end as usize;
-            }
-        }
-        code += &self.source[copied..];
-        if !code.ends_with('\n') {
-            self.appendix.insert(0, '\n');
-        }
-        let is_crlf = self.source.contains("\r\n");
-        code + &if is_crlf { self.appendix.replace('\n', "\r\n") } else { self.appendix }
+    }
+
+    fn brackets(&self, index: NodeId) -> [Span; 2] {
+        let node = &self.module.tree[index];
+        [node.pivot, node.end - 1].map(|at| self.token(at).span)
+    }
+
+    fn save_in_block(&mut self, part: NodeId, name: &str) {
+        let Span { start, end } = self.span(part);
+        let [opener, closer] = match self.module.tree[part].syntax {
+            Syntax::Index => self.brackets(part),
+            _ => [Span { start, end: start }, Span { start: end, end }],
+        };
+        self.out.edits.replace(opener, &["let ", name, " = "]);
+        self.out.edits.replace(closer, &[";"]);
+    }
+
+    /// In a variable around the loop. One at module scope would count as not uniform.
+    fn save_in_header(&mut self, index: NodeId, name: &str, statement: NodeId) {
+        let ([opener, closer], around) = (self.brackets(index), self.span(statement));
+        self.out.edits.insert(around.start, &["{ var ", name, " = 0; "]);
+        self.out.edits.insert(around.end, &[" }"]);
+        self.out.edits.replace(opener, &["[", name, "_save(&", name, ", ", name, "_type("]);
+        self.out.edits.replace(closer, &["))]"]);
+        self.out.appendix += &format!(
+            "\nalias {name}_type = i32;\n\
+             fn {name}_save(p: ptr<function, i32>, x: i32) -> i32 {{ *p = x; return x; }}\n"
+        );
     }
 }

@@ -1,0 +1,53 @@
+//! Changes to a source, which are gathered in any order and made at once.
+
+use crate::collections::{Span, order_by};
+use alloc::{string::String, vec::Vec};
+
+#[derive(Default)]
+pub struct Edits {
+    /// What goes, and what of `texts` comes in its place.
+    list: Vec<(Span, Span)>,
+    texts: String,
+}
+
+impl Edits {
+    /// Of two that overlap, the first stands.
+    pub fn replace(&mut self, span: Span, pieces: &[&str]) {
+        let start = self.texts.len();
+        pieces.iter().for_each(|piece| self.texts += piece);
+        self.list.push((span, Span::new(start, self.texts.len())));
+    }
+
+    /// Insertions at one place keep their order, and go before a replacement there.
+    pub fn insert(&mut self, at: u32, pieces: &[&str]) {
+        self.replace(Span { start: at, end: at }, pieces);
+    }
+
+    /// The length that [`Edits::apply`] adds, at most.
+    pub fn growth(&self) -> usize {
+        self.texts.len()
+    }
+
+    /// The edited source and then the appendix, whose lines end as the source's do.
+    pub fn apply(&self, source: &str, appendix: &str) -> String {
+        let mut code = String::with_capacity(source.len() + self.growth() + appendix.len() + 1);
+        let mut copied = 0;
+        for index in order_by(&self.list, |(span, _)| 2 * span.start + u32::from(!span.is_empty()))
+        {
+            let (span, text) = self.list[index];
+            if let Some(kept) = source.get(copied..span.start as usize) {
+                code += kept;
+                code += &self.texts[text.range()];
+                copied = span.end as usize;
+            }
+        }
+        code += &source[copied..];
+        let is_crlf = source.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
+        let newline = if is_crlf { "\r\n" } else { "\n" };
+        if !source.ends_with('\n') {
+            code += newline;
+        }
+        appendix.lines().for_each(|line| code.extend([line, newline]));
+        code
+    }
+}

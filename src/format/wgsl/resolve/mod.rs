@@ -1,0 +1,282 @@
+//! Gives every expression and declaration its type and its stage. It never fails: what it cannot
+//! work out is unknown, and so is only what depends on that.
+
+mod call;
+mod constant;
+mod context;
+mod expression;
+pub mod predeclared;
+mod scope;
+mod types;
+
+pub use constant::Constant;
+pub use scope::Meaning;
+pub use types::{Scalar, Shape, Space, Type};
+
+use super::lex::{Kind, Lexed, Token, Word};
+use super::parse::{NodeId, Syntax, Tree};
+use crate::collections::Dictionary;
+use alloc::{vec, vec::Vec};
+use predeclared::BuiltIn;
+use scope::Scopes;
+use types::Types;
+
+/// When a value is worked out. An expression's stage is the latest of its operands'.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Stage {
+    Const,
+    Override,
+    Unknown,
+    RunTime,
+}
+
+/// What is known of a node. For a type, or a function, `ty` is that type or its result.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct Fact {
+    pub ty: Type,
+    pub stage: Stage,
+    /// Where it lies, if it is a place in memory. `ty` is then what is stored there.
+    pub space: Option<Space>,
+}
+
+impl Fact {
+    const UNKNOWN: Fact = Fact::value(Type::Unknown, Stage::Unknown);
+
+    const fn value(ty: Type, stage: Stage) -> Fact {
+        Fact { ty, stage, space: None }
+    }
+
+    /// What holds for a node that may be either.
+    fn either(self, other: Fact) -> Fact {
+        let stage = if self.stage == other.stage { self.stage } else { Stage::Unknown };
+        let space = if self.space == other.space { self.space } else { Some(Space::Unknown) };
+        Fact { ty: self.ty.either(other.ty), stage, space }
+    }
+}
+
+/// A parsed file, and what is known of it.
+pub struct Module<'m> {
+    pub lexed: &'m Lexed<'m>,
+    pub tree: &'m Tree,
+    pub types: Types,
+    /// Once it is resolved, only module scope is left.
+    pub scopes: Scopes,
+    /// By node.
+    facts: Vec<Fact>,
+    /// By node: for a name, its one declaration.
+    declarations: Vec<NodeId>,
+    /// The calls that go to a built-in, or may, in the tree's order.
+    pub built_in_calls: Vec<(NodeId, &'static BuiltIn, bool)>,
+    /// By struct and word.
+    fields: Dictionary<Type>,
+    /// By declaration.
+    constants: Dictionary<Option<Constant>>,
+    /// Reused for each call's.
+    arguments: Vec<NodeId>,
+}
+
+const NO_DECLARATION: NodeId = NodeId::MAX;
+
+pub fn resolve<'m>(lexed: &'m Lexed<'m>, tree: &'m Tree) -> Module<'m> {
+    let mut module = Module {
+        lexed,
+        tree,
+        types: Types::default(),
+        scopes: Scopes::new(lexed),
+        facts: vec![Fact::UNKNOWN; tree.nodes.len()],
+        declarations: vec![NO_DECLARATION; tree.nodes.len()],
+        built_in_calls: Vec::new(),
+        fields: Dictionary::default(),
+        constants: Dictionary::default(),
+        arguments: Vec::new(),
+    };
+    tree.roots.iter().for_each(|&root| module.declare(root));
+    module.scopes.end_module_scope();
+    module.resolve_module_scope();
+    for &root in tree.roots.iter().filter(|&&root| tree[root].syntax == Syntax::Function) {
+        module.resolve_body(root);
+    }
+    module
+}
+
+impl<'m> Module<'m> {
+    #[inline(always)]
+    pub fn fact(&self, id: NodeId) -> Fact {
+        self.facts[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn pivot(&self, id: NodeId) -> &'m Token {
+        &self.lexed.tokens[self.tree[id].pivot as usize]
+    }
+
+    /// The word that a name uses, or that a declaration introduces.
+    #[inline(always)]
+    pub fn word(&self, id: NodeId) -> Option<Word> {
+        let pivot = self.pivot(id);
+        (pivot.kind == Kind::Word).then_some(pivot.word)
+    }
+
+    /// Whether a directive stands inside it, so that its parts may never be compiled together.
+    #[inline(always)]
+    pub fn is_split(&self, id: NodeId) -> bool {
+        self.lexed.branches.split(self.tree[id].tokens())
+    }
+
+    #[inline(always)]
+    fn declare(&mut self, id: NodeId) {
+        let node = &self.tree[id];
+        let Some(word) = self.word(id).filter(|_| node.syntax != Syntax::MustBeConstant) else {
+            return;
+        };
+        let sure_for = match self.lexed.branches.around(node.pivot) {
+            _ if node.is_conditional => 0..0,
+            Some(branch) => branch,
+            None => 0..u32::MAX,
+        };
+        self.scopes.declare(word, id, sure_for);
+    }
+
+    /// The nodes that other declarations depend on: all but a function's body.
+    fn head(&self, root: NodeId) -> core::ops::Range<NodeId> {
+        let node = &self.tree[root];
+        node.first..if node.syntax == Syntax::Function { self.tree[root - 1].first } else { root }
+    }
+
+    /// Each declaration goes after those that it names. One in a circle finds the others unknown.
+    fn resolve_module_scope(&mut self) {
+        let mut is_begun = vec![false; self.tree.nodes.len()];
+        // Each declaration that is under way, and its nodes that are yet to be looked at.
+        let mut path = Vec::new();
+        for &root in &self.tree.roots {
+            if !core::mem::replace(&mut is_begun[root as usize], true) {
+                path.push((root, self.head(root)));
+            }
+            while let Some((root, rest)) = path.last_mut() {
+                let (root, id) = (*root, rest.start);
+                if id == rest.end {
+                    self.facts[root as usize] = self.declaration(root, Space::Handle);
+                    path.pop();
+                    continue;
+                }
+                let word = self.word(id).filter(|_| self.tree[id].syntax == Syntax::Name);
+                let mut named = word.into_iter().flat_map(|word| self.scopes.declarations(word));
+                if let Some(needed) = named.find(|&it| !is_begun[it as usize]) {
+                    is_begun[needed as usize] = true;
+                    path.push((needed, self.head(needed)));
+                } else {
+                    drop(named);
+                    rest.start += 1;
+                    self.visit(id);
+                }
+            }
+        }
+    }
+
+    fn resolve_body(&mut self, function: NodeId) {
+        let head = self.head(function);
+        for id in head.clone().filter(|&id| self.tree[id].syntax == Syntax::Parameter) {
+            self.declare(id);
+        }
+        for id in head.end..function {
+            self.visit(id);
+        }
+        self.scopes.leave(head.start);
+        if (head.end..function)
+            .any(|id| self.tree[id].syntax.is_expression() && !self.fact(id).ty.is_known())
+        {
+            self.learn_from_context(function);
+        }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, id: NodeId) {
+        let node = &self.tree[id];
+        self.facts[id as usize] = match node.syntax {
+            Syntax::Block | Syntax::For => return self.scopes.leave(node.first),
+            Syntax::Const | Syntax::Let | Syntax::Var => {
+                let fact = self.declaration(id, Space::Function);
+                self.declare(id);
+                fact
+            }
+            Syntax::Parameter | Syntax::Field => self.declaration(id, Space::Function),
+            Syntax::Annotation => self.fact(id - 1),
+            syntax if syntax.is_expression() => self.expression(id),
+            _ => return,
+        };
+    }
+
+    /// `space` is that of a `var` that names none.
+    fn declaration(&mut self, id: NodeId, space: Space) -> Fact {
+        let (tree, syntax) = (self.tree, self.tree[id].syntax);
+        let ty = match syntax {
+            Syntax::Struct => return self.structure(id),
+            Syntax::Function => self.result_type(id),
+            _ if self.is_split(id) => Type::Unknown,
+            _ => match tree.child(id, Syntax::Annotation).or(tree.initializer(id)) {
+                Some(source) => self.fact(source).ty,
+                None => Type::Unknown,
+            },
+        };
+        match syntax {
+            Syntax::Const => {
+                let initializer = tree.initializer(id).filter(|_| !self.is_split(id));
+                let value = initializer.and_then(|it| self.constant(it, ty.numeric().0));
+                self.constants.entry(u64::from(id), || value);
+                Fact::value(ty, Stage::Const)
+            }
+            Syntax::Override => self.settled(ty, Stage::Override),
+            Syntax::Var => {
+                let space = Some(self.named_space(id).unwrap_or(space));
+                Fact { space, ..self.settled(ty, Stage::RunTime) }
+            }
+            Syntax::Alias => Fact::value(ty, Stage::Const),
+            _ => self.settled(ty, Stage::RunTime),
+        }
+    }
+
+    /// Only a constant can have an abstract type.
+    #[inline(always)]
+    fn settled(&mut self, ty: Type, stage: Stage) -> Fact {
+        let scalar = self.types.deepest_scalar(ty);
+        if stage == Stage::Const || !scalar.is_abstract() {
+            return Fact::value(ty, stage);
+        }
+        let scalar = if stage == Stage::Unknown { Scalar::Unknown } else { scalar.concrete() };
+        Fact::value(self.types.with_scalar(ty, scalar), stage)
+    }
+
+    fn named_space(&self, variable: NodeId) -> Option<Space> {
+        let node = &self.tree[variable];
+        let tokens = &self.lexed.tokens[node.start as usize..node.pivot as usize];
+        let list = tokens
+            .windows(3)
+            .find(|it| it[0].kind == Kind::Var && it[1].kind == Kind::OpenTemplate)?;
+        Some(Space::named(self.lexed.text(&list[2])))
+    }
+
+    fn result_type(&self, function: NodeId) -> Type {
+        let Some(signature) = self.tree.child(function, Syntax::Signature) else {
+            return Type::Unknown;
+        };
+        let Some(annotation) = self.tree.child(signature, Syntax::Annotation) else {
+            return Type::Opaque;
+        };
+        // From the `->` to the `{`.
+        let tokens = self.tree[annotation].start - 1..self.tree[annotation].end + 1;
+        if self.lexed.branches.split(tokens) { Type::Unknown } else { self.fact(annotation).ty }
+    }
+
+    fn structure(&mut self, id: NodeId) -> Fact {
+        for field in
+            self.tree.children_backward(id).filter(|&it| self.tree[it].syntax == Syntax::Field)
+        {
+            if let Some(word) = self.word(field).filter(|&word| !self.scopes.is_in_doubt(word)) {
+                let ty = self.fact(field).ty;
+                let known = self.fields.entry((u64::from(id), u64::from(word)), || ty);
+                *known = known.either(ty);
+            }
+        }
+        Fact::value(Type::Struct(id), Stage::Const)
+    }
+}

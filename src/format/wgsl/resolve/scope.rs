@@ -1,0 +1,153 @@
+//! What each name stands for.
+//!
+//! Under `#ifdef` or `@if`, a name may have several declarations, and nothing says which will be
+//! compiled. It then has only the facts that they all share.
+
+use super::predeclared::{self, Predeclared};
+use crate::format::wgsl::lex::{Kind, Lexed, Word};
+use crate::format::wgsl::parse::NodeId;
+use alloc::{vec, vec::Vec};
+use core::ops::Range;
+
+/// A name with more declarations than this to choose from is unknown.
+const MAX_CANDIDATES: usize = 64;
+
+/// One thing that a name may stand for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Meaning {
+    Declared(NodeId),
+    Predeclared(Predeclared),
+    Unknown,
+}
+
+struct Binding {
+    word: Word,
+    declaration: NodeId,
+    /// The tokens that are never compiled without it.
+    sure_for: Range<u32>,
+    /// The binding of the same word that came before.
+    earlier: Option<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    latest: Option<u32>,
+    is_foreign: bool,
+    /// Text that was not read may declare it.
+    is_in_doubt: bool,
+    /// Looked up when first needed.
+    predeclared: Option<Option<Predeclared>>,
+}
+
+pub struct Scopes {
+    /// By word.
+    entries: Vec<Entry>,
+    /// Those at module scope, and then the locals in scope.
+    bindings: Vec<Binding>,
+    globals: usize,
+}
+
+impl Scopes {
+    pub fn new(lexed: &Lexed) -> Scopes {
+        let mut entries = vec![Entry::default(); lexed.words.len()];
+        for &word in &lexed.foreign {
+            entries[word as usize].is_foreign = true;
+        }
+        for (at, token) in lexed.unread.iter().enumerate().filter(|(_, it)| it.kind == Kind::Word) {
+            let before = at.checked_sub(1).map_or(Kind::End, |at| lexed.unread[at].kind);
+            entries[token.word as usize].is_in_doubt |= before.declares()
+                || matches!(before, Kind::Hole | Kind::CloseTemplate)
+                || lexed.unread[at + 1].kind == Kind::Colon;
+        }
+        Scopes { entries, bindings: Vec::new(), globals: 0 }
+    }
+
+    #[inline(always)]
+    pub fn declare(&mut self, word: Word, declaration: NodeId, sure_for: Range<u32>) {
+        let earlier = self.entries[word as usize].latest.replace(self.bindings.len() as u32);
+        self.bindings.push(Binding { word, declaration, sure_for, earlier });
+    }
+
+    /// All that is declared from now on is local.
+    pub fn end_module_scope(&mut self) {
+        self.globals = self.bindings.len();
+    }
+
+    /// Forgets the locals that were declared by this node or a later one.
+    #[inline(always)]
+    pub fn leave(&mut self, first: NodeId) {
+        while self.bindings.len() > self.globals
+            && let Some(local) = self.bindings.pop_if(|it| it.declaration >= first)
+        {
+            self.entries[local.word as usize].latest = local.earlier;
+        }
+    }
+
+    pub fn is_in_doubt(&self, word: Word) -> bool {
+        self.entries[word as usize].is_in_doubt
+    }
+
+    /// Whether the word comes from elsewhere, or may.
+    pub fn is_foreign(&self, word: Word) -> bool {
+        self.entries[word as usize].is_foreign || self.is_in_doubt(word)
+    }
+
+    /// Those in scope, the innermost first.
+    pub fn declarations(&self, word: Word) -> impl Iterator<Item = NodeId> {
+        self.chain(word).map(|(_, binding)| binding.declaration)
+    }
+
+    fn chain(&self, word: Word) -> impl Iterator<Item = (usize, &Binding)> {
+        let at = |index: u32| (index as usize, &self.bindings[index as usize]);
+        core::iter::successors(self.entries[word as usize].latest.map(at), move |(_, it)| {
+            it.earlier.map(at)
+        })
+    }
+
+    pub fn predeclared(&mut self, word: Word, lexed: &Lexed) -> Option<Predeclared> {
+        let entry = &mut self.entries[word as usize];
+        *entry.predeclared.get_or_insert_with(|| predeclared::find(lexed.spelling(word)))
+    }
+
+    /// What the word stands for at a token, where there is no choice. So it is in plain WGSL.
+    #[inline(always)]
+    pub fn only_meaning(&mut self, word: Word, token: u32, lexed: &Lexed) -> Option<Meaning> {
+        let entry = &self.entries[word as usize];
+        match entry.latest.map(|index| &self.bindings[index as usize]) {
+            _ if entry.is_in_doubt => Some(Meaning::Unknown),
+            Some(binding) if binding.sure_for.contains(&token) => {
+                Some(Meaning::Declared(binding.declaration))
+            }
+            Some(_) => None,
+            None if entry.is_foreign => Some(Meaning::Unknown),
+            None => {
+                Some(self.predeclared(word, lexed).map_or(Meaning::Unknown, Meaning::Predeclared))
+            }
+        }
+    }
+
+    /// All that the word may stand for at a token: at least one thing.
+    pub fn meanings(&mut self, word: Word, token: u32, lexed: &Lexed) -> Vec<Meaning> {
+        if let Some(only) = self.only_meaning(word, token, lexed) {
+            return vec![only];
+        }
+        let (mut found, mut locals) = (Vec::new(), 0);
+        for (index, binding) in self.chain(word).take(MAX_CANDIDATES + 1) {
+            let is_sure = binding.sure_for.contains(&token);
+            // Module scope has room for one declaration of a name, so a sure one rules out the rest.
+            if is_sure {
+                found.truncate(locals);
+            }
+            found.push(Meaning::Declared(binding.declaration));
+            if is_sure {
+                return found;
+            }
+            locals += usize::from(index >= self.globals);
+        }
+        if self.entries[word as usize].is_foreign || found.len() > MAX_CANDIDATES {
+            return vec![Meaning::Unknown];
+        }
+        found.extend(self.predeclared(word, lexed).map(Meaning::Predeclared));
+        found
+    }
+}
