@@ -43,20 +43,22 @@ pub fn tokens_to_rename<'n>(
 
 fn check_renamable(module: &Module, word: Word) -> Result<(), Fault<Span>> {
     let lexed = module.lexed;
-    let is_fixed = |declaration: NodeId| {
+    let is_public = |declaration: NodeId| {
         let node = &module.tree[declaration];
         let is_stage = |pair: &[lex::Token]| {
             pair[0].kind == Kind::At
                 && matches!(lexed.text(&pair[1]), "vertex" | "fragment" | "compute")
         };
         // The host knows these by their names.
-        let is_public = node.syntax == Syntax::Override
-            || lexed.tokens[node.start as usize..node.pivot as usize].windows(2).any(is_stage);
-        is_public || node.is_conditional || lexed.branches.around(node.pivot).is_some()
+        node.syntax == Syntax::Override
+            || lexed.tokens[node.start as usize..node.pivot as usize].windows(2).any(is_stage)
     };
     let is_it = |token: &&lex::Token| token.kind == Kind::Word && token.word == word;
-    let fixed =
-        module.scopes.declarations(word).find(|&it| is_fixed(it)).map(|it| module.pivot(it));
+    let fixed = module
+        .scopes
+        .declarations(word)
+        .find(|&it| is_public(it) || module.scopes.is_conditional(word))
+        .map(|it| module.pivot(it));
     let unseen = lexed.unread.iter().find(is_it);
     let foreign = module
         .scopes

@@ -44,6 +44,8 @@ pub struct Group {
     branch: u32,
     /// The token from which its branches go unread.
     unread_from: Option<usize>,
+    /// It is in the branch of an `#if 0`, which is a comment.
+    is_dead: bool,
 }
 
 impl Lexer<'_> {
@@ -69,7 +71,9 @@ impl Lexer<'_> {
         self.at = head.end as usize;
         let end = self.end_of_directive(name == "import");
         match name {
-            "if" | "ifdef" | "ifndef" => self.open_group(head)?,
+            "if" | "ifdef" | "ifndef" => {
+                self.open_group(head, name != "ifndef" && source[self.at..end].trim() == "0")?
+            }
             "else" | "elif" | "elseif" | "elifdef" | "elifndef" => self.next_branch(head)?,
             "endif" => self.close_group(head)?,
             "define" | "undef" => self.define(end)?,
@@ -139,13 +143,13 @@ impl Lexer<'_> {
         Ok(())
     }
 
-    fn open_group(&mut self, opener: Span) -> Result<(), Fault<Span>> {
+    fn open_group(&mut self, opener: Span, is_dead: bool) -> Result<(), Fault<Span>> {
         if self.groups.len() == MAX_GROUPS {
             let message = format!("this is past the limit of {MAX_GROUPS} `#if` in each other");
             return Err(Fault::new(Code::Limit, opener, message));
         }
         let branch = self.open_branch();
-        self.groups.push(Group { opener, branch, unread_from: None });
+        self.groups.push(Group { opener, branch, unread_from: None, is_dead });
         Ok(())
     }
 
@@ -157,7 +161,10 @@ impl Lexer<'_> {
 
     fn close_branch(&mut self, head: Span) -> Result<Group, Fault<Span>> {
         let stray = || Fault::new(Code::Syntax, head, "this has no `#if` before it".into());
-        let group = self.groups.pop().ok_or_else(stray)?;
+        let mut group = self.groups.pop().ok_or_else(stray)?;
+        if core::mem::take(&mut group.is_dead) {
+            self.take_back(self.out.branches.ranges[group.branch as usize].start as usize);
+        }
         self.out.branches.ranges[group.branch as usize].end = self.out.tokens.len() as u32;
         Ok(group)
     }
@@ -177,12 +184,16 @@ impl Lexer<'_> {
 
     fn close_group(&mut self, head: Span) -> Result<(), Fault<Span>> {
         if let Some(first) = self.close_branch(head)?.unread_from {
-            let unread = self.out.tokens.split_off(first);
+            let unread = self.take_back(first);
             self.out.set_aside(&unread);
-            while self.out.branches.marks.pop_if(|mark| mark.0 as usize > first).is_some() {}
-            self.templates.clear();
         }
         Ok(())
+    }
+
+    fn take_back(&mut self, first: usize) -> Vec<Token> {
+        while self.out.branches.marks.pop_if(|mark| mark.0 as usize > first).is_some() {}
+        while self.templates.pop_if(|template| template.0 >= first).is_some() {}
+        self.out.tokens.split_off(first)
     }
 
     pub(super) fn check_closed(&self) -> Result<(), Fault<Span>> {

@@ -105,7 +105,7 @@ impl Lexer<'_> {
                     None => return Err(self.mistake(2, "this comment is never closed".into())),
                 },
                 [b'#', ..] if self.is_at_directive() => self.directive()?,
-                [b'$' | b'#', ..] | [b'{', b'{', ..] => self.hole(rest)?,
+                [b'$' | b'#', ..] | [b'{', b'{' | b'A'..=b'Z', ..] => self.hole(rest)?,
                 [0x80..=0xFF, ..] => self.wide_character(rest),
                 _ => self.punctuation(rest),
             }
@@ -158,7 +158,7 @@ impl Lexer<'_> {
     /// All of `vec${n}f` is a hole.
     #[inline(always)]
     fn push_unless_glued(&mut self, kind: Kind, word: Word, rest: &[u8], length: usize) {
-        if let [b'$' | b'#', ..] | [b'{', b'{', ..] = rest[length..]
+        if let [b'$' | b'#' | b'{', ..] = rest[length..]
             && let Some(hole) = scan::hole(&rest[length..])
         {
             return self.push(Kind::Hole, 0, length + hole);
@@ -167,7 +167,8 @@ impl Lexer<'_> {
     }
 
     fn hole(&mut self, rest: &[u8]) -> Result<(), Fault<Span>> {
-        match (scan::hole(rest), rest) {
+        let is_import = self.out.tokens.last().is_some_and(|it| it.kind == Kind::PathSeparator);
+        match (scan::hole(rest).filter(|_| !is_import || rest[0] != b'{'), rest) {
             (Some(length), _) => self.push(Kind::Hole, 0, length),
             (None, [b'$' | b'#', b'{', ..]) => {
                 return Err(self.mistake(2, "this hole is never closed".into()));

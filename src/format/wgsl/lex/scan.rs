@@ -63,7 +63,7 @@ pub fn block_comment(text: &[u8]) -> Option<usize> {
     Some(at)
 }
 
-/// `${…}`, `#{…}`, `{{NAME}}`, `##NAME##` or `#NAME`, with all that is glued to it, as in
+/// `${…}`, `#{…}`, `{NAME}`, `{{NAME}}`, `##NAME##` or `#NAME`, with all that is glued to it, as in
 /// `${size}u` or `${whole}.5`. `None` if there is no hole here, or it is not closed.
 pub fn hole(text: &[u8]) -> Option<usize> {
     let mut length = placeholder(text)?;
@@ -89,6 +89,7 @@ fn placeholder(text: &[u8]) -> Option<usize> {
     match text {
         [b'$' | b'#', b'{', ..] => script(text),
         [b'{', b'{', ..] => between(2, b"}}"),
+        [b'{', b'A'..=b'Z', ..] => between(1, b"}"),
         [b'#', b'#', ..] => between(2, b"##"),
         [b'#', ..] => between(1, b""),
         _ => None,

@@ -5,9 +5,14 @@ use crate::format::wgsl::lex::{Kind, imported_words};
 
 impl Parser<'_, '_> {
     pub(super) fn module(&mut self) -> Parsed {
-        while self.kind != Kind::End {
-            let start = self.start();
+        self.declarations_until(Kind::End)
+    }
+
+    fn declarations_until(&mut self, closer: Kind) -> Parsed {
+        while self.kind != closer && self.kind != Kind::End {
+            let (start, depth) = (self.start(), self.depth);
             if let Err(failure) = self.declaration() {
+                self.depth = depth;
                 self.recover_in_module(failure, start)?;
             }
             if self.start().node > start.node {
@@ -17,7 +22,25 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// Leaves one node, or none.
+    /// WESL's `@if(…) { … }`. Its declarations are roots, and an empty block follows them.
+    fn conditional_declarations(&mut self, start: Start) -> Parsed {
+        self.tree.nodes.truncate(start.node as usize);
+        let opener = self.descend()?;
+        self.declarations_until(Kind::CloseBrace)?;
+        if !self.eat(Kind::CloseBrace) {
+            return Err(Failure::Mistake(&"`}`"));
+        }
+        self.depth -= 1;
+        self.finish_declaration(
+            Syntax::Block,
+            Start { token: opener, ..self.start() },
+            opener,
+            true,
+        );
+        Ok(())
+    }
+
+    /// The last node that it leaves, if any, is a root.
     fn declaration(&mut self) -> Parsed {
         let start = self.start();
         let is_conditional = self.attributes()?;
@@ -32,6 +55,7 @@ impl Parser<'_, '_> {
                 return self.variable(start, is_conditional);
             }
             Kind::Fn => return self.function(start, is_conditional),
+            Kind::OpenBrace if is_conditional => return self.conditional_declarations(start),
             Kind::Struct => return self.structure(start, is_conditional),
             Kind::Alias => return self.alias(start, is_conditional),
             Kind::Hole if self.next_kind() != Kind::OpenBrace && self.is_lone_hole() => {
@@ -104,7 +128,7 @@ impl Parser<'_, '_> {
         Ok(is_condition)
     }
 
-    fn finish_declaration(
+    pub(super) fn finish_declaration(
         &mut self,
         syntax: Syntax,
         start: Start,

@@ -113,7 +113,6 @@ impl Parser<'_, '_> {
             return Err(Failure::Mistake(what));
         }
         self.tree.nodes.truncate(start.node as usize);
-        self.depth = 0;
         let is_hole_header = self.kind == Kind::Hole && self.next_kind() == Kind::OpenBrace;
         let keyword = self.between(start.token, self.at).iter().position(|it| it.kind.declares());
         let keyword = keyword.map(|offset| start.token + offset as u32);

@@ -5,15 +5,15 @@ use crate::format::wgsl::lex::Kind;
 
 impl Parser<'_, '_> {
     pub(super) fn block(&mut self) -> Parsed {
-        self.braces(Self::statement)
+        self.braces(Self::statement, false)
     }
 
     pub(super) fn cases(&mut self) -> Parsed {
-        self.braces(Self::case)
+        self.braces(Self::case, false)
     }
 
     /// `{`, what `item` reads any number of times, and `}`.
-    fn braces(&mut self, item: fn(&mut Self) -> Parsed) -> Parsed {
+    fn braces(&mut self, item: fn(&mut Self) -> Parsed, is_conditional: bool) -> Parsed {
         let start = self.start();
         self.attributes()?;
         if self.kind != Kind::OpenBrace {
@@ -31,7 +31,9 @@ impl Parser<'_, '_> {
             }
         }
         self.depth -= 1;
-        self.finish(Syntax::Block, start, opener);
+        let branches = &self.lexed.branches;
+        let may_lack_braces = branches.around(opener) != branches.around(self.at - 1);
+        self.finish_declaration(Syntax::Block, start, opener, is_conditional || may_lack_braces);
         Ok(())
     }
 
@@ -39,7 +41,7 @@ impl Parser<'_, '_> {
         let start = self.start();
         let is_conditional = self.attributes()?;
         match self.kind {
-            Kind::OpenBrace => return self.block(),
+            Kind::OpenBrace => return self.braces(Self::statement, is_conditional),
             Kind::If => return self.if_statement(),
             Kind::For => return self.for_statement(),
             Kind::Switch | Kind::While => {

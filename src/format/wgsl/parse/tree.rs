@@ -73,7 +73,8 @@ impl Syntax {
 #[derive(Clone, Copy)]
 pub struct Node {
     pub syntax: Syntax,
-    /// A declaration under `@if`, `@elif` or `@else`.
+    /// A declaration or a block under `@if`, `@elif` or `@else`. What such a block declares may
+    /// outlive it.
     pub is_conditional: bool,
     /// The token that tells most about it.
     pub pivot: u32,

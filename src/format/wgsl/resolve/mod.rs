@@ -90,7 +90,13 @@ pub fn resolve<'m>(lexed: &'m Lexed<'m>, tree: &'m Tree) -> Module<'m> {
         constants: Dictionary::default(),
         arguments: Vec::new(),
     };
-    tree.roots.iter().for_each(|&root| module.declare(root));
+    for &root in &tree.roots {
+        match tree[root].syntax {
+            Syntax::Block => module.scopes.confine(tree[root].tokens()),
+            Syntax::MustBeConstant => {}
+            _ => module.declare(root),
+        }
+    }
     module.scopes.end_module_scope();
     module.resolve_module_scope();
     for &root in tree.roots.iter().filter(|&&root| tree[root].syntax == Syntax::Function) {
@@ -126,15 +132,13 @@ impl<'m> Module<'m> {
     #[inline(always)]
     fn declare(&mut self, id: NodeId) {
         let node = &self.tree[id];
-        let Some(word) = self.word(id).filter(|_| node.syntax != Syntax::MustBeConstant) else {
-            return;
-        };
+        let Some(word) = self.word(id) else { return };
         let sure_for = match self.lexed.branches.around(node.pivot) {
             _ if node.is_conditional => 0..0,
             Some(branch) => branch,
-            None => 0..u32::MAX,
+            None => scope::EVERYWHERE,
         };
-        self.scopes.declare(word, id, sure_for);
+        self.scopes.declare(word, id, node.pivot, sure_for);
     }
 
     /// The nodes that other declarations depend on: all but a function's body.
@@ -181,7 +185,7 @@ impl<'m> Module<'m> {
         for id in head.end..function {
             self.visit(id);
         }
-        self.scopes.leave(head.start);
+        self.scopes.leave(self.tree[function].start);
         if (head.end..function)
             .any(|id| self.tree[id].syntax.is_expression() && !self.fact(id).ty.is_known())
         {
@@ -193,7 +197,8 @@ impl<'m> Module<'m> {
     fn visit(&mut self, id: NodeId) {
         let node = &self.tree[id];
         self.facts[id as usize] = match node.syntax {
-            Syntax::Block | Syntax::For => return self.scopes.leave(node.first),
+            Syntax::Block if node.is_conditional => return self.scopes.confine(node.tokens()),
+            Syntax::Block | Syntax::For => return self.scopes.leave(node.start),
             Syntax::Const | Syntax::Let | Syntax::Var => {
                 let fact = self.declaration(id, Space::Function);
                 self.declare(id);

@@ -12,6 +12,8 @@ use core::ops::Range;
 /// A name with more declarations than this to choose from is unknown.
 const MAX_CANDIDATES: usize = 64;
 
+pub const EVERYWHERE: Range<u32> = 0..u32::MAX;
+
 /// One thing that a name may stand for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meaning {
@@ -23,6 +25,8 @@ pub enum Meaning {
 struct Binding {
     word: Word,
     declaration: NodeId,
+    /// The token that declares it.
+    name: u32,
     /// The tokens that are never compiled without it.
     sure_for: Range<u32>,
     /// The binding of the same word that came before.
@@ -63,9 +67,9 @@ impl Scopes {
     }
 
     #[inline(always)]
-    pub fn declare(&mut self, word: Word, declaration: NodeId, sure_for: Range<u32>) {
+    pub fn declare(&mut self, word: Word, declaration: NodeId, name: u32, sure_for: Range<u32>) {
         let earlier = self.entries[word as usize].latest.replace(self.bindings.len() as u32);
-        self.bindings.push(Binding { word, declaration, sure_for, earlier });
+        self.bindings.push(Binding { word, declaration, name, sure_for, earlier });
     }
 
     /// All that is declared from now on is local.
@@ -73,14 +77,27 @@ impl Scopes {
         self.globals = self.bindings.len();
     }
 
-    /// Forgets the locals that were declared by this node or a later one.
+    /// Forgets the locals that were declared from this token on.
     #[inline(always)]
-    pub fn leave(&mut self, first: NodeId) {
+    pub fn leave(&mut self, first: u32) {
         while self.bindings.len() > self.globals
-            && let Some(local) = self.bindings.pop_if(|it| it.declaration >= first)
+            && let Some(local) = self.bindings.pop_if(|it| it.name >= first)
         {
             self.entries[local.word as usize].latest = local.earlier;
         }
+    }
+
+    /// What was declared in these tokens, which have just ended, is sure in them alone.
+    pub fn confine(&mut self, tokens: Range<u32>) {
+        let in_scope = self.bindings[self.globals..].iter_mut().rev();
+        for Binding { sure_for, .. } in in_scope.take_while(|it| it.name >= tokens.start) {
+            *sure_for = sure_for.start.max(tokens.start)..sure_for.end.min(tokens.end);
+        }
+    }
+
+    /// Whether any of the word's declarations may be left out.
+    pub fn is_conditional(&self, word: Word) -> bool {
+        self.chain(word).any(|(_, binding)| binding.sure_for != EVERYWHERE)
     }
 
     pub fn is_in_doubt(&self, word: Word) -> bool {

@@ -39,7 +39,7 @@ fn built_ins(x: f32, v: vec3f, h: vec2h, n: vec2i) -> f32 {
   let counted = countOneBits(n) + insertBits(n, n, 1, 2) + firstLeadingBit(n) + sign(n);
   let packed = pack2x16float(v.xy) + pack4xI8(counted.xyxy) + dot4U8Packed(seed, seed);
   let loose = unpack4x8unorm(packed).rgb + bitcast<vec3f>(unpack4xU8(packed).xyz);
-  let made = mat2x2(halves, h)[1] + array(h, vec2(1))[n.x] + vec2h(quantizeToF16(x));
+  let made = mat2x2(halves, h)[1] + array(h, vec2(1))[n.x] + f16(quantizeToF16(x));
   return select(sizes, parts.z + loose.y + f32(made.x), any(v > parts) && all(h != made));
 }
 

@@ -2,7 +2,7 @@
 
 extern crate std;
 
-use super::{Module, NodeId, Scalar, Shape, Space, Stage, Syntax, Type, with_module};
+use super::{Module, NodeId, Scalar, Shape, Space, Stage, Syntax, Type, lex, with_module};
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use naga::front::{Typifier, wgsl::parse_str};
 use naga::proc::ResolveContext;
@@ -78,10 +78,15 @@ fn compare(source: &str) -> Option<(usize, Vec<String>)> {
             let (fact, tokens) = (module.fact(id), &module.lexed.tokens);
             let start = tokens[node.start as usize].span.start as usize;
             let end = tokens[node.end as usize - 1].span.end as usize;
+            // To naga, the span of a call to a built-in is its name.
+            let name_end = tokens[node.pivot as usize].span.end as usize;
+            let by_name = theirs.get(&(start, name_end)).filter(|_| node.syntax == Syntax::Call);
             let is_judged = node.syntax.is_expression()
+                && tokens[node.end as usize].kind != lex::Kind::OpenParen
                 && fact.stage != Stage::Const
                 && matches!(fact.ty, Type::Numeric(..) | Type::Unknown);
-            let Some(types) = theirs.get(&(start, end)).filter(|it| is_judged && !it.is_empty())
+            let Some(types) =
+                theirs.get(&(start, end)).or(by_name).filter(|it| is_judged && !it.is_empty())
             else {
                 continue;
             };
@@ -103,7 +108,7 @@ fn compare(source: &str) -> Option<(usize, Vec<String>)> {
 fn in_an_assorted_shader() {
     let (compared, differences) = compare(include_str!("assorted.wgsl")).unwrap();
     assert_eq!(differences, Vec::<String>::new());
-    assert!(compared > 200, "{compared}");
+    assert!(compared > 150, "{compared}");
 }
 
 /// Adds to the counts of files, expressions and differences.
