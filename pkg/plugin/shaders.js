@@ -60,11 +60,8 @@ const asText = (/** @type {string | Uint8Array} */ source) =>
 const engineFor = (/** @type {string} */ file) =>
   isBinary(file) ? import('../node.js') : import('../wgsl/node.js');
 
-/**
- * @param {PluginOptions} [pluginOptions]
- * @param {string} [preprocessorHint] How to have a preprocessor run first, under this bundler.
- */
-export function createShaders({ exclude = [], ...options } = {}, preprocessorHint = '') {
+/** @param {PluginOptions} [pluginOptions] */
+export function createShaders({ exclude = [], ...options } = {}) {
   /** The digest of each shader that came from us. */
   const given = new Set();
 
@@ -84,9 +81,9 @@ export function createShaders({ exclude = [], ...options } = {}, preprocessorHin
    */
   async function lower(source, file, reporter, isPreprocessed = false) {
     /** @param {{ message: string, frame?: string, line?: number, column?: number }} diagnostic */
-    function report({ message, frame, line, column }, hint = '') {
+    function report({ message, frame, line, column }) {
       const loc = line && column && !isPreprocessed && { loc: { file, line, column: column - 1 } };
-      return { message: `${message}${hint}`, id: file, frame, ...loc };
+      return { message, id: file, frame, ...loc };
     }
     const engine = await engineFor(file);
     try {
@@ -98,8 +95,7 @@ export function createShaders({ exclude = [], ...options } = {}, preprocessorHin
       return /** @type {string | Uint8Array} */ (code);
     } catch (error) {
       if (!(error instanceof LowerError)) throw error;
-      const hasDirective = preprocessorHint && !isBinary(file) && /^\s*#/m.test(asText(source));
-      return reporter.error(report(error, hasDirective ? `. ${preprocessorHint}` : ''));
+      return reporter.error(report(error));
     }
   }
 

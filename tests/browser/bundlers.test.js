@@ -108,11 +108,11 @@ test('in Chromium', needs('chromium'), async (t) => {
       writeFileSync(join(folder, file), SMALL.replace('tanh', name));
       await helper(name);
     }
-    writeFileSync(join(folder, 'asset.wgsl'), SMALL.replace('(x)', '(missing)'));
+    writeFileSync(join(folder, 'asset.wgsl'), SMALL.replace('(x)', '(return)'));
     const overlay = page.locator('vite-error-overlay');
     assert.match(
       await overlay.locator('.message-body').textContent(),
-      /asset\.wgsl:1:35: .*missing/,
+      /asset\.wgsl:1:35: expected an expression/,
     );
     assert.match(await overlay.locator('.frame').textContent(), /\^{7}/);
   });

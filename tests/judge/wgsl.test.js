@@ -8,6 +8,7 @@ import { dawnDevice } from '../support/wgsl/dawn.js';
 import { EDITS, INPUT, shaderOf } from '../support/wgsl/edits.js';
 import { damaged, randomBody } from '../support/wgsl/random.js';
 import { allowedError, EXPANDED, GUARDED, sweep, WITH_CONSTANTS } from '../support/wgsl/sweep.js';
+import { finish, UNFINISHED } from '../support/wgsl/unfinished.js';
 import { random } from './native/inputs.js';
 
 const SHAPES = [
@@ -123,6 +124,13 @@ test('on lavapipe', needs('dawn', 'lavapipe'), async (t) => {
 
   for (const [name, edit] of Object.entries(EDITS)) {
     await t.test(name, async () => assert.equal(await run(lower(shaderOf(edit)).code), edit.out));
+  }
+
+  for (const [name, { builds, ...parts }] of Object.entries(UNFINISHED)) {
+    await t.test(`before its preprocessor: ${name}`, async () => {
+      const { code } = lower(shaderOf(parts));
+      for (const build of builds) assert.equal(await run(finish(code, build)), build.out);
+    });
   }
 
   await t.test('random shaders, damaged or not, keep their meaning', async () => {

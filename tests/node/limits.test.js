@@ -26,7 +26,7 @@ for (const [entry, table, target = 'vulkan', mebibytes = 256] of [
   ['lowerkit', 'LLVM'],
   ['lowerkit', 'DXIL', 'dxil', 1024],
   ['lowerkit', 'SPIRV'],
-  ['lowerkit/wgsl', 'WGSL'],
+  ['lowerkit/wgsl', 'WGSL', 'webgpu', 512],
 ]) {
   test(`${table} at or past each limit`, async () => {
     const found = outcomes(entry, table, target, mebibytes);

@@ -34,7 +34,7 @@ const FILES = {
   's.wgsl': SHADER,
   'large.wgsl': SHADER + '// Too large to inline.\n'.repeat(400),
   'a.spv': SPIRV,
-  'broken.wgsl': 'fn f() -> f32 {\n  return tanh(missing);\n}\n',
+  'broken.wgsl': 'fn f() -> f32 {\n  return tanh(return);\n}\n',
   'override.wgsl': 'override a = 2.0;\noverride b = pow(a, a);\n',
   'whole.wgsl': '#include "./part.wgsl"\nfn g(x: f32) -> f32 { return sinh(h(x)); }\n',
   'part.wgsl': 'fn h(x: f32) -> f32 { return tanh(x); }\n',
@@ -140,7 +140,7 @@ for (const [name, lowerkit] of Object.entries(PLUGINS)) {
   test(`${name} fails on a broken shader, with its place`, async () => {
     const asUrl = `export const url = ${urlOf('./broken.wgsl')};`;
     for (const main of [exporting('./broken.wgsl'), exporting('./broken.wgsl?url'), asUrl]) {
-      await assert.rejects(build(name, main), /broken\.wgsl:2:15: .*missing/);
+      await assert.rejects(build(name, main), /broken\.wgsl:2:15: expected an expression/);
     }
   });
 }
@@ -246,7 +246,7 @@ test('what vite-plugin-glsl gives is lowered, in either order', async () => {
 test('an error in preprocessed text says that its lines are not those of the file', async () => {
   const plugins = [PLUGINS.vite(), viteGlsl()];
   const failing = build('vite', exporting('./mistaken.wgsl'), { plugins });
-  await assert.rejects(failing, /mistaken\.wgsl \(preprocessed\):2:15: .*missing/);
+  await assert.rejects(failing, /mistaken\.wgsl \(preprocessed\):2:15: expected an expression/);
 });
 
 test('a string is lowered however a plugin exports it, and the rest of its module stays', async () => {

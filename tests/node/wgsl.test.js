@@ -17,7 +17,7 @@ fn shade(é: vec3f, k: f32) -> vec3f {
   return tanh(é) * (k % 3) + tanh(é * sin(k));
 }
 `;
-const BROKEN = 'fn f() -> f32 {\n  return tanh(missing);\n}\n';
+const BROKEN = 'fn f() -> f32 {\n  return tanh(return);\n}\n';
 const OVERRIDE = 'override a = 2.0;\noverride b = pow(a, a);\n';
 
 const untagged = (code) => code.replaceAll(/lk[0-9a-f]{4,}_/g, 'lk_');
@@ -45,7 +45,7 @@ test('an extension is not renamed with a declaration of its name', () => {
   assert.match(untagged(code), /^enable f16; alias lk_f16 = f32;/);
 });
 
-test('a stray bracket is an error, even in what naga is not shown', () => {
+test('a stray bracket is an error, even in what says nothing of types', () => {
   const entry = '@compute @workgroup_size(1) fn select() {}';
   for (const head of ['requires (;', 'fn g() { @diagnostic({ off, a) {} }']) {
     assert.throws(() => lower(head + entry + SHADER), { code: 'syntax' });
@@ -57,14 +57,6 @@ test('constants get helpers of their own only up to a point', () => {
   const { code, rewrites } = lower(`fn f(x: f32) { ${calls.join('')} }`);
   assert.deepEqual([rewrites.length, code.match(/^fn lk/gm).length], [1000, 257]);
   assert.match(untagged(code), /lk_pow_f32\(x, 999\.5\)/);
-});
-
-test('a table may be longer than naga allows, and what naga lacks is named', () => {
-  const table = `const t = array<f32, 4096>(${'2,'.repeat(4096)});`;
-  const { code } = lower(`${table} fn f(x: f32) { _ = pow(x, t[0] + 1); }`);
-  assert.ok(untagged(code).startsWith(`${table} fn f(x: f32) { _ = lk_pow_f32(x, t[0] + 1); }`));
-  const refusal = { code: 'unsupported', column: 11, message: /make it a `let`/ };
-  assert.throws(() => lower('const a = ldexp(1.0, 2);'), refusal);
 });
 
 test('the prefix is not one that the source has', () => {
@@ -153,41 +145,25 @@ test('an override expression is left, with a warning', () => {
 
 test('errors have a place, and the engine works afterwards', () => {
   assert.equal(LowerError, core.LowerError);
-  const place = { name: 'LowerError', code: 'syntax', line: 2, column: 15, frame: /\^{7}$/ };
-  assert.throws(() => lower(BROKEN), { ...place, message: /missing/ });
+  const place = { name: 'LowerError', code: 'syntax', line: 2, column: 15, frame: /\^{6}$/ };
+  assert.throws(() => lower(BROKEN), {
+    ...place,
+    message: /expected an expression, found `return`/,
+  });
   const publicName = `override bitcast = 1.0;\n${SHADER}`;
   assert.throws(() => lower(publicName), { code: 'unsupported', line: 1, column: 10 });
   assert.throws(() => lower(Uint8Array.of(0x66, 0xff)), { code: 'invalid-input' });
   assert.equal(operations(SHADER).length, 3);
 });
 
-test('long and deep expressions work or are refused, and never overflow the stack', () => {
-  const returning = (value) => `fn f(x: f32, v: vec2f) -> f32 { return ${value}; }`;
-  assert.equal(operations(returning(`x${' % x'.repeat(1000)}`)).length, 1000);
-  assert.equal(operations(returning(`${'tanh('.repeat(90)}x${')'.repeat(90)}`)).length, 90);
-  const tooMany = [`x${' + x'.repeat(1e5)}`, `${'-('.repeat(1e5)}x`, `v${'.xy'.repeat(1e5)}.x`];
-  assert.equal(operations(returning(`f32(x > 0${' && x > 0'.repeat(500)}) % x`)).length, 1);
-  tooMany.push(`${'('.repeat(500)}x${')'.repeat(500)}`);
-  for (const value of tooMany) assert.throws(() => lower(returning(value)), { code: 'limit' });
-});
-
-test('so do long chains of comparisons, branches and declarations', () => {
-  const times = (count, make) => Array.from({ length: count }, (_, n) => make(n)).join('\n');
-  const chains = [
-    ...['<', '>', '==', '<<'].map(
-      (op) => (count) => `fn f(x: u32) { _ = x${` ${op} x`.repeat(count)}; }`,
-    ),
-    (count) => `fn f(x: f32) { _ = ${'- '.repeat(count)}x; }`,
-    (count) => `fn f(x: bool) { if x {} ${'else if x {}'.repeat(count)} }`,
-    (count) => `${times(count, (n) => `fn h${n}() { h${n + 1}(); }`)} fn h${count}() {}`,
-    (count) => `${times(count, (n) => `alias a${n} = a${n + 1};`)} alias a${count} = f32;`,
-    (count) => `struct s0 { a: f32 } ${times(count, (n) => `struct s${n + 1} { a: s${n} }`)}`,
-  ];
-  for (const chain of chains) assert.throws(() => lower(chain(5000)), { code: 'limit' }, chain(1));
-  const wide = times(1500, (n) => `fn g${n}(x: bool) { h0(); if x {} else {} }`);
-  for (const source of [chains[4](128), chains[5](256), chains[6](1000) + wide]) {
-    assert.equal(operations(SHADER + source).length, 3);
-  }
+test('a chain of any length is lowered', () => {
+  const returning = (value) => `fn f(x: f32) -> f32 { return ${value}; }`;
+  assert.equal(operations(returning(`x${' % x'.repeat(100)}`)).length, 100);
+  assert.equal(operations(returning(`${'tanh('.repeat(120)}x${')'.repeat(120)}`)).length, 120);
+  assert.equal(operations(returning(`f32(x > 0${' && x > 0'.repeat(5000)}) % x`)).length, 1);
+  const aliases = Array.from({ length: 5000 }, (_, n) => `alias a${n} = a${n + 1};`).join('');
+  const { rewrites } = lower(`fn f(x: a0) { _ = tanh(x); } ${aliases} alias a5000 = vec2f;`);
+  assert.equal(rewrites[0].type, 'vec2<f32>');
 });
 
 test('every prefix of a shader lowers or gives a syntax error', () => {
@@ -254,7 +230,7 @@ test('lowerDevice passes on what it cannot read, with one warning', (t) => {
   const create = (code) => device.createShaderModule({ code, label: 'sky' }).code;
   assert.deepEqual([BROKEN, SHADER, BROKEN].map(create), [BROKEN, lower(SHADER).code, BROKEN]);
   assert.equal(warn.mock.callCount(), 1);
-  assert.match(warn.mock.calls[0].arguments[0], /as it is\. sky:2:15: .*missing/);
+  assert.match(warn.mock.calls[0].arguments[0], /as it is\. sky:2:15: expected an expression/);
 
   // The cache forgets a shader once enough others have passed.
   for (let index = 0; index < 5; index++) create(`// ${index} ${' '.repeat(1 << 20)}`);

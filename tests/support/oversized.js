@@ -76,53 +76,38 @@ const inFunction = (body) => `fn f(x: f32) { var y = tanh(x); ${body} }`;
 const doubling = (count) => times(count, (n, m) => `const a${m} = array(a${n}, a${n});`);
 const wrapping = (keyword, count) => times(count, (n, m) => `${keyword} a${m} = array(a${n});`);
 const TABLE = `const table = array(${times(2000, (n) => `${n}.5,`)});`;
-const [COPIES, NESTING] = ['elements copied', '1024 arrays and structs'];
+const IN_EACH_OTHER = '512 brackets in each other';
 
 export const WGSL = [
   TOO_LONG,
-  [() => ';'.repeat(20e6), '2097152 tokens'],
-  [() => inFunction('y += x;'.repeat(60_000)), '262144 tokens in a function'],
-  [() => times(33_000, (n) => `fn f${n}() {}`), '32768 declarations'],
-  [() => times(100, (n) => `const a${n} = array(${'1, '.repeat(2000)});`), 'outside functions'],
-  [() => `${doubling(26)} const a0 = 1f;`, COPIES],
-  [() => inFunction(`const a0 = 1.0; ${doubling(26)}`), COPIES],
+  [() => ';'.repeat(20e6), '8388608 tokens'],
+  ...['(', 'abs(', 'x[', 'array<'].map((opener) => {
+    const closer = { '[': ']', '<': '>' }[opener.at(-1)] ?? ')';
+    return [() => inFunction(`_ = ${nested(1e5, opener, 'x', closer)};`), IN_EACH_OTHER];
+  }),
+  [() => inFunction(nested(1e5, '{ ', '', '}')), IN_EACH_OTHER],
+  [() => nested(1e5, '@if(A) { ', '', '}'), IN_EACH_OTHER],
+  [() => nested(1e5, '#ifdef A\n', '', '#endif\n'), '64 `#if` in each other'],
   [
     () =>
-      inFunction(`const a0 = 1; ${doubling(26).replace(/a(\d+) = .*/g, '$& { let a$1 = 0; }')}`),
-    COPIES,
+      inFunction(
+        nested(250, 'if x > 0 { ', `y = ${nested(250, 'x||x&&x|x<x<<x+x*-(', 'x', ')')};`, '}'),
+      ),
   ],
-  [
-    () => `struct s0 { a: f32 } ${times(26, (n, m) => `struct s${m} { a: s${n}, b: s${n} }`)}`,
-    COPIES,
-  ],
-  [() => TABLE + inFunction('y += table[u32(x)];'.repeat(3000)), COPIES],
-  [() => TABLE + inFunction('y += table[u32(x)];'.repeat(20))],
-  // A table that states its type is not copied; nor is one that a parameter hides, or a named type.
-  [() => TABLE.replace('array', 'array<f32, 2000>') + inFunction('y += table[7];'.repeat(3000))],
-  [() => TABLE + times(600, (n) => `fn g${n}(table: f32) -> f32 { return table; }`)],
-  [
-    () => `struct S { ${times(2000, (n) => `m${n}: f32,`)} }
-    ${times(600, (n) => `fn g${n}(p: ptr<function, S>) { var s: S; }`)}`,
-  ],
-  // Scalars do not double, though they come from a table.
-  [
-    () => `${TABLE} const t = array(table, table); const a0 = t[0][0];
-    ${times(40, (n, m) => `const a${m} = a${n} * a${n};`)}`,
-  ],
-  [() => inFunction(`let a0 = x; ${wrapping('let', 5000)}`), NESTING],
-  [() => inFunction(`const a0 = 1; ${wrapping('const', 1020)} let b = a1020;`)],
+  // Length and chains have no limit of their own, and nothing is copied.
+  [() => inFunction('y += x;'.repeat(200_000))],
   [
     () =>
-      `alias a0 = f32; ${times(500, (n, m) => `alias a${m} = ${nested(9, 'array<', `a${n}`, ', 1>')};`)}`,
-    NESTING,
+      inFunction(`y = ${'- '.repeat(1e5)}x${' + x'.repeat(1e5)}; _ = vec2(x)${'.yx'.repeat(1e5)};`),
   ],
-  [() => inFunction(`y = ${nested(30, '(', 'x', `${' + x'.repeat(900)})`)};`), '1024 operators'],
-  [
-    () => inFunction(`y = ${nested(30, 'max(', 'x', `${' + x'.repeat(900)}, x)`)};`),
-    '1024 operators',
-  ],
-  [() => inFunction(nested(120, '{', `y = x${' + x'.repeat(1020)};`, '}'))],
-  [() => inFunction(nested(1000, '{', '', '}')), 'brace nesting'],
-  [() => `const a = array(${'1, '.repeat(2048)});`, '2047 elements'],
-  [() => 'struct S { a: array<array<f32, 100000>, 100000> }', 'too large'],
+  [() => inFunction(`if x > 0 {} ${'else if x > 1 {}'.repeat(1e5)}`)],
+  [() => times(1e5, (n, m) => `fn h${n}() { h${m}(); }`)],
+  [() => times(1e5, (n, m) => `const a${n} = a${m} + 1;`)],
+  [() => times(1e5, (n, m) => `struct s${n} { a: s${m}, b: s${m} }`)],
+  [() => `${doubling(1000)} const a0 = 1.0; ${inFunction('let b = a200;'.repeat(1000))}`],
+  [() => inFunction(`let a0 = x; ${wrapping('let', 5000)}`)],
+  [() => TABLE + inFunction('y += table[u32(x)];'.repeat(30_000))],
+  [() => times(50_000, () => '@if(A) const a = 1;') + times(50_000, (n) => `const b${n} = a;`)],
+  [() => inFunction('@if(A) let z = x; y = z % y;'.repeat(50_000))],
+  [() => inFunction('#{a} #{b} % x;'.repeat(50_000))],
 ];

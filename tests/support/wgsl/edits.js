@@ -109,7 +109,7 @@ export const EDITS = {
     body: 'const c = tanh(0.0); const_assert c == 0; a[2] = K; out = a[2] + x % three;',
     out: 5,
   },
-  'directives that naga lacks': {
+  directives: {
     head: 'requires pointer_composite_access; enable f16, subgroups;',
     body: 'out = subgroupMax(x % three) + f32(tanh(f16(big)));',
     out: 2,
@@ -140,7 +140,7 @@ export const EDITS = {
       out = v.x + 10 * v.y + 100 * v.z + 1000 * a[0].z + a[1].y;`,
     out: 1145,
   },
-  'constants that naga cannot work out': {
+  'constants that built-ins give': {
     globals: `const THREE = mix(2, 4, 0.5,); const TWO = bitcast<vec2<f32>>(vec2(0x40000000u));
       const HALF = smoothstep(0, 2, 1);`,
     body: `let seven = mix(6, 8, HALF); let one = smoothstep(0, 1, 2);
@@ -151,6 +151,37 @@ export const EDITS = {
     head: 'enable subgroups;',
     body: 'out = subgroupBroadcast(x % three, u32(5f % mix(1f, 1f, 0.5f)),);',
     out: 1,
+  },
+  '%= on a swizzle, beside a parameter of its name': {
+    globals: 'fn wrap(rgb: vec3f) -> vec4f { var c = vec4(rgb, 1); c.rgb %= 7.; return c; }',
+    body: 'out = wrap(vec3(x)).b;',
+    out: 4,
+  },
+  'a half in hexadecimal, an election, and a division that is never done': {
+    head: 'enable f16, subgroups;',
+    body: `const N = 0; if (N != 0 && 8 / N > 1) { return; }
+      out = select(0, f32(tanh(f16(big)) * 0x1.8p1h), subgroupElect());`,
+    out: 3,
+  },
+  'a difference that looks like a decrement': {
+    body: 'var n = 2; n--; out = f32(n)--x % three;',
+    out: 2,
+  },
+  'a constant that compilers round differently': {
+    head: 'enable f16;',
+    globals: 'const TURN = 2 * acos(-1f);',
+    body: 'let one = three - 2; out = f32((f16(one) * 0.3h) % 0.3h) + (one * TURN) % TURN + x % three;',
+    out: 1,
+  },
+  'one lane of a constant': {
+    globals: 'const K = vec4(vec3f(), 1);',
+    body: 'out = pow(three, K.y) + 10 * round(pow(-three, K.w));',
+    out: -29,
+  },
+  'an abstract constant stays abstract': {
+    head: 'enable f16;',
+    body: 'out = f32(f16(x % three) * pow(ldexp(1., 2), 2.));',
+    out: 16,
   },
   'names outside ASCII': { body: 'let δ = three; /* 🙂 */ out = x%δ;', out: 1 },
 };

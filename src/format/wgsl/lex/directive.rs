@@ -57,7 +57,8 @@ impl Lexer<'_> {
             && after[1..]
                 .trim_start_matches([' ', '\t'])
                 .starts_with(|c: char| c.is_ascii_lowercase())
-            && gap.is_none_or(|gap| scan::line(gap.as_bytes()) < gap.len())
+            && (self.follows_directive
+                || gap.is_none_or(|gap| scan::line(gap.as_bytes()) < gap.len()))
     }
 
     pub(super) fn directive(&mut self) -> Result<(), Fault<Span>> {

@@ -15,8 +15,8 @@ use crate::error::{Code, Fault};
 use crate::format::KEEP;
 use alloc::{format, string::String, vec::Vec};
 
-/// Some 60 MB of source. What is known of so many fits in wasm's memory.
-const MAX_TOKENS: usize = 1 << 24;
+/// Some 30 MB of source. What is known of so many takes under a gigabyte.
+const MAX_TOKENS: usize = 1 << 23;
 
 #[derive(Default)]
 pub struct Lexed<'a> {
@@ -59,7 +59,7 @@ impl<'a> Lexed<'a> {
 pub fn lex(source: &str) -> Result<Lexed<'_>, Fault<Span>> {
     let mut lexer = Lexer::default();
     lexer.out.source = source;
-    lexer.out.tokens.reserve(source.len().min(MAX_TOKENS) / 3);
+    lexer.out.tokens.reserve((source.len() / 3).min(MAX_TOKENS / 2));
     lexer.read_to(source.len())?;
     lexer.check_closed()?;
     lexer.push(Kind::End, 0, 0);

@@ -2,7 +2,7 @@
 
 use super::predeclared::{BuiltIn, Generator, Gives, Predeclared, When};
 use super::types::Outcome;
-use super::{Fact, Meaning, Module, Scalar, Shape, Space, Stage, Type};
+use super::{Fact, Link, Meaning, Module, Scalar, Shape, Space, Stage, Type};
 use crate::format::wgsl::parse::{NodeId, Syntax};
 
 impl Module<'_> {
@@ -14,8 +14,8 @@ impl Module<'_> {
         let arguments = (!self.is_split(id)).then(|| &children[1..]);
         let fact = match self.tree[callee].syntax {
             Syntax::Name => self.by_meaning(callee, |module, meaning, is_only| {
-                if let Meaning::Predeclared(Predeclared::Function(built_in)) = meaning {
-                    module.built_in_calls.push((id, built_in, is_only));
+                if let Meaning::Predeclared(Predeclared::Function(_)) = meaning {
+                    module.links[id as usize] = Link::BuiltIn { is_sure: is_only };
                 }
                 module.call_to(meaning, callee, arguments)
             }),

@@ -4,7 +4,7 @@
 //! wide bounds. So a value is known only through literals, names, splats and plain arithmetic,
 //! and it carries a bound on how far any compiler's may be from it.
 
-use super::{Module, NO_DECLARATION, Scalar, Stage, Type};
+use super::{Module, Scalar, Stage, Type};
 use crate::format::wgsl::lex::Kind;
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::ir::{self, float};
@@ -69,11 +69,7 @@ impl Module<'_> {
                 let (value, is_exact) = self.lexed.number(self.pivot(id)).value()?;
                 Some(Constant { value, error: if is_exact { 0.0 } else { f64::EPSILON } })
             }
-            (Syntax::Name, _) => {
-                let declaration =
-                    Some(self.declarations[id as usize]).filter(|&it| it != NO_DECLARATION)?;
-                *self.constants.get(u64::from(declaration))?
-            }
+            (Syntax::Name, _) => *self.constants.get(u64::from(self.declaration_of(id)?))?,
             // All lanes are alike, so it does not matter which a swizzle takes.
             (Syntax::Parenthesized | Syntax::Member, _) => self.constant(id - 1, scalar),
             (Syntax::Unary, Kind::Minus) => {

@@ -3,25 +3,22 @@
 //!
 //! That holds for run-time values alone: a constant may be abstract, and be converted there.
 
-use super::predeclared::Gives;
-use super::{Module, NO_DECLARATION, Scalar, Shape, Stage, Type};
+use super::predeclared::{BuiltIn, Gives};
+use super::{Module, Scalar, Shape, Stage, Type};
 use crate::format::wgsl::lex::Kind;
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use alloc::vec::Vec;
+
+/// WGSL promises 255.
+const MAX_PARAMETERS: usize = 512;
 
 impl Module<'_> {
     /// Parents come before their children, so that what is learnt goes down an expression.
     pub(super) fn learn_from_context(&mut self, function: NodeId) {
         let (tree, mut children) = (self.tree, Vec::new());
-        let mut built_in_calls = self.built_in_calls.len();
         for id in (tree[function - 1].first..function).rev() {
             let ty = self.fact(id).ty;
             let (scalar, shape) = ty.numeric();
-            let call = built_in_calls
-                .checked_sub(1)
-                .map(|last| self.built_in_calls[last])
-                .filter(|it| it.0 == id);
-            built_in_calls -= usize::from(call.is_some());
             match (tree[id].syntax, self.pivot(id).kind) {
                 (Syntax::Block | Syntax::For, _) => {}
                 _ if self.is_split(id) => {}
@@ -53,19 +50,9 @@ impl Module<'_> {
                 }
                 (Syntax::Call, _) => {
                     tree.list_children(id, &mut children);
-                    match call {
-                        Some((_, built_in, true)) => {
-                            let (mut common, mut alike) =
-                                self.operating_type(built_in, &children[1..]);
-                            if matches!(built_in.gives, Gives::T | Gives::Element) {
-                                common = common.common(scalar);
-                            }
-                            if built_in.gives == Gives::T {
-                                alike = alike.common(shape);
-                            }
-                            for &argument in children[1..].iter().take(built_in.alike.into()) {
-                                self.learn(argument, Type::Numeric(common, alike));
-                            }
+                    match self.built_in(id) {
+                        Some((built_in, true)) => {
+                            self.learn_from_built_in(built_in, &children[1..], ty)
                         }
                         _ => self.learn_from_callee(children[0], &children[1..], scalar),
                     }
@@ -75,9 +62,22 @@ impl Module<'_> {
         }
     }
 
+    fn learn_from_built_in(&mut self, built_in: &BuiltIn, arguments: &[NodeId], result: Type) {
+        let (mut scalar, mut shape) = self.operating_type(built_in, arguments);
+        if matches!(built_in.gives, Gives::T | Gives::Element) {
+            scalar = scalar.common(result.numeric().0);
+        }
+        if built_in.gives == Gives::T {
+            shape = shape.common(result.numeric().1);
+        }
+        for &argument in arguments.iter().take(built_in.alike.into()) {
+            self.learn(argument, Type::Numeric(scalar, shape));
+        }
+    }
+
     fn learn_from_callee(&mut self, callee: NodeId, arguments: &[NodeId], scalar: Scalar) {
-        let (tree, declaration) = (self.tree, self.declarations[callee as usize]);
-        if declaration == NO_DECLARATION {
+        let tree = self.tree;
+        let Some(declaration) = self.declaration_of(callee) else {
             // A lone argument may be converted, and several may not.
             if arguments.len() > 1 && matches!(self.fact(callee).ty, Type::Numeric(..)) {
                 arguments
@@ -85,10 +85,11 @@ impl Module<'_> {
                     .for_each(|&it| self.learn(it, Type::Numeric(scalar, Shape::Unknown)));
             }
             return;
-        }
+        };
         let Some(signature) = tree.child(declaration, Syntax::Signature) else { return };
         let is_parameter = |&it: &NodeId| tree[it].syntax == Syntax::Parameter;
-        let parameters = tree.children_backward(signature).filter(is_parameter);
+        let parameters =
+            tree.children_backward(signature).take(MAX_PARAMETERS).filter(is_parameter);
         // From the last, for as long as each is sure to be there.
         let sure =
             parameters.take_while(|&it| !tree[it].is_conditional && !self.is_split(signature));

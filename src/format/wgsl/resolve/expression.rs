@@ -2,7 +2,7 @@
 
 use super::predeclared::{Generator, Predeclared, texel_of_format};
 use super::types::Outcome;
-use super::{Fact, Meaning, Module, Scalar, Shape, Space, Stage, Type};
+use super::{Fact, Link, Meaning, Module, Scalar, Shape, Space, Stage, Type};
 use crate::format::wgsl::lex::{Kind, Number, Token};
 use crate::format::wgsl::parse::{NodeId, Syntax};
 
@@ -50,7 +50,7 @@ impl Module<'_> {
         self.by_meaning(id, |module, meaning, is_only| match meaning {
             Meaning::Declared(declaration) => {
                 if is_only {
-                    module.declarations[id as usize] = declaration;
+                    module.links[id as usize] = Link::Declaration(declaration);
                 }
                 module.fact(declaration)
             }

@@ -63,10 +63,8 @@ pub struct Module<'m> {
     pub scopes: Scopes,
     /// By node.
     facts: Vec<Fact>,
-    /// By node: for a name, its one declaration.
-    declarations: Vec<NodeId>,
-    /// The calls that go to a built-in, or may, in the tree's order.
-    pub built_in_calls: Vec<(NodeId, &'static BuiltIn, bool)>,
+    /// By node.
+    links: Vec<Link>,
     /// By struct and word.
     fields: Dictionary<Type>,
     /// By declaration.
@@ -75,7 +73,17 @@ pub struct Module<'m> {
     arguments: Vec<NodeId>,
 }
 
-const NO_DECLARATION: NodeId = NodeId::MAX;
+/// What a node refers to.
+#[derive(Clone, Copy, PartialEq)]
+enum Link {
+    None,
+    /// A name's one declaration.
+    Declaration(NodeId),
+    /// A call goes to the built-in of its name, unless a conditional declaration hides that.
+    BuiltIn {
+        is_sure: bool,
+    },
+}
 
 pub fn resolve<'m>(lexed: &'m Lexed<'m>, tree: &'m Tree) -> Module<'m> {
     let mut module = Module {
@@ -84,8 +92,7 @@ pub fn resolve<'m>(lexed: &'m Lexed<'m>, tree: &'m Tree) -> Module<'m> {
         types: Types::default(),
         scopes: Scopes::new(lexed),
         facts: vec![Fact::UNKNOWN; tree.nodes.len()],
-        declarations: vec![NO_DECLARATION; tree.nodes.len()],
-        built_in_calls: Vec::new(),
+        links: vec![Link::None; tree.nodes.len()],
         fields: Dictionary::default(),
         constants: Dictionary::default(),
         arguments: Vec::new(),
@@ -121,6 +128,19 @@ impl<'m> Module<'m> {
     pub fn word(&self, id: NodeId) -> Option<Word> {
         let pivot = self.pivot(id);
         (pivot.kind == Kind::Word).then_some(pivot.word)
+    }
+
+    /// The one declaration that a name can stand for.
+    fn declaration_of(&self, name: NodeId) -> Option<NodeId> {
+        let Link::Declaration(declaration) = self.links[name as usize] else { return None };
+        Some(declaration)
+    }
+
+    /// The built-in that a call may go to, and whether it is sure to.
+    #[inline(always)]
+    pub fn built_in(&self, call: NodeId) -> Option<(&'static BuiltIn, bool)> {
+        let Link::BuiltIn { is_sure } = self.links[call as usize] else { return None };
+        Some((self.scopes.built_in(self.pivot(call).word)?, is_sure))
     }
 
     /// Whether a directive stands inside it, so that its parts may never be compiled together.

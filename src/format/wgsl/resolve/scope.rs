@@ -3,7 +3,7 @@
 //! Under `#ifdef` or `@if`, a name may have several declarations, and nothing says which will be
 //! compiled. It then has only the facts that they all share.
 
-use super::predeclared::{self, Predeclared};
+use super::predeclared::{self, BuiltIn, Predeclared};
 use crate::format::wgsl::lex::{Kind, Lexed, Word};
 use crate::format::wgsl::parse::NodeId;
 use alloc::{vec, vec::Vec};
@@ -116,12 +116,19 @@ impl Scopes {
 
     fn chain(&self, word: Word) -> impl Iterator<Item = (usize, &Binding)> {
         let at = |index: u32| (index as usize, &self.bindings[index as usize]);
-        core::iter::successors(self.entries[word as usize].latest.map(at), move |(_, it)| {
-            it.earlier.map(at)
-        })
+        let latest = self.entries[word as usize].latest.map(at);
+        core::iter::successors(latest, move |(_, it)| it.earlier.map(at)).take(MAX_CANDIDATES + 1)
     }
 
-    pub fn predeclared(&mut self, word: Word, lexed: &Lexed) -> Option<Predeclared> {
+    /// For a word that has been looked up.
+    pub fn built_in(&self, word: Word) -> Option<&'static BuiltIn> {
+        match self.entries[word as usize].predeclared?? {
+            Predeclared::Function(built_in) => Some(built_in),
+            _ => None,
+        }
+    }
+
+    fn predeclared(&mut self, word: Word, lexed: &Lexed) -> Option<Predeclared> {
         let entry = &mut self.entries[word as usize];
         *entry.predeclared.get_or_insert_with(|| predeclared::find(lexed.spelling(word)))
     }
@@ -149,7 +156,7 @@ impl Scopes {
             return vec![only];
         }
         let (mut found, mut locals) = (Vec::new(), 0);
-        for (index, binding) in self.chain(word).take(MAX_CANDIDATES + 1) {
+        for (index, binding) in self.chain(word) {
             let is_sure = binding.sure_for.contains(&token);
             // Module scope has room for one declaration of a name, so a sure one rules out the rest.
             if is_sure {

@@ -53,8 +53,6 @@ struct Finder<'f, 'm, 'h> {
     contexts: Vec<(NodeId, Context)>,
     /// The arguments, yet to be reached, that a built-in may need as constants.
     constant_arguments: Vec<NodeId>,
-    /// How many of the module's calls to built-ins are yet to be reached.
-    calls_left: usize,
     children: Vec<NodeId>,
     bare_holes: OnceCell<Vec<bool>>,
 }
@@ -68,7 +66,6 @@ pub fn find<'m>(module: &'m Module<'m>, helpers: &mut Helpers) -> Vec<Found<'m>>
         found: Vec::new(),
         contexts: Vec::new(),
         constant_arguments: Vec::new(),
-        calls_left: module.built_in_calls.len(),
         children: Vec::new(),
         bare_holes: OnceCell::new(),
     };
@@ -133,12 +130,7 @@ impl<'m> Finder<'_, 'm, '_> {
 
     fn call(&mut self, id: NodeId, root: NodeId) {
         let module = self.module;
-        let Some(&(_, built_in, is_sure)) =
-            module.built_in_calls[..self.calls_left].last().filter(|it| it.0 == id)
-        else {
-            return;
-        };
-        self.calls_left -= 1;
+        let Some((built_in, is_sure)) = module.built_in(id) else { return };
         if built_in.when == When::RunTimeOfConstants {
             self.note_constant_arguments(id);
         }
