@@ -10,6 +10,7 @@ import { randomModule } from '../tests/support/random-programs.js';
 import { ASSORTED } from '../tests/support/samples.js';
 import { EDITS, shaderOf } from '../tests/support/wgsl/edits.js';
 import { EXPANDED, GUARDED, WITH_CONSTANTS } from '../tests/support/wgsl/sweep.js';
+import { UNFINISHED } from '../tests/support/wgsl/unfinished.js';
 
 const filesEnding = (ending) =>
   ['tests/ir', 'examples', 'www/examples']
@@ -53,7 +54,8 @@ const spirv = [
 
 const wgsl = [
   ...filesEnding('.wgsl'),
-  ...Object.values(EDITS).map(shaderOf),
+  ...Object.values({ ...EDITS, ...UNFINISHED }).map(shaderOf),
+  readFileSync(join(root, 'src/format/wgsl/tests/assorted.wgsl')),
   ...Object.keys({ ...GUARDED, ...EXPANDED, ...WITH_CONSTANTS }).map((call, index) => {
     const type = ['f32', 'vec2h', 'vec3<f32>', 'f16'][index % 4];
     return `enable f16; fn f(a: ${type}, b: ${type}) -> ${type} { return ${call}; }`;

@@ -37,14 +37,7 @@ impl Names {
 }
 
 impl Op {
-    /// The operation that a built-in or a binary operator is, where `ty` is its signature's `T`.
-    /// `is_signed` counts for integers alone.
-    ///
-    /// `Abs`, `Ctlz` and `Cttz` have a last operand that only LLVM spells. Elsewhere it is false.
-    pub fn named(language: Language, name: &str, ty: Type, is_signed: bool) -> Option<Op> {
-        Op::all_named(language, name).find(|op| op.works_on(ty, is_signed))
-    }
-
+    /// `ty` is its signature's `T`. `is_signed` counts for integers alone.
     pub fn works_on(self, ty: Type, is_signed: bool) -> bool {
         let other_sign = if is_signed { Attributes::UNSIGNED } else { Attributes::SIGNED };
         !self.has(other_sign) && self.signature().is_some_and(|it| it.kinds.contains(ty.kind()))
@@ -114,11 +107,15 @@ impl Op {
 mod tests {
     use super::*;
 
+    fn in_wgsl(name: &str, ty: Type, is_signed: bool) -> Option<Op> {
+        Op::all_named(Language::Wgsl, name).find(|op| op.works_on(ty, is_signed))
+    }
+
     #[test]
     fn a_wgsl_name_goes_by_type_and_sign() {
         let named = |name| {
             [(Type::F16, false), (Type::I32, true), (Type::I64.with_lanes(3), false)]
-                .map(|(ty, is_signed)| Op::named(Language::Wgsl, name, ty, is_signed))
+                .map(|(ty, is_signed)| in_wgsl(name, ty, is_signed))
         };
         assert_eq!(named("%"), [Op::FRem, Op::SRem, Op::URem].map(Some));
         assert_eq!(named("min"), [Op::MinNum, Op::SMin, Op::UMin].map(Some));
@@ -135,7 +132,7 @@ mod tests {
             for name in op.spellings(Language::Wgsl) {
                 for ty in op.signature().unwrap().kinds.types() {
                     let is_signed = op.has(Attributes::SIGNED);
-                    assert_eq!(Op::named(Language::Wgsl, name, ty, is_signed), Some(op));
+                    assert_eq!(in_wgsl(name, ty, is_signed), Some(op));
                 }
             }
         }
