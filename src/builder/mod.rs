@@ -1,7 +1,10 @@
 //! The builder that rules write to. Arithmetic is on [`Term`].
 
+mod control;
+mod shared;
 mod term;
 
+pub use shared::{Calls, SharedFunctions};
 pub use term::{Operand, Term};
 
 use crate::ir::{Flags, Function, Node, Op, Type, Value, float};
@@ -16,10 +19,28 @@ pub struct Builder {
     function: RefCell<Function>,
     emitted: RefCell<Vec<Value>>,
     terms: Bump,
-    flags: Cell<Flags>,
     legality: Legality,
-    replaced: Value,
+    pub functions: RefCell<SharedFunctions>,
+    /// The instruction being replaced.
+    site: Value,
+    /// What new values are derived from: `site`, or its stand-in within a shared function.
+    parent: Cell<Value>,
+    subject: Cell<Subject>,
+}
+
+/// What a rule may know of the instruction that it replaces.
+#[derive(Clone, Copy)]
+struct Subject {
+    node: Node,
     assumed: Flags,
+    /// For the float instructions that follow.
+    kept: Flags,
+}
+
+impl Subject {
+    fn of(node: Node) -> Subject {
+        Subject { node, assumed: Flags::empty(), kept: Flags::empty() }
+    }
 }
 
 impl Builder {
@@ -28,10 +49,11 @@ impl Builder {
             function: RefCell::default(),
             emitted: RefCell::default(),
             terms: Bump::new(),
-            flags: Cell::default(),
             legality,
-            replaced: Value::NONE,
-            assumed: Flags::empty(),
+            functions: RefCell::default(),
+            site: Value::NONE,
+            parent: Cell::new(Value::NONE),
+            subject: Cell::new(Subject::of(Node::new(Op::Call, Type::VOID))),
         }
     }
 
@@ -43,8 +65,9 @@ impl Builder {
         assumed: Flags,
         build: for<'b> fn(&'b Builder, &[Term<'b>]) -> Term<'b>,
     ) -> (Value, &[Value]) {
-        (self.replaced, self.assumed) = (instruction, assumed);
-        self.flags.take();
+        self.site = instruction;
+        self.parent.set(instruction);
+        self.subject.set(Subject { assumed, ..Subject::of(function[instruction]) });
         self.emitted.get_mut().clear();
         self.terms.reset();
         let count = function.operands(instruction).len();
@@ -70,29 +93,29 @@ impl Builder {
     /// The operation being replaced.
     #[inline(never)]
     pub fn operation(&self) -> Op {
-        self.read()[self.replaced].op
+        self.subject.get().node.op
     }
 
     /// The `imm` of the instruction being replaced.
     #[inline(never)]
     pub fn immediate(&self) -> u8 {
-        self.read()[self.replaced].imm
+        self.subject.get().node.imm
     }
 
     /// The type that the replaced instruction gives.
     #[inline(never)]
     pub fn result_type(&self) -> Type {
-        self.read()[self.replaced].ty
+        self.subject.get().node.ty
     }
 
     /// Whether the replaced instruction rules these cases out, by its flags or by the mode.
     pub fn assumes(&self, flags: Flags) -> bool {
-        self.assumed.contains(flags)
+        self.assumed().contains(flags)
     }
 
     /// All that [`Builder::assumes`] holds for.
     pub fn assumed(&self) -> Flags {
-        self.assumed
+        self.subject.get().assumed
     }
 
     /// Whether the target has the operation, and gets it right.
@@ -154,7 +177,8 @@ impl Builder {
     /// need not hold inside its expansion.
     #[inline(never)]
     pub fn keep_flags(&self, mask: Flags) {
-        self.flags.set(self.read()[self.replaced].flags & mask & Flags::FAST);
+        let subject = self.subject.get();
+        self.subject.set(Subject { kept: subject.node.flags & mask & Flags::FAST, ..subject });
     }
 
     /// A constant in every lane, rounded to nearest.
@@ -192,7 +216,7 @@ impl Builder {
     pub fn emit<'b>(&'b self, mut node: Node, operands: &[Term<'b>]) -> Term<'b> {
         let takes_flags = node.op.signature().is_some() && !node.op.is_cast();
         if takes_flags && (node.ty.is_float() || node.op == Op::FCmp) {
-            node.flags |= self.flags.get();
+            node.flags |= self.subject.get().kept;
         }
         let values: [Value; Op::MAX_OPERANDS] =
             core::array::from_fn(|index| operands.get(index).map_or(Value::NONE, |it| it.value));
@@ -201,7 +225,7 @@ impl Builder {
 
     #[inline(never)]
     fn make(&self, node: Node, operands: &[Value]) -> Value {
-        self.function.borrow_mut().derive(self.replaced, node, operands)
+        self.function.borrow_mut().derive(self.parent.get(), node, operands)
     }
 
     #[inline(never)]
@@ -250,9 +274,13 @@ impl Builder {
     }
 
     /// The result of an operation that gives two values.
-    #[inline(never)]
     pub fn pair<'b>(&'b self, first: Term<'b>, second: Term<'b>) -> Term<'b> {
-        let node = Node::new(Op::InsertWord, self.result_type());
+        self.pair_as(self.result_type(), first, second)
+    }
+
+    #[inline(never)]
+    fn pair_as<'b>(&'b self, ty: Type, first: Term<'b>, second: Term<'b>) -> Term<'b> {
+        let node = Node::new(Op::InsertWord, ty);
         let empty = self.poison(node.ty);
         self.emit(node.with_imm(1), &[self.emit(node, &[empty, first]), second])
     }
@@ -263,63 +291,5 @@ impl Builder {
             return self.apply(Op::MakeDouble, &[low, high]);
         }
         (low.zext(Type::I64) | high.zext(Type::I64) << 32).bitcast(Type::F64)
-    }
-
-    /// `usual`, or what `rare` builds in the lanes where `condition` holds. Where the target
-    /// favors branches, `rare` runs only if some lane needs it.
-    pub fn rarely<'b, const N: usize>(
-        &'b self,
-        usual: [Term<'b>; N],
-        condition: Term<'b>,
-        rare: impl FnOnce() -> [Term<'b>; N],
-    ) -> [Term<'b>; N] {
-        let choose = |rare: [Term<'b>; N]| {
-            core::array::from_fn(|index| condition.select(rare[index], usual[index]))
-        };
-        if !self.favors(Op::Br, Type::VOID) {
-            return choose(rare());
-        }
-        let [head, exit] = [(); 2].map(|()| self.make(Node::new(Op::Label, Type::LABEL), &[]));
-        // To branch on poison is undefined, which the replaced operation was not.
-        let can_freeze = self.has(Op::Freeze, condition.ty());
-        let frozen = if can_freeze { condition.apply(Op::Freeze) } else { condition };
-        let skip = self.branch(&[frozen.reduce(Op::Or).value, head, exit]);
-        self.place(head);
-        let values = if condition.ty().is_vector() { choose(rare()) } else { rare() };
-        let leave = self.branch(&[exit]);
-        self.place(exit);
-        core::array::from_fn(|index| {
-            let incoming = [usual[index].value, skip, values[index].value, leave];
-            self.place(self.make(Node::new(Op::Phi, usual[index].ty()), &incoming))
-        })
-    }
-
-    #[inline(never)]
-    fn branch(&self, operands: &[Value]) -> Value {
-        self.place(self.make(Node::new(Op::Br, Type::VOID), operands)).value
-    }
-
-    /// A do-while loop. `body` maps the state to the next state, and says whether to go again;
-    /// the last state is returned. With vectors it goes again if any lane asks to, so the body
-    /// must leave a finished lane as it is.
-    pub fn repeat<'b, const N: usize>(
-        &'b self,
-        initial: [Term<'b>; N],
-        body: impl FnOnce([Term<'b>; N]) -> ([Term<'b>; N], Term<'b>),
-    ) -> [Term<'b>; N] {
-        let [head, exit] = [(); 2].map(|()| self.make(Node::new(Op::Label, Type::LABEL), &[]));
-        let enter = self.branch(&[head]);
-        self.place(head);
-        let phis = initial.map(|term| self.place(self.make(Node::new(Op::Phi, term.ty()), &[])));
-        let (next, again) = body(phis);
-        let latch = self.branch(&[again.reduce(Op::Or).value, head, exit]);
-        self.place(exit);
-        // Blocks may yet be split, so each edge is named by its branch until the pass ends.
-        for index in 0..N {
-            let node = Node::new(Op::Phi, phis[index].ty());
-            let incoming = [initial[index].value, enter, next[index].value, latch];
-            self.function.borrow_mut().define(phis[index].value, node, &incoming);
-        }
-        next
     }
 }

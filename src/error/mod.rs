@@ -152,6 +152,11 @@ impl<At> Fault<At> {
     pub fn new(code: Code, at: At, message: String) -> Self {
         Fault(Box::new((code, at, message)))
     }
+
+    /// The same fault, at another place.
+    pub fn at<Other>(self, place: Other) -> Fault<Other> {
+        Fault::new(self.0.0, place, self.0.2)
+    }
 }
 
 impl Fault<Span> {

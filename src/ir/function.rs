@@ -29,7 +29,30 @@ pub struct Header {
     pub features: Option<Symbol>,
     /// Only the instructions to be lowered were read, so it cannot be run.
     pub is_excerpt: bool,
+    pub role: Role,
 }
+
+impl Header {
+    /// The same for functions that are compiled for one processor, and so may call each other.
+    pub fn processor(&self) -> [u8; 8] {
+        let code = |it: Option<Symbol>| it.map_or(0, |symbol| symbol.index() as u64 + 1);
+        (code(self.cpu) << 32 | code(self.features)).to_le_bytes()
+    }
+}
+
+/// Where a function comes from.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub enum Role {
+    #[default]
+    Input,
+    /// A shared function that is one operation.
+    Operation,
+    /// A shared function that is a part of some rules.
+    Part,
+}
+
+/// Begins the name of each shared function.
+pub const SHARED_PREFIX: &str = "lowerkit.";
 
 #[derive(Clone, Copy)]
 struct History {
@@ -172,6 +195,10 @@ impl Function {
     /// The address of a function or variable.
     pub fn global(&mut self, name: &str) -> Value {
         let symbol = self.symbols.intern(name);
+        self.address_of(symbol)
+    }
+
+    pub fn address_of(&mut self, symbol: Symbol) -> Value {
         self.add(Node::leaf(Op::Global, Type::PTR, symbol.index() as u64))
     }
 
@@ -304,6 +331,22 @@ impl Function {
         let callee = &self[*self.operands(call).first()?];
         let direct = matches!(self[call].op, Op::Call | Op::Intrinsic) && callee.op == Op::Global;
         direct.then(|| self.symbols.name(callee.symbol()))
+    }
+
+    /// The name, after [`SHARED_PREFIX`], of the shared function that a rule's call calls.
+    pub fn shared_callee(&self, call: Value) -> Option<&str> {
+        self.callee(call)?.strip_prefix(SHARED_PREFIX)
+    }
+
+    /// The result of a function of our own, which ends in its only `ret`.
+    pub fn returned(&self) -> Value {
+        self.operands(self.order[self.order.len() - 1])[0]
+    }
+
+    /// The fields of a pair that the builder made, if `insert` is the second of its two steps.
+    pub fn pair_fields(&self, insert: Value) -> Option<[Value; 2]> {
+        let &[half_made, second] = self.operands(insert) else { return None };
+        (self[insert].imm == 1).then(|| [self.operands(half_made)[1], second])
     }
 }
 

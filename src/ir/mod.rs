@@ -18,7 +18,7 @@ mod variables;
 
 pub use cfg::Cfg;
 pub use flags::{Flags, Predicate};
-pub use function::{Function, Value};
+pub use function::{Function, Role, SHARED_PREFIX, Value};
 pub use layout::{Layout, MAX_NESTING};
 pub use names::Language;
 pub use node::Node;

@@ -1,7 +1,7 @@
 //! Applies rules, and rules to what they emit, until the target can run every instruction.
 
 use super::{Report, check_size, split, tuples};
-use crate::builder::Builder;
+use crate::builder::{Builder, SharedFunctions};
 use crate::error::{Code, excerpt};
 use crate::ir::Fault;
 use crate::ir::{Flags, Function, Kinds, Language, Op, Type, Value};
@@ -45,6 +45,10 @@ impl<'a> Legalizer<'a> {
             pending: Vec::new(),
             warned: Vec::new(),
         }
+    }
+
+    pub fn functions(&mut self) -> &mut SharedFunctions {
+        self.builder.functions.get_mut()
     }
 
     pub fn run(&mut self, f: &mut Function, scope: Scope, out: &mut Report) -> Result<(), Fault> {

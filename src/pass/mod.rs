@@ -12,13 +12,16 @@ mod uniformity;
 mod wide;
 
 pub use legalize::{Legalizer, Scope};
+pub use outline::Sharing;
 
+use crate::builder::Calls;
 use crate::error::Code;
 use crate::ir::Fault;
 use crate::ir::{Cfg, Function, Op, Type, Value, validate};
 use crate::options::{Accuracy, Pass, Target};
 use crate::target::Profile;
 use alloc::{format, rc::Rc, vec::Vec};
+use core::mem::{replace, take};
 use dxil::{Editor, Style};
 use outline::Outliner;
 use scalarize::Scalarizer;
@@ -98,7 +101,8 @@ pub struct Pipeline<'a> {
     order: Vec<Value>,
     legalizer: Legalizer<'a>,
     scalarizer: Scalarizer,
-    outliner: Option<Outliner>,
+    sharing: Sharing,
+    outliner: Outliner,
     checker: dxil::Checker,
 }
 
@@ -114,7 +118,8 @@ impl<'a> Pipeline<'a> {
             cfg: Cfg::default(),
             order: Vec::new(),
             scalarizer: Scalarizer::default(),
-            outliner: None,
+            sharing: Sharing::None,
+            outliner: Outliner::default(),
             checker: dxil::Checker::default(),
         }
     }
@@ -132,14 +137,37 @@ impl<'a> Pipeline<'a> {
         Pipeline { observer, ..self }
     }
 
-    /// For a format that can add functions. It must then drain [`Pipeline::take_outlined`].
-    pub fn outlining(self) -> Self {
-        Pipeline { outliner: self.profile.outlines.then(Outliner::default), ..self }
+    /// For a format that can add functions. It must then call [`Pipeline::lower_shared`].
+    pub fn sharing(mut self, sharing: Sharing) -> Self {
+        if sharing == Sharing::EveryPart && self.profile.outlines {
+            self.legalizer.functions().calls = Calls::All;
+        }
+        Pipeline { sharing, ..self }
     }
 
-    /// Puts in `function` one that `outline` has called, and that is yet to be run and written.
-    pub fn take_outlined(&mut self, function: &mut Function) -> bool {
-        self.outliner.as_mut().is_some_and(|outliner| outliner.take(function))
+    /// Lowers each shared function that is called and not yet written, and hands it to `write`.
+    /// It borrows the symbols of `caller`. A fault is at the instruction that first needed it.
+    pub fn lower_shared(
+        &mut self,
+        caller: &mut Function,
+        write: &mut dyn FnMut(&Function) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let (mut queue, mut next) = (take(&mut self.legalizer.functions().waiting), 0);
+        while let Some((site, function)) = queue.get_mut(next) {
+            let (site, mut function) = (*site, take(function));
+            split::retarget_phis(&mut function, &[]);
+            function.symbols = take(&mut caller.symbols);
+            // Its call is the rewrite.
+            let report = take(&mut self.report);
+            let written = self.run(&mut function).and_then(|()| write(&function));
+            caller.symbols = function.symbols;
+            let warnings = replace(&mut self.report, report).warnings;
+            self.report.warnings.extend(warnings.into_iter().map(|warning| warning.at(site)));
+            written.map_err(|fault| fault.at(site))?;
+            queue.extend(self.legalizer.functions().waiting.drain(..).map(|it| (site, it.1)));
+            next += 1;
+        }
+        Ok(())
     }
 
     pub fn run(&mut self, function: &mut Function) -> Result<(), Fault> {
@@ -191,14 +219,16 @@ impl<'a> Pipeline<'a> {
     }
 
     fn run_common_pass(&mut self, function: &mut Function, pass: Pass) -> Result<(), Fault> {
-        let Pipeline { profile, report, cfg, legalizer, outliner, .. } = self;
+        let Pipeline { profile, report, cfg, legalizer, outliner, sharing, .. } = self;
+        if matches!(
+            (pass, *sharing),
+            (Pass::Outline, Sharing::ByLane) | (Pass::Legalize, Sharing::KeepingBlocks)
+        ) {
+            outliner.run(function, *sharing, profile, legalizer, report)?;
+        }
         match pass {
             Pass::Verify => validate(function, cfg)?,
-            Pass::Outline => {
-                if let Some(outliner) = outliner {
-                    outliner.run(function, profile, legalizer, report)?;
-                }
-            }
+            Pass::Outline => {}
             Pass::Legalize => {
                 wide::refuse_unlowered(function, profile)?;
                 legalizer.run(function, Scope::Everything, report)?;

@@ -1,13 +1,14 @@
-//! Replaces a long libm sequence that is used often by calls to one function.
+//! Decides what is to be a shared function: a whole operation, or a part that its rule names.
 //!
 //! A module is lowered one function at a time, so uses are counted up to the end of the current
 //! one, and those in earlier functions stay as they were written.
 
+use super::sample::{Sample, cost};
 use super::{Legalizer, Report, Scope, check_size};
-use crate::ir::Fault;
-use crate::ir::{Function, Node, Op, Symbol, Type, Value};
+use crate::builder::Calls;
+use crate::collections::Dictionary;
+use crate::ir::{Fault, Function, Node, Op, Role, Symbol, Type, Value};
 use crate::options::Accuracy;
-use crate::pass::sample::{Sample, cost};
 use crate::target::{Profile, Support};
 use alloc::{format, vec::Vec};
 
@@ -17,17 +18,29 @@ const LEAST_COST: usize = 32;
 /// In instructions, over all the uses.
 const LEAST_SAVING: usize = 400;
 
-/// Keeps the search short. A real module has a few.
-const MAX_SEQUENCES: usize = 256;
+/// What a format does with shared functions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sharing {
+    /// It cannot add any.
+    None,
+    /// The `outline` pass makes them where that pays. They take scalars, so all vectors share one.
+    ByLane,
+    /// They are made where that pays, and for each operation whose rule branches. No block of the
+    /// input is then split.
+    KeepingBlocks,
+    /// Each operation has a function already, and each part gets one.
+    EveryPart,
+}
 
 /// One operation, with its flags, on one processor.
 struct Sequence {
     sample: Sample,
-    processor: [Option<Symbol>; 2],
     /// `None` if it is to stay in line.
     rule: Option<&'static str>,
     cost: usize,
-    /// One for each lane.
+    branches: bool,
+    /// The parts that it uses, once for each use.
+    parts: Vec<usize>,
     uses: usize,
     name: Option<Symbol>,
 }
@@ -35,8 +48,16 @@ struct Sequence {
 #[derive(Default)]
 pub struct Outliner {
     sequences: Vec<Sequence>,
-    /// In the current function: each instruction, and the index of its sequence.
+    places: Dictionary<usize>,
+    key: Vec<u8>,
+    /// In the current function: each instruction, and the place of its sequence.
     found: Vec<(Value, usize)>,
+    /// By part, how often the sequences that have functions use it.
+    shared_uses: Vec<usize>,
+}
+
+fn pays(uses: usize, cost: usize) -> bool {
+    uses.saturating_sub(1).saturating_mul(cost) >= LEAST_SAVING
 }
 
 impl Outliner {
@@ -44,133 +65,175 @@ impl Outliner {
     pub fn run(
         &mut self,
         function: &mut Function,
+        sharing: Sharing,
         profile: &Profile,
         legalizer: &mut Legalizer,
         report: &mut Report,
     ) -> Result<(), Fault> {
         // AMD's graphics stages cannot call a plain function.
         let convention = function.header.convention.map(|it| function.symbols.name(it));
-        if profile.accuracy == Accuracy::Upstream
-            || convention.is_some_and(|it| !it.ends_with("_kernel"))
-        {
-            return Ok(());
-        }
+        let is_input = function.header.role == Role::Input;
+        let nests = profile.legality.favored.contains(&Op::Call);
+        let may_choose = profile.outlines
+            && profile.accuracy != Accuracy::Upstream
+            && convention.is_none_or(|it| it.ends_with("_kernel"))
+            && (is_input || nests);
+        let keeps_blocks = sharing == Sharing::KeepingBlocks;
         self.found.clear();
-        for &value in &function.order {
-            let Node { op, ty, .. } = function[value];
-            if op.is_transcendental()
-                && ty.is_float()
-                && profile.legality.support(op, ty) != Support::Native
+        for &value in function.order.iter().filter(|_| is_input && (may_choose || keeps_blocks)) {
+            if (keeps_blocks || function[value].op.is_transcendental())
+                && profile.legality.support(function[value].op, function.operating_type(value))
+                    != Support::Native
             {
-                self.count(function, value, legalizer);
+                self.count(function, value, keeps_blocks, legalizer, report);
             }
         }
-        self.found.retain(|&(_, index)| {
-            let Sequence { cost, uses, .. } = self.sequences[index];
-            cost >= LEAST_COST && (uses - 1).saturating_mul(cost) >= LEAST_SAVING
+        legalizer.functions().calls = if may_choose { Calls::Chosen } else { Calls::None };
+        if self.found.is_empty() {
+            return Ok(());
+        }
+        let mut inline_uses = alloc::vec![0; legalizer.functions().parts.len()];
+        self.shared_uses.resize(inline_uses.len(), 0);
+        let mut found = core::mem::take(&mut self.found);
+        found.retain(|&(value, place)| {
+            let sequence = &mut self.sequences[place];
+            let is_long = sequence.sample.op.is_transcendental() && sequence.cost >= LEAST_COST;
+            let is_shared = keeps_blocks && sequence.branches
+                || may_choose && is_long && pays(sequence.uses, sequence.cost);
+            if is_shared && sequence.name.is_none() {
+                sequence.name = Some(define(function, value, &sequence.sample, legalizer));
+                sequence
+                    .parts
+                    .iter()
+                    .for_each(|&part| self.shared_uses[part] += usize::from(nests));
+            } else if !is_shared && sequence.sample.result == function[value].ty {
+                sequence.parts.iter().for_each(|&part| inline_uses[part] += 1);
+            }
+            is_shared
         });
+        for (place, part) in legalizer.functions().parts.iter_mut().enumerate() {
+            part.is_chosen |= pays(inline_uses[place] + self.shared_uses[place], part.cost);
+        }
+        self.found = found;
+        self.replace_by_calls(function, report)
+    }
+
+    fn count(
+        &mut self,
+        function: &Function,
+        value: Value,
+        is_whole: bool,
+        legalizer: &mut Legalizer,
+        report: &mut Report,
+    ) {
+        let sample = if is_whole { Sample::whole } else { Sample::of }(function, value);
+        // A constant picks a sequence of its own, or is folded.
+        let is_apart = |&(ty, bits): &(Type, Option<u64>)| bits.is_some() || ty.width() == 0;
+        if !is_whole && sample.operands.iter().any(is_apart) {
+            return;
+        }
+        self.key.clear();
+        self.key.extend(function.header.processor());
+        sample.write_key(&mut self.key);
+        let place = *self.places.entry(&self.key[..], || self.sequences.len());
+        if place == self.sequences.len() {
+            self.sequences.push(try_out(function, value, sample, legalizer, report));
+        }
+        self.sequences[place].uses += if is_whole { 1 } else { function[value].ty.lanes().max(1) };
+        self.found.push((value, place));
+    }
+
+    fn replace_by_calls(&self, function: &mut Function, report: &mut Report) -> Result<(), Fault> {
         if self.found.is_empty() {
             return Ok(());
         }
         let (mut order, mut found) = (Vec::new(), self.found.iter().peekable());
         for position in 0..function.order.len() {
             let value = function.order[position];
-            let Some(&(_, index)) = found.next_if(|it| it.0 == value) else {
+            let sequence = found.next_if(|it| it.0 == value).map(|it| &self.sequences[it.1]);
+            let Some(&Sequence { ref sample, rule: Some(rule), name: Some(name), .. }) = sequence
+            else {
                 order.push(value);
                 continue;
             };
-            let sequence = &mut self.sequences[index];
-            sequence.rule.inspect(|rule| report.record(function, value, rule));
-            let name = *sequence.name.get_or_insert_with(|| new_name(function, value));
-            let result = call(function, value, name, &mut order);
+            report.record(function, value, rule);
+            let result = call(function, value, sample, name, &mut order);
             function.replace(value, result);
             check_size(function.value_count(), value)?;
         }
         function.commit(&mut order);
         Ok(())
     }
+}
 
-    fn count(&mut self, function: &Function, value: Value, legalizer: &mut Legalizer) {
-        let sample = Sample::of(function, value);
-        // A constant picks a sequence of its own, or is folded.
-        if sample.operands.iter().any(|(ty, bits)| bits.is_some() || ty.width() == 0) {
-            return;
-        }
-        let processor = [function.header.cpu, function.header.features];
-        let is_it = |it: &Sequence| it.sample == sample && it.processor == processor;
-        let index = self.sequences.iter().position(is_it).unwrap_or(self.sequences.len());
-        if index == MAX_SEQUENCES {
-            return;
-        }
-        if index == self.sequences.len() {
-            let (mut trial, mut report) = (Function::default(), Report::default());
-            sample.build(&mut trial);
-            // An error is reported with its place when the instruction itself is lowered.
-            let works = legalizer.run(&mut trial, Scope::Everything, &mut report).is_ok();
-            let rule = report.rewrites.first().map(|it| it.rule).filter(|_| works);
-            let cost = rule.map_or(0, |_| cost(&trial));
-            self.sequences.push(Sequence { sample, processor, rule, cost, uses: 0, name: None });
-        }
-        self.sequences[index].uses += function[value].ty.lanes().max(1);
-        self.found.push((value, index));
-    }
-
-    /// Puts one of the called functions, not yet lowered, in `function`. False if none is left.
-    pub fn take(&mut self, function: &mut Function) -> bool {
-        self.sequences.iter_mut().any(|sequence| {
-            let Some(name) = sequence.name.take() else { return false };
-            sequence.sample.build(function);
-            // Its own body must not become a call.
-            sequence.cost = 0;
-            let header = &mut function.header;
-            (header.name, [header.cpu, header.features]) = (name, sequence.processor);
-            true
-        })
+/// Lowers the operation by itself, with its parts in line.
+fn try_out(
+    within: &Function,
+    value: Value,
+    sample: Sample,
+    legalizer: &mut Legalizer,
+    report: &mut Report,
+) -> Sequence {
+    let (mut trial, mut outcome) = (Function::default(), Report::default());
+    sample.build(&mut trial);
+    (trial.header.cpu, trial.header.features) = (within.header.cpu, within.header.features);
+    trial.symbols.spell_type = within.symbols.spell_type;
+    legalizer.functions().calls = Calls::NoneButNoted;
+    // An error is reported with its place when the instruction itself is lowered.
+    let works = legalizer.run(&mut trial, Scope::Everything, &mut outcome).is_ok();
+    // The legalizer gives each warning only once.
+    report.warnings.extend(outcome.warnings.into_iter().map(|it| it.at(value)));
+    let rule = outcome.rewrites.first().map(|it| it.rule).filter(|_| works);
+    Sequence {
+        sample,
+        rule,
+        cost: rule.map_or(0, |_| cost(&trial)),
+        branches: rule.is_some() && trial.order.iter().any(|&it| trial[it].op == Op::Br),
+        parts: core::mem::take(&mut legalizer.functions().noted),
+        uses: 0,
+        name: None,
     }
 }
 
-/// `lowerkit.sin.f32`, numbered if the module has that already.
-fn new_name(function: &mut Function, instruction: Value) -> Symbol {
-    let Node { op, ty, .. } = function[instruction];
-    let stem = format!("lowerkit.{}.{}", op.name(ty), ty.suffix().unwrap_or_default());
-    let (mut name, mut number) = (stem.clone(), 0usize);
-    loop {
-        if let Some(symbol) = function.symbols.intern_new(&name) {
-            return symbol;
-        }
-        number += 1;
-        name = format!("{stem}.{number}");
-    }
+/// Makes a function such as `lowerkit.sin.f32`.
+fn define(
+    caller: &mut Function,
+    site: Value,
+    sample: &Sample,
+    legalizer: &mut Legalizer,
+) -> Symbol {
+    let mut body = Function::default();
+    sample.build(&mut body);
+    body.header.role = Role::Operation;
+    let stem = format!("{}{}", sample.op.name(sample.result), caller.symbols.mangle(sample.result));
+    legalizer.functions().add(caller, site, &stem, body)
 }
 
-/// Calls `name` on each lane of the instruction's operands.
+/// Calls `name` on the operands that are not constants: lane by lane, if it takes scalars.
 fn call(
     function: &mut Function,
     instruction: Value,
+    sample: &Sample,
     name: Symbol,
     order: &mut Vec<Value>,
 ) -> Value {
     let (ty, operands) = (function[instruction].ty, function.operands(instruction).to_vec());
     let mut emit = |function: &mut Function, op, ty, operands: &[Value]| {
-        let value = function.derive(instruction, Node::new(op, ty), operands);
-        order.push(value);
-        value
+        *order.push_mut(function.derive(instruction, Node::new(op, ty), operands))
     };
-    let callee = function.add(Node::leaf(Op::Global, Type::PTR, name.index() as u64));
-    let mut result = function.poison(ty);
+    let (callee, mut result) = (function.address_of(name), function.poison(ty));
     for lane in 0..ty.lanes().max(1) {
         let index = function.constant(Type::I64, lane as u64);
         let mut arguments = Vec::from([callee]);
-        for &operand in &operands {
-            arguments.push(match function[operand].ty {
-                ty if ty.is_vector() => {
-                    emit(function, Op::ExtractElement, ty.element(), &[operand, index])
-                }
-                _ => operand,
+        for (&operand, &(taken, constant)) in operands.iter().zip(&sample.operands) {
+            arguments.extend(match constant {
+                Some(_) => None,
+                None if function[operand].ty == taken => Some(operand),
+                None => Some(emit(function, Op::ExtractElement, taken, &[operand, index])),
             });
         }
-        let value = emit(function, Op::Call, ty.element(), &arguments);
-        if !ty.is_vector() {
+        let value = emit(function, Op::Call, sample.result, &arguments);
+        if sample.result == ty {
             return value;
         }
         result = emit(function, Op::InsertElement, ty, &[result, value, index]);

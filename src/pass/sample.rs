@@ -21,18 +21,30 @@ pub struct Sample {
 impl Sample {
     /// Stands for an instruction of the input. Where lanes do not interact, one serves for all.
     pub fn of(function: &Function, instruction: Value) -> Sample {
+        let mut sample = Sample::whole(function, instruction);
+        if sample.op.is_lanewise() {
+            sample.result = sample.result.element();
+            sample.operands.iter_mut().for_each(|(ty, _)| *ty = ty.element());
+        }
+        sample
+    }
+
+    /// Stands for an instruction of the input, with all its lanes.
+    pub fn whole(function: &Function, instruction: Value) -> Sample {
         let Node { op, imm, flags, ty, .. } = function[instruction];
-        let shape = |ty: Type| if op.is_lanewise() { ty.element() } else { ty };
-        let operand = |&it: &Value| (shape(function[it].ty), function.bits(it));
+        let operand = |&it: &Value| (function[it].ty, function.bits(it));
         let operands = function.operands(instruction).iter().map(operand).collect();
-        Sample {
-            op,
-            imm,
-            flags: flags & Flags::FAST,
-            result: shape(ty),
-            operands,
-            inner: None,
-            is_median: false,
+        let flags = flags & Flags::FAST;
+        Sample { op, imm, flags, result: ty, operands, inner: None, is_median: false }
+    }
+
+    /// Adds bytes that tell it from any other sample of one instruction.
+    pub fn write_key(&self, key: &mut Vec<u8>) {
+        let Sample { op, imm, flags, result, .. } = *self;
+        let head = (op as u64) << 24 | u64::from(imm) << 16 | u64::from(flags.bits());
+        for (ty, bits) in [(result, Some(head))].iter().chain(&self.operands) {
+            key.extend((ty.code() << 1 | u64::from(bits.is_some())).to_le_bytes());
+            key.extend(bits.unwrap_or(0).to_le_bytes());
         }
     }
 

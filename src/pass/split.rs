@@ -20,7 +20,7 @@ pub fn mend(function: &mut Function, order: &mut Vec<Value>) -> Result<(), Fault
 }
 
 /// Each phi must name the part of a block that now holds the branch.
-fn retarget_phis(function: &mut Function, old_order: &[Value]) {
+pub fn retarget_phis(function: &mut Function, old_order: &[Value]) {
     // By value: an old label's branch, and then a branch's new label.
     let mut other_end = vec![Value::NONE; function.value_count()];
     for (order, is_old) in [(old_order, true), (&function.order, false)] {

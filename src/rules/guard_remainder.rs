@@ -37,17 +37,20 @@ fn by_halving<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
     const MOST_STEPS: i64 = 2048;
     let (x, y) = (a.abs(), d.abs());
     let is_plain = y.ge(f64::MIN_POSITIVE) & x.le(f64::MAX);
-    let half = x * 0.5;
-    let [largest, steps] = b.repeat([y, b.int(Type::I32, 0)], |[multiple, steps]| {
-        let grows = is_plain & multiple.le(half);
-        let again = grows.reduce(Op::Or) & steps.lt(MOST_STEPS);
-        ([multiple.unless(grows, multiple + multiple), steps + 1], again)
-    });
-    let [rest, ..] = b.repeat([x, largest, steps], |[rest, multiple, steps]| {
-        let rest = rest.unless(multiple.ge(y) & rest.ge(multiple), rest - multiple);
-        ([rest, multiple * 0.5, steps - 1], steps.gt(1))
-    });
-    is_plain.select(signed_as(b, a, rest), a - (a / d).apply(Op::FTrunc) * d)
+    let divide = || {
+        let half = x * 0.5;
+        let [largest, steps] = b.repeat([y, b.int(Type::I32, 0)], |[multiple, steps]| {
+            let grows = is_plain & multiple.le(half);
+            let again = grows.reduce(Op::Or) & steps.lt(MOST_STEPS);
+            ([multiple.unless(grows, multiple + multiple), steps + 1], again)
+        });
+        let [rest, ..] = b.repeat([x, largest, steps], |[rest, multiple, steps]| {
+            let rest = rest.unless(multiple.ge(y) & rest.ge(multiple), rest - multiple);
+            ([rest, multiple * 0.5, steps - 1], steps.gt(1))
+        });
+        [signed_as(b, a, rest)]
+    };
+    b.when(is_plain, divide, || [a - (a / d).apply(Op::FTrunc) * d])[0]
 }
 
 fn by_subtraction<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
@@ -84,9 +87,11 @@ fn floored<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
         // Beside a tiny y the rest could flush. That by y * 2^64 cannot, and both are then lifted.
         Type::F64 if y.as_float().is_none_or(|y| y < TINY_DOUBLE) => {
             let is_tiny = y.lt(TINY_DOUBLE);
-            let [up, down] = [64, -64].map(|n| is_tiny.select(y.constant(power_of_two(n)), 1.0));
+            let up = is_tiny.select(y.constant(power_of_two(64)), 1.0);
             let y = y * up;
-            wrap(rest(rest(a, y) * up, y), y) * down
+            let first = rest(a, y);
+            let lifted = || [wrap(rest(first * up, y), y) * power_of_two(-64)];
+            b.when(is_tiny, lifted, || [wrap(first, y)])[0]
         }
         _ => wrap(rest(a, d), y),
     };

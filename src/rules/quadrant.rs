@@ -52,13 +52,13 @@ pub fn reduce<'b>(b: &'b Builder, size: Term<'b>) -> [Term<'b>; 2] {
         return [k, or_nan(r)];
     }
     b.rarely([k, r], size.compare(Predicate::Uge, limit), || {
-        let [k, r] = reduce_large(b, size);
+        let [k, r] = b.shared("quadrant", [size], reduce_large);
         [k, or_nan(r)]
     })
 }
 
 /// For a size of at least 1.
-fn reduce_large<'b>(b: &'b Builder, size: Term<'b>) -> [Term<'b>; 2] {
+fn reduce_large<'b>(b: &'b Builder, [size]: [Term<'b>; 1]) -> [Term<'b>; 2] {
     let mut significand = if size.ty().element() == Type::F64 {
         size.split_double().to_vec()
     } else {

@@ -24,6 +24,7 @@ pub static TABLE: Table = Table {
         (Native, Kinds::F32_F64, &[ToHalf, ToHalfBits, FromHalf, FromHalfBits]),
     ],
     reassociates: false,
+    // Not `Call`: a function that calls must save its return address in memory on every run.
     favored: &[Br, Fma, Ldexp],
     approximate_log2: None,
     passes: &[Pass::Outline, Pass::Legalize, Pass::Min3],

@@ -42,8 +42,8 @@ pub struct Table {
     pub rows: &'static [(Support, Kinds, &'static [Op])],
     /// The driver may regroup sums and products, and assume that nothing is NaN or infinite.
     pub reassociates: bool,
-    /// What a rule should build on though it could do without: a `Br` past a rare case, and
-    /// operations that are one exact instruction.
+    /// What a rule should build on though it could do without: a `Br` past a rare case, a `Call`
+    /// from one shared function to another, and operations that are one exact instruction.
     pub favored: &'static [Op],
     /// The target's own intrinsic for it, where `llvm.log2` does not reach the hardware's.
     pub approximate_log2: Option<&'static str>,
@@ -55,7 +55,7 @@ static GENERIC: Table = Table {
     directx: Support::Carried,
     rows: &[],
     reassociates: false,
-    favored: &[Op::Br],
+    favored: &[Op::Br, Op::Call],
     approximate_log2: None,
     passes: &[Pass::Outline, Pass::Legalize],
 };

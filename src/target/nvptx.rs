@@ -21,7 +21,7 @@ pub static TABLE: Table = Table {
         (Native, Kinds::F32_F64, &[ToHalf, ToHalfBits, FromHalf, FromHalfBits]),
     ],
     reassociates: false,
-    favored: &[Br, Fma],
+    favored: &[Br, Call, Fma],
     approximate_log2: Some("llvm.nvvm.lg2.approx.f"),
     passes: &[Pass::Outline, Pass::Legalize],
 };

@@ -23,7 +23,7 @@ pub static TABLE: Table = Table {
         (Missing, Kinds::F64, &[Asinh, Acosh, Atanh, Exp, Exp2, Exp10, Log, Log2, Log10, Pow]),
     ],
     reassociates: true,
-    favored: &[],
+    favored: &[Call],
     approximate_log2: None,
     passes: &[Pass::Legalize],
 };

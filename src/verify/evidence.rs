@@ -4,7 +4,7 @@ use super::promise::Promise;
 use super::report::{Datum, RuleReport};
 use super::rule::RuleCheck;
 use crate::interpret::{Library, compile, model::Model};
-use crate::ir::{Function, Language, Symbol, Type};
+use crate::ir::{Function, Language, Role, Symbol, Type};
 use crate::pass::sample::{Sample, cost};
 use crate::pass::{Applied, Observer, Pipeline};
 use crate::rules::{self, Bound};
@@ -44,6 +44,10 @@ impl Observer for RefCell<Evidence> {
         let evidence = &mut *self.borrow_mut();
         evidence.language = pipeline.profile().language;
         let names = [evidence.current, evidence.after.add(function, false)];
+        // A part has no meaning of its own to keep. It is run within its callers.
+        if function.header.role == Role::Part {
+            return;
+        }
         evidence.places.resize(evidence.places.len().max(names[0].index() + 1), None);
         let mut other_rewrites = 0;
         for applied in applied {

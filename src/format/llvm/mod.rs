@@ -13,7 +13,7 @@ use crate::error::{Code, Diagnostic, Fault, Span};
 use crate::format::{Lowered, Record, Request, Wanted};
 use crate::ir::{Kinds, Language, Op, Type, Value};
 use crate::options::{Accuracy, Target};
-use crate::pass::{PassSet, Pipeline};
+use crate::pass::{PassSet, Pipeline, Sharing};
 use crate::target::{Legality, Profile, Support};
 use alloc::{borrow::Cow, format, vec::Vec};
 use read::Reader;
@@ -82,7 +82,7 @@ fn lower_functions<'a>(
     let text = reader.text;
     let is_opt = options.accuracy == Accuracy::Upstream && options.passes.is_some();
     let mut pipeline =
-        Pipeline::new(profile, PassSet::ALL).observed_by(options.observer).outlining();
+        Pipeline::new(profile, PassSet::ALL).observed_by(options.observer).sharing(Sharing::ByLane);
     let mut writer = Writer::new(text, options.accuracy);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     let count = reader.module.definitions.len();
@@ -121,10 +121,13 @@ fn lower_functions<'a>(
         }
     }
     reader.check_references()?;
-    while pipeline.take_outlined(&mut reader.function) {
-        pipeline.run(&mut reader.function).map_err(|fault| locate(reader, fault))?;
-        writer.define(&reader.function, &mut reader.module);
-    }
+    let Reader { function, module, .. } = reader;
+    let defined = pipeline.lower_shared(function, &mut |shared| {
+        writer.define(shared, module);
+        Ok(())
+    });
+    // Each has been tried out, and any fault given its place then.
+    defined.map_err(|fault| fault.at(Span::default()))?;
     if !writer.agrees_with(reader.dialect())
         || reader.function.symbols.in_words.len() > known_in_words
     {

@@ -4,10 +4,10 @@ use super::print::{Appendix, Signature};
 use super::{LanguageTable, Operation, SourceType};
 use crate::collections::Dictionary;
 use crate::error::{Code, Diagnostic, Span};
-use crate::format::{KEEP, Request};
+use crate::format::Request;
 use crate::ir::{Fault, Foreign, Function, Kinds, Op, Slot, Symbols, Type, check_types};
 use crate::options::Accuracy;
-use crate::pass::{Observer, PassSet, Pipeline};
+use crate::pass::{Applied, Observer, PassSet, Pipeline, Sharing};
 use crate::target::{Legality, ModuleTarget, Profile, Support};
 use alloc::{format, string::String, vec::Vec};
 
@@ -27,7 +27,6 @@ pub struct Helpers<'a> {
     /// For guards, and for what the target lacks or `expand` names. Each is made when first used.
     pipelines: [Option<Pipeline<'a>>; 2],
     function: Function,
-    prefix: String,
     appendix: Appendix<'a>,
     /// `None` where the pipeline left the operation alone.
     helpers: Vec<Option<Helper>>,
@@ -62,8 +61,7 @@ impl<'a> Helpers<'a> {
             observer: request.observer,
             pipelines: [None, None],
             function,
-            prefix: prefix.into(),
-            appendix: Appendix::new(language, hides),
+            appendix: Appendix::new(language, prefix, hides),
             helpers: Vec::new(),
             places: Dictionary::default(),
             key: Vec::new(),
@@ -93,7 +91,11 @@ impl<'a> Helpers<'a> {
         if place.is_none() {
             let length = self.appendix.text.len();
             let made = self.make(operation, uses_constants, site);
-            let helper = made.inspect_err(|_| self.appendix.text.truncate(length))?;
+            let helper = made.inspect_err(|_| {
+                // They would go on calling the shared functions that are taken back.
+                self.pipelines = [None, None];
+                self.appendix.truncate(length);
+            })?;
             self.places.entry(&self.key[..], || self.helpers.len());
             self.helpers.push(helper);
         }
@@ -145,7 +147,7 @@ impl<'a> Helpers<'a> {
         uses_constants: bool,
         site: Span,
     ) -> Result<Option<Helper>, Fault<Span>> {
-        let at_site = |fault: Fault| Fault::new(fault.0.0, site, fault.0.2);
+        let at_site = |fault: Fault| fault.at(site);
         let name = self.name(operation, uses_constants);
         let Helpers { profile, observer, function, appendix, .. } = self;
         let instruction = operation.build(function, uses_constants);
@@ -157,19 +159,21 @@ impl<'a> Helpers<'a> {
             && profile.accuracy != Accuracy::Upstream;
         let pipeline = self.pipelines[usize::from(is_software)].get_or_insert_with(|| {
             let profile = if is_software { &in_software(profile.clone()) } else { &*profile };
-            Pipeline::new(profile, PassSet::COMMON).observed_by(*observer)
+            Pipeline::new(profile, PassSet::COMMON)
+                .observed_by(*observer)
+                .sharing(Sharing::EveryPart)
         });
-        let ran = pipeline.run(function);
-        let rule = pipeline.report.rewrites.drain(..).next().map(|applied| applied.rule);
-        self.warnings.extend(pipeline.report.warnings.drain(..).map(at_site));
-        ran.map_err(at_site)?;
-        let Some(rule) = rule else { return Ok(None) };
-
-        let parameters: Vec<_> = operation.operands.iter().map(|operand| operand.ty).collect();
+        pipeline.run(function).map_err(at_site)?;
         let site_kinds = operation.types().fold(Kinds::empty(), |all, it| all | it.ty.kind());
+        let mut print = |shared: &Function| appendix.shared_function(shared, site_kinds);
+        pipeline.lower_shared(function, &mut print).map_err(at_site)?;
+        self.warnings.extend(pipeline.report.warnings.drain(..).map(at_site));
+        let Some(Applied { rule, .. }) = pipeline.report.rewrites.drain(..).next() else {
+            return Ok(None);
+        };
+        let parameters: Vec<_> = operation.operands.iter().map(|operand| operand.ty).collect();
         let signature = Signature { parameters: &parameters, result: operation.result, site_kinds };
-        appendix.text.extend(["\n// ", KEEP, ": ", rule, "\n"]);
-        appendix.function(function, &signature).map_err(at_site)?;
+        appendix.function(function, rule, &signature).map_err(at_site)?;
         // A signed type is no type of the IR, so it goes by its spelling.
         let signed = shown.is_signed.then(|| appendix.language.type_name(shown));
         let ty = signed.and_then(|name| function.symbols.intern_type(&name, Foreign::Other));
@@ -179,7 +183,7 @@ impl<'a> Helpers<'a> {
     /// Such as `tanh_f32` or `ldexp_vec3f32_vec3i32`, and numbered if it is for some constants.
     fn name(&self, operation: &Operation, uses_constants: bool) -> String {
         let (op, shown) = (operation.op, operation.operating_type());
-        let mut name = self.prefix.clone();
+        let mut name = self.appendix.prefix.clone();
         name.extend(op.name(shown.ty).chars().filter(char::is_ascii_alphanumeric));
         let count = match op.signature() {
             Some(signature) if signature.result == Slot::Stated => operation.operands.len() + 1,

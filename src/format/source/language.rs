@@ -57,6 +57,8 @@ pub struct Syntax {
     /// What goes before a function's parameters, and after.
     pub function: [&'static str; 2],
     pub parameter: &'static str,
+    /// What opens a struct, each of its members, and what closes it.
+    pub structure: [&'static str; 3],
     /// Goes before the value of a name that is never assigned to, and is no constant expression.
     pub binding: &'static str,
     /// Goes before the first value of a variable.

@@ -20,6 +20,7 @@ pub const TYPE_BOOL: Opcode = 20;
 pub const TYPE_INT: Opcode = 21;
 pub const TYPE_FLOAT: Opcode = 22;
 pub const TYPE_VECTOR: Opcode = 23;
+pub const TYPE_STRUCT: Opcode = 30;
 pub const TYPE_FUNCTION: Opcode = 33;
 pub const CONSTANT_TRUE: Opcode = 41;
 pub const CONSTANT_FALSE: Opcode = 42;
@@ -190,8 +191,6 @@ pub fn can_occur(op: Op, ty: Type) -> bool {
 
 /// Fits a target's table to the format: rules may use just what SPIR-V can say.
 pub fn restrict(legality: &mut Legality, has_trinary: bool) {
-    // The only control flow that the writer adds is a loop.
-    legality.favored = &[];
     for &op in Op::ALL.iter().filter(|op| op.signature().is_some()) {
         let code = SPELLING.code[op as usize];
         let support = match op {

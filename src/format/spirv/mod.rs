@@ -11,7 +11,7 @@ use crate::error::{Code, Diagnostic, Fault, Span, excerpt};
 use crate::format::{Lowered, Record, Request};
 use crate::ir::{Language, Value};
 use crate::options::{Accuracy, Feature, Options, Pass, Target};
-use crate::pass::{PassSet, Pipeline};
+use crate::pass::{PassSet, Pipeline, Sharing};
 use crate::target::{Legality, ModuleTarget, Profile, Support};
 use alloc::{borrow::Cow, format, vec::Vec};
 pub use codes::{can_occur, use_precise_rules};
@@ -73,7 +73,9 @@ fn lower_words<'a>(
     }
     let folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
     let mut reader = Reader::new(&writer.module, folds);
-    let mut pipeline = Pipeline::new(&profile, PassSet::ALL).observed_by(options.observer);
+    let mut pipeline = Pipeline::new(&profile, PassSet::ALL)
+        .observed_by(options.observer)
+        .sharing(Sharing::KeepingBlocks);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     for fault in left_in_constants(&writer.module, &profile).take(MAX_WARNINGS) {
         warnings.push(fault.at_word(options.filename.as_deref()));
@@ -95,7 +97,12 @@ fn lower_words<'a>(
                 span: source.span(),
             }
         }));
-        writer.write_function(&reader)?;
+        let written = writer.write_function(&reader).and_then(|()| {
+            pipeline.lower_shared(&mut reader.function, &mut |shared| writer.define(shared))
+        });
+        written.map_err(|fault| unwritable(&reader, &writer.module, fault))?;
+        // Each was given when its operation was tried out.
+        pipeline.report.warnings.clear();
         writer.check_bound()?;
     }
     let sheds_trinary = profile.passes.contains(&Pass::Legalize)
@@ -142,6 +149,13 @@ fn swapped_if(is_swapped: bool, mut words: Vec<u32>) -> Vec<u32> {
         words.iter_mut().for_each(|word| *word = word.swap_bytes());
     }
     words
+}
+
+fn unwritable(reader: &Reader, module: &Module, fault: Fault<Value>) -> Fault<Span> {
+    let ((code, value, reason), function) = (*fault.0, &reader.function);
+    let origin = function.origin(value);
+    let name = function[origin].op.name_in(Language::Spirv, function.operating_type(origin));
+    Fault::new(code, reader.source(module, value).span(), format!("cannot lower {name}: {reason}"))
 }
 
 fn locate(reader: &Reader, module: &Module, fault: Fault<Value>) -> Fault<Span> {

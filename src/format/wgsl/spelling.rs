@@ -21,6 +21,7 @@ pub static WGSL: LanguageTable = LanguageTable {
     syntax: Syntax {
         function: ["fn ", " -> T {"],
         parameter: "N: T",
+        structure: ["struct T {", " N: T,", " }"],
         binding: "let N = ",
         variable: "var N = ",
         empty_variable: "var N: T;",

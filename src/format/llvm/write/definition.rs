@@ -1,12 +1,12 @@
-//! Writes a whole function that the input does not have: one that `outline` calls.
+//! Writes a whole function that the input does not have: a shared one.
 
 use super::{Printer, Subject, Writer};
 use crate::error::Span;
 use crate::format::llvm::source::{Local, Module, Source};
 use crate::ir::{Function, Op};
 
-/// Stands in for the input. One letter names each operand, the entry block and the result.
-const NAMES: &str = "xybr";
+/// Stands in for the input. One letter names the entry block, the result and each operand.
+const NAMES: &str = "brxyzwstuv";
 
 impl Writer<'_> {
     #[inline(never)]
@@ -14,9 +14,9 @@ impl Writer<'_> {
         module.global(function.header.name).is_defined = true;
         let mut source = Source::default();
         source.locals.resize(function.value_count(), Local::default());
-        // The parameters are the first values, and the label and the one instruction follow.
+        // The parameters are the first values, and the label and what the rest is made for follow.
         let count = function.params.len();
-        for (local, letter) in source.locals.iter_mut().zip((0..count).chain(2..4)) {
+        for (local, letter) in source.locals.iter_mut().zip((2..2 + count).chain(0..2)) {
             local.name = Span::new(letter, letter + 1);
         }
         let dialect = self.dialect.unwrap_or_default();
@@ -26,9 +26,8 @@ impl Writer<'_> {
         let Writer { definitions: out, names, needs, newline, .. } = self;
         let mut printer = Printer { subject, out, names, needs };
 
-        let returned = function.order.last().map(|&ret| function.operands(ret)[0]);
         printer.words(&[newline, newline, "define internal "]);
-        returned.inspect(|&value| printer.ty(function[value].ty));
+        printer.ty(function[function.returned()].ty);
         printer.words(&[" @", function.symbols.name(function.header.name), "("]);
         printer.typed_list(&function.params);
         let purity = if dialect.typed_pointers { "readnone" } else { "willreturn memory(none)" };

@@ -4,7 +4,7 @@ use super::Printer;
 use super::text::{Atom, Blanks, Kind};
 use crate::error::Code;
 use crate::ir::{Fault, Kinds, Node, Op, Type, Value, float};
-use alloc::format;
+use alloc::{format, vec::Vec};
 
 /// No instruction that a language spells has more.
 const MAX_OPERANDS: usize = 3;
@@ -22,6 +22,27 @@ impl Printer<'_, '_> {
                 let index = self.index(index);
                 self.line("A[B] = C;", &[copy, index, lane]);
                 self.copy(value, copy);
+            }
+            (Op::Call, [callee, arguments @ ..]) if function.shared_callee(value).is_some() => {
+                let arguments: Vec<Atom> = arguments.iter().map(|&it| self.operand(it)).collect();
+                self.begin_definition(value);
+                self.out.function_name(function.symbols.name(function[*callee].symbol()));
+                self.out.list(&arguments);
+                self.out.text += ";\n";
+            }
+            (Op::InsertWord, _) => {
+                if let Some(fields) = function.pair_fields(value) {
+                    let fields = fields.map(|field| self.operand(field));
+                    self.define(value, "T(A, B)", Blanks::new(function[value].ty, &fields));
+                }
+            }
+            (Op::Word, &[pair]) => {
+                let (pair, name) = (self.operand(pair), Some(Kind::Parameter(function[value].imm)));
+                self.define(
+                    value,
+                    "A.N",
+                    Blanks { name, ..Blanks::new(function[value].ty, &[pair]) },
+                );
             }
             _ => self.compute(value)?,
         }

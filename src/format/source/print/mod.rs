@@ -8,6 +8,7 @@ mod text;
 pub use text::Appendix;
 
 use super::SourceType;
+use crate::format::KEEP;
 use crate::ir::{Fault, Function, Kinds, Statement, Type, Value};
 use alloc::{vec, vec::Vec};
 use text::{Atom, Blanks, Kind};
@@ -31,8 +32,24 @@ struct Printer<'p, 'a> {
 }
 
 impl Appendix<'_> {
-    /// Prints `function`, whose only branches are the builder's.
-    pub fn function(&mut self, function: &Function, signature: &Signature) -> Result<(), Fault> {
+    /// `site_kinds` are those of the site that first needs it.
+    pub fn shared_function(&mut self, function: &Function, site_kinds: Kinds) -> Result<(), Fault> {
+        let parameters: Vec<_> = function.params.iter().map(|&it| function[it].ty.into()).collect();
+        let result = function[function.returned()].ty;
+        self.declare_pair(result);
+        let signature = Signature { parameters: &parameters, result: result.into(), site_kinds };
+        self.function(function, "shared", &signature)
+    }
+
+    /// Prints `function`, whose only branches are the builder's, under a comment that keeps it
+    /// from being lowered again.
+    pub fn function(
+        &mut self,
+        function: &Function,
+        reason: &str,
+        signature: &Signature,
+    ) -> Result<(), Fault> {
+        self.text.extend(["\n// ", KEEP, ": ", reason, "\n"]);
         let names = vec![None; function.value_count()];
         let mut printer = Printer { out: self, function, signature, names, locals: 0, depth: 1 };
         printer.head();
@@ -49,7 +66,7 @@ impl Printer<'_, '_> {
         let (function, syntax) = (self.function, &self.out.language.syntax);
         let result = Blanks::new(self.signature.result, &[]);
         self.out.fill(syntax.function[0], result);
-        self.out.text += function.symbols.name(function.header.name);
+        self.out.function_name(function.symbols.name(function.header.name));
         self.out.text += "(";
         for (index, &ty) in (0..).zip(self.signature.parameters) {
             self.out.text += if index == 0 { "" } else { ", " };
@@ -154,8 +171,12 @@ impl Printer<'_, '_> {
     }
 
     fn copy(&mut self, value: Value, from: Atom) {
+        self.define(value, "A", Blanks::new(from.ty, &[from]));
+    }
+
+    fn define(&mut self, value: Value, template: &str, blanks: Blanks) {
         self.begin_definition(value);
-        self.out.atom(from);
+        self.out.expression(template, blanks);
         self.out.text += ";\n";
     }
 

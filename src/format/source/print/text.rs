@@ -3,8 +3,8 @@
 use crate::collections::Interner;
 use crate::format::source::language::{is_name, names, pieces, with_lanes};
 use crate::format::source::{LanguageTable, SourceType};
-use crate::ir::{Type, float};
-use alloc::{format, string::String};
+use crate::ir::{SHARED_PREFIX, Type, float};
+use alloc::{format, string::String, vec::Vec};
 use core::fmt::Write;
 
 /// An operand: something that can be named twice at no cost.
@@ -42,13 +42,54 @@ impl<'a> Blanks<'a> {
 pub struct Appendix<'a> {
     pub language: &'static LanguageTable,
     hides: &'a dyn Fn(&str) -> bool,
+    /// Begins each name that is declared.
+    pub prefix: String,
     pub text: String,
+    /// Each pair that has a struct, and where in the text that is.
+    pairs: Vec<(Type, usize)>,
     relied_on: Interner,
 }
 
 impl<'a> Appendix<'a> {
-    pub fn new(language: &'static LanguageTable, hides: &'a dyn Fn(&str) -> bool) -> Self {
-        Appendix { language, hides, text: String::new(), relied_on: Interner::default() }
+    pub fn new(
+        language: &'static LanguageTable,
+        prefix: &str,
+        hides: &'a dyn Fn(&str) -> bool,
+    ) -> Self {
+        let (text, pairs, relied_on) = Default::default();
+        Appendix { language, hides, prefix: prefix.into(), text, pairs, relied_on }
+    }
+
+    /// Takes back what was written after this length.
+    pub fn truncate(&mut self, length: usize) {
+        self.text.truncate(length);
+        self.pairs.retain(|&(_, start)| start < length);
+    }
+
+    /// Declares the type's struct, if it is a pair that has none yet.
+    pub fn declare_pair(&mut self, ty: Type) {
+        if !ty.is_tuple() || self.pairs.iter().any(|known| known.0 == ty) {
+            return;
+        }
+        self.pairs.push((ty, self.text.len()));
+        let [open, member, close] = self.language.syntax.structure;
+        self.text += "\n";
+        self.fill(open, Blanks::new(ty, &[]));
+        for (index, field) in (0..).map_while(|it| Some((it as u8, ty.field(it)?))) {
+            self.fill(
+                member,
+                Blanks { name: Some(Kind::Parameter(index)), ..Blanks::new(field, &[]) },
+            );
+        }
+        self.text.extend([close, "\n"]);
+    }
+
+    /// A shared function has the name that LLVM would give it, which is made fit here.
+    pub fn function_name(&mut self, name: &str) {
+        match name.strip_prefix(SHARED_PREFIX) {
+            Some(rest) => self.text.extend([&self.prefix, "shared_", &rest.replace('.', "_")]),
+            None => self.text += name,
+        }
     }
 
     pub fn relied_on(&self) -> impl Iterator<Item = &str> {
@@ -67,6 +108,10 @@ impl<'a> Appendix<'a> {
 
     /// The first of its spellings that is visible, or else the first.
     pub fn ty(&mut self, ty: SourceType) {
+        if let [Some(first), Some(second)] = [ty.ty.field(0), ty.ty.field(1)] {
+            let [first, second] = [first, second].map(|field| self.language.tag(field.into()));
+            return self.text.extend([&self.prefix, "pair", &first, &second]);
+        }
         let Some(scalar) = self.language.scalar(ty) else { return };
         if !ty.ty.is_vector() {
             return self.name(scalar.name);

@@ -43,7 +43,7 @@ impl Writer<'_> {
             &self.globals,
             &self.code,
             &words[self.copied..functions_end],
-            &self.helpers,
+            &self.shared,
             // Graphs come after all functions.
             &words[functions_end..],
         ];

@@ -9,15 +9,25 @@ impl Writer<'_> {
     pub(super) fn instruction(&mut self, function: &Function, value: Value) -> Option<Typed> {
         let (node, operands) = (function[value], function.operands(value));
         let from = function[*operands.first()?].ty;
-        if node.op == Op::SplitDouble {
+        match node.op {
+            Op::Call => return self.call(function, value),
             // Each word is taken from the double itself.
-            let id = self.operand(function, operands[0]);
-            return Some(Typed { id, ty: self.ty(from) });
+            Op::SplitDouble => {
+                return Some(Typed { id: self.operand(function, operands[0]), ty: self.ty(from) });
+            }
+            Op::InsertWord => {
+                let Some(fields) = function.pair_fields(value) else {
+                    return Some(Typed::default());
+                };
+                let (ids, ty) = (fields.map(|it| self.operand(function, it)), self.ty(node.ty));
+                return Some(Typed { id: self.emit(COMPOSITE_CONSTRUCT, ty, &ids), ty });
+            }
+            _ => {}
         }
         let origin = function.origin(value);
         let is_min_max = node.op.three_operand_form().is_some() || node.op.is_trinary();
         // These take their signedness from the instruction, so they can keep the input's type.
-        let keeps_type = is_min_max && node.ty == function[origin].ty;
+        let keeps_type = is_min_max && function.header.is_excerpt && node.ty == function[origin].ty;
         let ty = if keeps_type { self.values[origin.index()].ty } else { self.ty(node.ty) };
         let count = match node.op {
             Op::Abs | Op::ExtractElement => 1,
@@ -46,6 +56,9 @@ impl Writer<'_> {
         let id = match node.op {
             Op::ExtractElement => self.emit(COMPOSITE_EXTRACT, ty, &[a, lane()?]),
             Op::InsertElement => self.emit(COMPOSITE_INSERT, ty, &[b, a, lane()?]),
+            Op::Word if function[operands[0]].op != Op::SplitDouble => {
+                self.emit(COMPOSITE_EXTRACT, ty, &[a, node.imm.into()])
+            }
             Op::Word => self.double_word(a, node.ty, node.imm),
             Op::MakeDouble => self.make_double(a, b, node.ty),
             Op::Bitcast => self.bitcast(a, from, node.ty),

@@ -6,12 +6,13 @@ mod declare;
 mod finish;
 mod instruction;
 mod narrow;
+mod shared;
 
 use super::codes::*;
 use super::module::{BOUND_WORD, Capabilities, Instruction, Marks, Module};
 use super::read::{Reader, Typed, decode};
-use crate::error::{Code, Fault, Span};
-use crate::ir::{Function, Kinds, Language, Op, Type, Value, float};
+use crate::error::Code;
+use crate::ir::{Fault, Function, Kinds, Language, Op, Type, Value, float};
 use alloc::{format, vec::Vec};
 
 pub struct Writer<'a> {
@@ -23,7 +24,7 @@ pub struct Writer<'a> {
     /// What is added to each section.
     decorations: Vec<u32>,
     globals: Vec<u32>,
-    helpers: Vec<u32>,
+    shared: Vec<u32>,
     imported: [u32; 2],
     /// By kind and lanes; zero until asked for.
     types: [[u32; 5]; Kinds::COUNT],
@@ -52,7 +53,7 @@ impl<'a> Writer<'a> {
             copied: module.functions_start(),
             decorations: Vec::new(),
             globals: Vec::new(),
-            helpers: Vec::new(),
+            shared: Vec::new(),
             imported: [module.glsl, module.trinary],
             types: Default::default(),
             values: Vec::new(),
@@ -63,7 +64,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn write_function(&mut self, reader: &Reader) -> Result<(), Fault<Span>> {
+    pub fn write_function(&mut self, reader: &Reader) -> Result<(), Fault> {
         let function = &reader.function;
         self.values.clear();
         self.values.extend(reader.definitions.iter().map(|&at| {
@@ -87,29 +88,28 @@ impl<'a> Writer<'a> {
                 self.module.mark(source.word(2), Marks::REMOVED);
                 continue;
             }
-            let problem = match (self.replace(function, value, run), self.lacks) {
-                (Ok(()), None) => continue,
-                (Ok(()), Some(ty)) => ty.builtin_name().unwrap_or_default(),
-                (Err(needed), _) => function[needed].op.name_in(Language::Spirv, Type::VOID),
-            };
-            let name = function[value].op.name_in(Language::Spirv, function.operating_type(value));
-            let message =
-                format!("cannot lower {name}: it needs {problem}, which the module lacks");
-            return Err(Fault::new(Code::Unsupported, source.span(), message));
+            let written = self.replace(function, value, run);
+            self.check(function, value, written)?;
         }
         Ok(())
+    }
+
+    /// Says what was lacking, if anything was.
+    fn check(&self, f: &Function, at: Value, written: Result<(), Value>) -> Result<(), Fault> {
+        let needed = match (written, self.lacks) {
+            (Ok(()), None) => return Ok(()),
+            (Ok(()), Some(ty)) => ty.builtin_name().unwrap_or_default(),
+            (Err(needed), _) => f[needed].op.name_in(Language::Spirv, Type::VOID),
+        };
+        Err(Fault::new(Code::Unsupported, at, format!("it needs {needed}, which the module lacks")))
     }
 
     /// Fails with an instruction that SPIR-V cannot say.
     fn replace(&mut self, function: &Function, old: Value, run: &[Value]) -> Result<(), Value> {
         let (wanted, result) = (self.values[old.index()], function.resolve(old));
         let start = self.code.len();
-        let mut id = if run.iter().any(|&value| function[value].op == Op::Label) {
-            self.call_helper(function, old, run)?
-        } else {
-            self.run(function, run)?;
-            self.operand_as(function, result, wanted.ty)
-        };
+        self.run(function, run)?;
+        let mut id = self.operand_as(function, result, wanted.ty);
         let (op, ty) = (function[result].op, function[old].ty);
         let is_own_instruction = op == Op::ToHalf || SPELLING.code[op as usize] > TRINARY;
         // A result that was built from bits has not been through the flush that the mode demands.
@@ -146,48 +146,6 @@ impl<'a> Writer<'a> {
                 self.decorations.truncate(newest);
             }
         }
-    }
-
-    /// A loop goes in a function of its own, which like instructions share. No block of the input
-    /// is split, so its phis, merges and loop headers stay as they are.
-    fn call_helper(
-        &mut self,
-        function: &Function,
-        old: Value,
-        run: &[Value],
-    ) -> Result<u32, Value> {
-        let (node, result_type) = (function[old], self.values[old.index()].ty);
-        let mut identity = Vec::from([node.op as u32 | u32::from(node.flags.bits()) << 16]);
-        identity.push(result_type);
-        let (mut signature, mut arguments) = (Vec::from([result_type]), Vec::from([0]));
-        let is_variable = |operand: &&Value| function[**operand].op == Op::Param;
-        for operand in function.operands(old) {
-            let Typed { id, ty } = self.values[operand.index()];
-            identity.push(if is_variable(&operand) { ty } else { id });
-            if is_variable(&operand) {
-                signature.push(ty);
-                arguments.push(id);
-            }
-        }
-        arguments[0] = *self.module.declared.slot(FUNCTION, &identity);
-        if arguments[0] == 0 {
-            core::mem::swap(&mut self.code, &mut self.helpers);
-            let signature = self.declare(TYPE_FUNCTION, &signature);
-            arguments[0] = self.emit(FUNCTION, result_type, &[0, signature]);
-            *self.module.declared.slot(FUNCTION, &identity) = arguments[0];
-            for parameter in function.operands(old).iter().filter(is_variable) {
-                let ty = self.values[parameter.index()].ty;
-                self.values[parameter.index()].id = self.emit(FUNCTION_PARAMETER, ty, &[]);
-            }
-            let entry = self.new_id();
-            self.label(entry);
-            self.statements(function, &function.statements(run))?;
-            let result = self.operand_as(function, function.resolve(old), result_type);
-            self.put(RETURN_VALUE, &[result]);
-            self.put(FUNCTION_END, &[]);
-            core::mem::swap(&mut self.code, &mut self.helpers);
-        }
-        Ok(self.emit(FUNCTION_CALL, result_type, &arguments))
     }
 
     fn new_id(&mut self) -> u32 {
