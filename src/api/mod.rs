@@ -1,6 +1,8 @@
 //! The verbs, which join the formats to `verify`.
 
 mod input;
+#[cfg(all(test, feature = "wgsl", not(target_arch = "wasm32")))]
+mod nested;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
 

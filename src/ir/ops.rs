@@ -106,6 +106,10 @@ operations! {
     /// The address of a lane. Operands: pointer, index, and a poison of the lane's type.
     LanePointer "lane pointer" Irregular [];
     Bitcast "bitcast" Irregular [CAST] llvm "bitcast";
+    /// A half's bits, as an i32 whose high bits are clear: what promotion makes of a bitcast.
+    HalfToWord "half to word" Irregular [];
+    /// The half whose bits are the low ones of an i32.
+    WordToHalf "word to half" Irregular [];
     ExtractElement "extractelement" Irregular [] llvm "extractelement";
     InsertElement "insertelement" Irregular [] llvm "insertelement";
     Shuffle "shufflevector" Irregular [] llvm "shufflevector";

@@ -1,9 +1,11 @@
 //! The passes, and the pipeline that runs them on one function at a time.
 
 mod dxil;
+mod edit;
 mod legalize;
 pub mod min3;
 mod outline;
+mod promote;
 pub mod sample;
 mod scalarize;
 mod split;
@@ -22,7 +24,8 @@ use crate::options::{Accuracy, Pass, Target};
 use crate::target::Profile;
 use alloc::{format, rc::Rc, vec::Vec};
 use core::mem::{replace, take};
-use dxil::{Editor, Style};
+use dxil::Style;
+use edit::Editor;
 use outline::Outliner;
 use scalarize::Scalarizer;
 
@@ -219,7 +222,7 @@ impl<'a> Pipeline<'a> {
     }
 
     fn run_common_pass(&mut self, function: &mut Function, pass: Pass) -> Result<(), Fault> {
-        let Pipeline { profile, report, cfg, legalizer, outliner, sharing, .. } = self;
+        let Pipeline { profile, report, cfg, order, legalizer, outliner, sharing, .. } = self;
         if matches!(
             (pass, *sharing),
             (Pass::Outline, Sharing::ByLane) | (Pass::Legalize, Sharing::KeepingBlocks)
@@ -232,6 +235,12 @@ impl<'a> Pipeline<'a> {
             Pass::Legalize => {
                 wide::refuse_unlowered(function, profile)?;
                 legalizer.run(function, Scope::Everything, report)?;
+                if profile.legality.lacks_types() {
+                    promote::run(
+                        &mut Editor::new(function, order, report, false),
+                        &profile.legality,
+                    );
+                }
             }
             _ => unreachable!("the format should have refused this pass"),
         }
@@ -267,7 +276,11 @@ impl<'a> Pipeline<'a> {
             Pass::DxilLegalize => {
                 legalizer.run(function, Scope::Instructions, report)?;
                 for &as_llvm in rounds {
-                    dxil::legalize(&mut Editor::new(function, order, report, as_llvm), cfg);
+                    dxil::legalize(
+                        &mut Editor::new(function, order, report, as_llvm),
+                        cfg,
+                        &profile.legality,
+                    );
                 }
             }
             Pass::DxilOpLower => {

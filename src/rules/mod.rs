@@ -21,6 +21,8 @@ mod guard_remainder;
 mod half;
 mod hlsl;
 mod log;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub mod nested;
 mod numeric;
 mod overflow;
 mod packing;
@@ -192,6 +194,10 @@ pub fn find(
     is_missing: bool,
     reassociates: bool,
 ) -> Option<&'static Rule> {
+    #[cfg(all(test, not(target_arch = "wasm32")))]
+    if op == nested::RULE.op && nested::STANDS_IN.get() {
+        return Some(&nested::RULE);
+    }
     let mode = Modes::from_bits_retain(1 << mode as u8);
     FAMILIES.iter().copied().flatten().find(|rule| {
         let modes = if is_missing { rule.if_missing } else { rule.if_unreliable };

@@ -23,6 +23,7 @@ pub static TABLE: Table = Table {
         // To nearest even. From f64 that is integer code, or under afn two instructions.
         (Native, Kinds::F32_F64, &[ToHalf, ToHalfBits, FromHalf, FromHalfBits]),
     ],
+    types: &[],
     reassociates: false,
     // Not `Call`: a function that calls must save its return address in memory on every run.
     favored: &[Br, Fma, Ldexp],

@@ -1,6 +1,6 @@
 //! A target's table with the `expand` and `keep` options applied, ready for look-up.
 
-use super::{Support, Table, limits::Limits, selector::select};
+use super::{Support, Table, TypeAction, limits::Limits, selector::select};
 use crate::error::{Code, Diagnostic};
 use crate::ir::{Kinds, Language, Op, Type};
 use crate::options::Target;
@@ -10,6 +10,7 @@ use alloc::format;
 pub struct Legality {
     support: [[Support; Kinds::COUNT]; Op::COUNT],
     kept: [Kinds; Op::COUNT],
+    actions: [TypeAction; Kinds::COUNT],
     pub limits: &'static Limits,
     pub reassociates: bool,
     pub favored: &'static [Op],
@@ -32,6 +33,14 @@ impl Legality {
         self.support[op as usize] == [Support::Native; Kinds::COUNT]
     }
 
+    pub fn action(&self, ty: Type) -> TypeAction {
+        self.actions[ty.kind_index()]
+    }
+
+    pub fn lacks_types(&self) -> bool {
+        self.actions.contains(&TypeAction::Promoted)
+    }
+
     /// What holds before the table's rows are applied.
     pub(super) fn baseline(target: Target) -> Legality {
         let table = target.table();
@@ -45,6 +54,7 @@ impl Legality {
         Legality {
             support,
             kept: [Kinds::empty(); Op::COUNT],
+            actions: [TypeAction::Native; Kinds::COUNT],
             limits: target.limits(),
             reassociates,
             favored,
@@ -57,6 +67,20 @@ impl Legality {
         for (index, entry) in self.support[op as usize].iter_mut().enumerate() {
             if kinds.bits() & 1 << index != 0 {
                 *entry = support;
+            }
+        }
+    }
+
+    pub fn set_action(&mut self, kinds: Kinds, action: TypeAction) {
+        for (index, entry) in self.actions.iter_mut().enumerate() {
+            if kinds.bits() & 1 << index != 0 {
+                *entry = action;
+            }
+        }
+        // Promotion knows the instructions, the minimums and the maximums. Rules do the rest.
+        for &op in Op::ALL.iter().filter(|_| action == TypeAction::Promoted) {
+            if op.is_intrinsic() && op.three_operand_form().is_none() {
+                self.set(op, kinds, Support::Missing);
             }
         }
     }

@@ -33,6 +33,16 @@ pub enum Support {
     FiniteOnly,
 }
 
+/// What becomes of a type. A wider integer that takes its place is its *carrier*.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum TypeAction {
+    Native,
+    /// Its scalars are computed in a carrier. Memory, calls and vectors keep the type.
+    ComputedWider,
+    /// No value of it may remain, so vectors and signatures are widened too.
+    Promoted,
+}
+
 pub struct Table {
     /// For LLVM's own intrinsics that no row names. Instructions are native.
     pub intrinsics: Support,
@@ -40,6 +50,8 @@ pub struct Table {
     pub directx: Support,
     /// A later row overrides an earlier one.
     pub rows: &'static [(Support, Kinds, &'static [Op])],
+    /// A type that no row names is native. Of `OTHER`, only integers of an odd width are meant.
+    pub types: &'static [(TypeAction, Kinds)],
     /// The driver may regroup sums and products, and assume that nothing is NaN or infinite.
     pub reassociates: bool,
     /// What a rule should build on though it could do without: a `Br` past a rare case, a `Call`
@@ -54,6 +66,7 @@ static GENERIC: Table = Table {
     intrinsics: Support::Native,
     directx: Support::Carried,
     rows: &[],
+    types: &[],
     reassociates: false,
     favored: &[Op::Br, Op::Call],
     approximate_log2: None,

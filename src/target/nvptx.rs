@@ -20,6 +20,7 @@ pub static TABLE: Table = Table {
         // One cvt each, to nearest even.
         (Native, Kinds::F32_F64, &[ToHalf, ToHalfBits, FromHalf, FromHalfBits]),
     ],
+    types: &[],
     reassociates: false,
     favored: &[Br, Call, Fma],
     approximate_log2: Some("llvm.nvvm.lg2.approx.f"),

@@ -139,6 +139,11 @@ fn legality(
     for &(support, kinds, ops) in target.table().rows {
         ops.iter().for_each(|&op| legality.set(op, kinds, support));
     }
+    // DirectX's pass does its own work, whatever the target.
+    let is_dxil = options.passes.iter().flatten().any(|&pass| pass == Pass::DxilLegalize);
+    for &(action, kinds) in if is_dxil { Target::Dxil } else { target }.table().types {
+        legality.set_action(kinds, action);
+    }
     restrict.inspect(|restrict| restrict(&mut legality));
     for name in options.keep.iter().filter(|&name| name != "min3" && name != "outline") {
         legality.keep(name, language)?;

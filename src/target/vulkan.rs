@@ -22,6 +22,7 @@ pub static TABLE: Table = Table {
         (Missing, Kinds::F64, &[Sin, Cos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh]),
         (Missing, Kinds::F64, &[Asinh, Acosh, Atanh, Exp, Exp2, Exp10, Log, Log2, Log10, Pow]),
     ],
+    types: &[],
     reassociates: true,
     favored: &[Call],
     approximate_log2: None,

@@ -16,7 +16,7 @@
 
 use super::SourceType;
 use crate::ir::{Kinds, Language, Op, Predicate, Type};
-use crate::target::{Legality, Support};
+use crate::target::{Legality, Support, TypeAction};
 use alloc::string::String;
 
 pub struct LanguageTable {
@@ -89,7 +89,6 @@ impl Spelling {
 
 impl LanguageTable {
     pub(super) fn scalar(&self, SourceType { ty, is_signed }: SourceType) -> Option<&Scalar> {
-        let ty = if matches!(ty.element(), Type::I8 | Type::I16) { Type::I32 } else { ty };
         self.scalars.iter().find(|it| it.ty == SourceType { ty: ty.element(), is_signed })
     }
 
@@ -117,6 +116,8 @@ impl LanguageTable {
 
     /// Keeps the rules from using what the language cannot say, or what the source's names hide.
     pub(super) fn restrict(&self, legality: &mut Legality, hides: &dyn Fn(&str) -> bool) {
+        let spelt = self.scalars.iter().fold(Kinds::empty(), |all, it| all | it.ty.ty.kind());
+        legality.set_action((Kinds::I8 | Kinds::I16) - spelt, TypeAction::Promoted);
         legality.shunned = Kinds::I64;
         // The target lacks DirectX's intrinsics, but some are built-ins that the source may call.
         for &op in Op::ALL.iter().filter(|op| op.is_directx()) {

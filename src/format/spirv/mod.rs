@@ -9,10 +9,10 @@ mod write;
 use super::MAX_WARNINGS;
 use crate::error::{Code, Diagnostic, Fault, Span, excerpt};
 use crate::format::{Lowered, Record, Request};
-use crate::ir::{Language, Value};
+use crate::ir::{Kinds, Language, Value};
 use crate::options::{Accuracy, Feature, Options, Pass, Target};
 use crate::pass::{PassSet, Pipeline, Sharing};
-use crate::target::{Legality, ModuleTarget, Profile, Support};
+use crate::target::{Legality, ModuleTarget, Profile, Support, TypeAction};
 use alloc::{borrow::Cow, format, vec::Vec};
 pub use codes::{can_occur, use_precise_rules};
 use module::{Module, instructions};
@@ -71,6 +71,8 @@ fn lower_words<'a>(
     if profile.accuracy == Accuracy::Precise && writer.module.has_ieee_arithmetic() {
         use_precise_rules(&mut profile.legality);
     }
+    let lacking = (Kinds::I8 | Kinds::I16) - writer.module.computes_with;
+    profile.legality.set_action(lacking, TypeAction::Promoted);
     let folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
     let mut reader = Reader::new(&writer.module, folds);
     let mut pipeline = Pipeline::new(&profile, PassSet::ALL)

@@ -8,7 +8,7 @@ use super::codes::*;
 use super::module::{Id, Instruction, Marks, Module, instructions};
 use crate::error::{Fault, Span};
 use crate::ir::{Flags, Function, Node, Op, Slot, Type, Value, check_types};
-use crate::target::{Legality, Support};
+use crate::target::{Legality, Support, TypeAction};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -143,6 +143,10 @@ impl Reader {
             let definition =
                 definition.ok_or_else(|| it.invalid("an operand is not a number defined above"))?;
             operands.push(self.operand(module, definition, it.at, is_link));
+        }
+        let mut types = operands.iter().map(|&operand| self.function[operand].ty).chain([ty]);
+        if types.any(|ty| legality.action(ty) == TypeAction::Promoted) {
+            return Err(it.invalid("the module lacks the capability to compute with this integer"));
         }
         if op == Op::Abs {
             // The most negative number is its own absolute value.

@@ -74,8 +74,8 @@ const SPELLINGS: &[Spelling] = &[
     Spelling::new("T(-S(A))", &[SExt, SIToFP]).from(Kinds::I1),
     Spelling::new("T(X)", &[SExt, SIToFP]),
     Spelling::new("T(S(A))", &[FPToSI]),
-    Spelling::new("bitcast<u32>(H(L, 0h))", &[Bitcast]).from(Kinds::F16),
-    Spelling::new("bitcast<H>(L).x", &[Bitcast]).to(Kinds::F16),
+    Spelling::new("bitcast<u32>(H(L, 0h))", &[HalfToWord]),
+    Spelling::new("bitcast<H>(L).x", &[WordToHalf]),
     Spelling::new("bitcast<T>(A)", &[Bitcast]),
 ];
 

@@ -192,7 +192,11 @@ impl Compiler<'_> {
                 let halves = self.regroup(first, t, Type::F16);
                 halves.iter().map(|&half| self.emit(Op::FromHalf, Type::F32, &[half])).collect()
             }
-            Op::AddrSpaceCast => first.clone(),
+            Op::WordToHalf => first
+                .iter()
+                .map(|&word| self.compute(from(Op::Trunc, Type::I16), &[word]))
+                .collect(),
+            Op::AddrSpaceCast | Op::HalfToWord => first.clone(),
             Op::Any | Op::All => {
                 let (zero, combine) =
                     (self.constant(t, 0), if node.op == Op::Any { Op::Or } else { Op::And });

@@ -1,7 +1,7 @@
 //! Bitcasts that change the number of lanes, as shifts; and exchanges of floats, as integers.
 
-use super::edit::{Editor, carrier};
 use crate::ir::{Node, Op, Type, Value};
+use crate::pass::edit::{Editor, carrier};
 use alloc::vec::Vec;
 
 pub fn regroup(e: &mut Editor) -> Option<&'static str> {

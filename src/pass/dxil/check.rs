@@ -1,13 +1,13 @@
 //! The last step of the default pipeline: names whatever is left that DXIL does not have.
 
 use super::copy::MAX_BYTES;
-use super::edit::Editor;
 use super::memory::{Access, accessed, is_pointer};
 use super::place::{is_in_bytes, locate};
 use crate::collections::Dictionary;
 use crate::error::{Code, excerpt};
 use crate::ir::Fault;
 use crate::ir::{Cfg, Foreign, Function, Kinds, Layout, MAX_NESTING, Op, Symbols, Type, Value};
+use crate::pass::edit::Editor;
 use crate::pass::wide::TOO_WIDE;
 use crate::target::Legality;
 use alloc::{format, string::String, vec};

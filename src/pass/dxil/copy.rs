@@ -1,12 +1,12 @@
 //! memcpy, memmove and memset of a constant size, as a load and a store for each element.
 
 use super::bitcast::as_integer;
-use super::edit::Editor;
 use super::memory::constant_form;
 use super::place::{Place, access, index, locate};
 use super::words::is_too_long_to_spell;
 use crate::ir::{Kinds, Layout, Node, Op, Type, Value};
 use crate::pass::check_size;
+use crate::pass::edit::Editor;
 use alloc::vec::Vec;
 
 /// Twice DXIL's limit on group-shared memory. A longer one is left alone.

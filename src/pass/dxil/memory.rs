@@ -1,12 +1,12 @@
 //! DXIL reaches memory by its declared elements, never by bytes.
 
-use super::edit::Editor;
 use super::place::{
     Element, Place, access, ends_longest_chain, held_type, in_bounds, index, is_in_bytes, locate,
     sum,
 };
 use super::words;
 use crate::ir::{Foreign, Function, Layout, Node, Op, Type, Value};
+use crate::pass::edit::Editor;
 use crate::pass::{check_size, tuples::drop_unused};
 use alloc::{format, vec, vec::Vec};
 

@@ -3,9 +3,7 @@
 mod bitcast;
 mod check;
 mod copy;
-mod edit;
 mod memory;
-mod narrow;
 mod place;
 mod select;
 mod switch;
@@ -13,27 +11,23 @@ mod words;
 
 pub use check::{Checker, check_loops};
 pub use copy::Style;
-pub use edit::Editor;
 pub use select::{objection, select_operations};
 
-use super::{Report, tuples};
+use super::{Report, edit::Editor, promote, tuples};
 use crate::ir::{Cfg, Function, Node, Op, Type, Value};
+use crate::target::Legality;
 use alloc::vec::Vec;
-
-fn has(f: &Function, op: Op) -> bool {
-    f.order.iter().any(|&it| f[it].op == op)
-}
 
 /// `dxil-mem-intrinsics`.
 pub fn expand_copies(e: &mut Editor, style: Style) {
-    if has(e.f, Op::Call) {
+    if e.has(Op::Call) {
         e.sweep(&mut |e| copy::expand(e, style));
     }
 }
 
 /// The part of `dxil-legalize` that no rule can express. Most functions need none of it.
 #[inline(never)]
-pub fn legalize(e: &mut Editor, cfg: &mut Cfg) {
+pub fn legalize(e: &mut Editor, cfg: &mut Cfg, legality: &Legality) {
     let (f, as_llvm) = (&*e.f, e.as_llvm);
     let (mut seen, mut regroups) = ([false; Op::COUNT], false);
     for &value in &f.order {
@@ -55,7 +49,7 @@ pub fn legalize(e: &mut Editor, cfg: &mut Cfg) {
     if has(Op::Load) || has(Op::Store) || has(Op::Gep) || has(Op::Alloca) {
         memory::address_by_element(e);
     }
-    narrow::promote(e);
+    promote::run(e, legality);
     if has(Op::Switch) && has(Op::Unreachable) {
         switch::replace_unreachable_defaults(e, cfg);
     }

@@ -1,7 +1,7 @@
 //! Finds the variable and the element that a pointer points to, and addresses elements by type.
 
-use super::edit::Editor;
 use crate::ir::{Flags, Function, Kinds, Layout, Node, Op, Type, Value};
+use crate::pass::edit::Editor;
 use alloc::{vec, vec::Vec};
 
 /// No offset in DXIL has more than 32 bits, and below this no sum of them overflows.

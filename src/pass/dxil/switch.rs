@@ -1,8 +1,8 @@
 //! DXIL has no `unreachable`, so a switch that cannot miss gets some other default, and any
 //! other is a return.
 
-use super::edit::Editor;
 use crate::ir::{Cfg, Node, Op, Type, Value};
+use crate::pass::edit::Editor;
 use alloc::{vec, vec::Vec};
 
 #[inline(never)]

@@ -2,10 +2,10 @@
 //! or across two fields. Every byte stays where it was, so any other use of it still works.
 
 use super::bitcast::{as_integer, gather};
-use super::edit::{Editor, carrier};
 use super::memory::Access;
 use super::place::{Place, access, held_type, in_bounds, index, is_in_bytes, locate, sum};
 use crate::ir::{Flags, Foreign, Function, Kinds, Layout, Node, Op, Type, Value};
+use crate::pass::edit::{Editor, carrier};
 use alloc::vec;
 
 // Each `getelementptr` spells its type, and has an index for each level. Past these, the output

@@ -21,6 +21,7 @@ pub static TABLE: Table = Table {
         // `dxil-op-lower` turns it into CountBits and a cast.
         (Native, Kinds::I16_TO_I64, &[CtPop]),
     ],
+    types: &[(super::TypeAction::ComputedWider, Kinds::I8.union(Kinds::OTHER))],
     reassociates: false,
     favored: &[Br, Fma],
     approximate_log2: None,

@@ -77,8 +77,6 @@ impl Printer<'_, '_> {
         let count = if matches!(op, Op::Abs | Op::Ctlz | Op::Cttz) { 1 } else { operands.len() };
         let atoms = &self.run_time_operands(op, &operands[..count])[..count];
         self.begin_definition(value);
-        let is_narrow = matches!(node.ty.element(), Type::I8 | Type::I16);
-        self.out.text += if is_narrow { "(" } else { "" };
         match template {
             Some(template) => {
                 let blanks = Blanks { built_in, ..Blanks::new(node.ty, atoms) };
@@ -88,10 +86,6 @@ impl Printer<'_, '_> {
                 self.out.name(built_in);
                 self.out.list(atoms);
             }
-        }
-        if is_narrow {
-            self.out.text += ") & ";
-            self.out.atom(Atom { ty: node.ty, kind: Kind::Literal(node.ty.mask()) });
         }
         self.out.text += ";\n";
         Ok(())
@@ -167,9 +161,11 @@ impl Printer<'_, '_> {
 
     /// No literal is infinite or NaN, and no constant expression may be.
     fn not_finite(&mut self, ty: Type, bits: u64) -> Atom {
-        let integer = Atom { ty: ty.as_int(), kind: Kind::Literal(bits) };
+        let (op, carrier) =
+            if ty.width() == 16 { (Op::WordToHalf, Type::I32) } else { (Op::Bitcast, ty.as_int()) };
+        let integer = Atom { ty: ty.of(carrier), kind: Kind::Literal(bits) };
         let integer = self.bind("A", Blanks::new(integer.ty, &[integer]));
-        let template = self.out.language.spelling(Op::Bitcast, integer.ty, ty).unwrap_or_default();
+        let template = self.out.language.spelling(op, integer.ty, ty).unwrap_or_default();
         self.bind(template, Blanks::new(ty, &[integer]))
     }
 }

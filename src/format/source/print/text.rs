@@ -145,12 +145,7 @@ impl<'a> Appendix<'a> {
                 [letter @ b'A'..=b'C'] => self.atom(operands[usize::from(letter - b'A')]),
                 [letter @ (b'X' | b'Y')] => {
                     let operand = operands[usize::from(letter - b'X')];
-                    let template = match operand.ty.element() {
-                        Type::I8 => "extractBits(T(A), 0, 8)",
-                        Type::I16 => "extractBits(T(A), 0, 16)",
-                        _ => "T(A)",
-                    };
-                    self.fill(template, Blanks::new(integers(operand.ty, true), &[operand]));
+                    self.fill("T(A)", Blanks::new(integers(operand.ty, true), &[operand]));
                 }
                 [letter @ (b'L' | b'M')] => {
                     self.lane(operands[usize::from(letter - b'L')], blanks.lane);

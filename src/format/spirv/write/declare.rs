@@ -21,14 +21,13 @@ impl Writer<'_> {
         id
     }
 
-    /// Integers are unsigned. One narrower than the capabilities allow is carried in 32 bits.
+    /// Integers are unsigned.
     #[inline(never)]
     pub(super) fn ty(&mut self, ty: Type) -> u32 {
         if let [Some(first), Some(second)] = [ty.field(0), ty.field(1)] {
             let fields = [self.ty(first), self.ty(second)];
             return self.declare(TYPE_STRUCT, &fields);
         }
-        let ty = if self.is_carried(ty) { ty.of(Type::I32) } else { ty };
         let lanes = ty.lanes().min(4);
         if self.types[ty.kind_index()][lanes] == 0 {
             let before = self.globals.len();

@@ -47,7 +47,6 @@ impl Writer<'_> {
                 Op::Select | Op::Ldexp if operand_type.lanes() != node.ty.lanes() => {
                     self.by_lane(node.ty.of(operand_type), &mut |_, _| id)
                 }
-                _ if is_signed(node.op, node.imm) => self.sign_extended(id, operand_type),
                 _ => id,
             };
         }
@@ -62,6 +61,8 @@ impl Writer<'_> {
             Op::Word => self.double_word(a, node.ty, node.imm),
             Op::MakeDouble => self.make_double(a, b, node.ty),
             Op::Bitcast => self.bitcast(a, from, node.ty),
+            Op::HalfToWord => self.half_to_word(a, from),
+            Op::WordToHalf => self.word_to_half(a, node.ty),
             Op::ICmp | Op::FCmp => self.compare(node.imm, from, a, b),
             _ if from.element() == Type::I1 && node.op != Op::Select => {
                 self.of_booleans(node.op, node.ty, a, b)?
@@ -71,7 +72,6 @@ impl Writer<'_> {
                 let bit = self.typed(BITWISE_AND, from, &[a, one]);
                 self.emit(I_NOT_EQUAL, ty, &[bit, zero])
             }
-            Op::Trunc | Op::ZExt | Op::SExt if self.ty(from) == ty => self.wrapped(a, node.ty),
             op => {
                 let ignoring_nan = IGNORING_NAN.iter().find(|it| it.1 == op);
                 let code = match ignoring_nan {
@@ -82,7 +82,7 @@ impl Writer<'_> {
                 if node.ty.is_float() && !op.is_cast() {
                     self.keep_exact(id, matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv));
                 }
-                self.wrapped(id, node.ty)
+                id
             }
         };
         Some(Typed { id, ty })
@@ -131,11 +131,4 @@ impl Writer<'_> {
         let [yes, no] = [if_true, 0].map(|bits| self.constant(ty, bits));
         Some(self.typed(SELECT, ty, &[a, yes, no]))
     }
-}
-
-/// Whether the operation reads its integer operands as signed.
-fn is_signed(op: Op, predicate: u8) -> bool {
-    use Op::*;
-    matches!(op, SDiv | SRem | SMod | AShr | SExt | SIToFP | SMin | SMax | SClamp | Abs | Ldexp)
-        || op == ICmp && predicate >= Predicate::Sgt as u8
 }

@@ -1,11 +1,11 @@
 //! Copies the input's words, and writes each replacement in place under the id that it replaces,
 //! so that nothing else needs patching.
 
+mod bits;
 mod control;
 mod declare;
 mod finish;
 mod instruction;
-mod narrow;
 mod shared;
 
 use super::codes::*;

@@ -25,6 +25,10 @@ impl<'a> Editor<'a> {
         Editor { f, order, report, at: Value::NONE, as_llvm }
     }
 
+    pub fn has(&self, op: Op) -> bool {
+        self.f.order.iter().any(|&it| self.f[it].op == op)
+    }
+
     /// For [`Editor::sweep`]: the instruction was put back as it was, which is no rewrite.
     pub const UNCHANGED: &'static str = "";
 
