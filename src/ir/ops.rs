@@ -117,7 +117,8 @@ operations! {
     Member "member" Irregular [];
     /// Operands: a pair or quad, and its new field. `imm` is the field's index.
     InsertWord "insertvalue" Irregular [] llvm "insertvalue";
-    /// Any other instruction that stays within its block. `imm` is 1 if it must come first.
+    /// Any other instruction that stays within its block. `imm` is 1 if it must come first, and
+    /// 2 or 3 for an `insertvalue` of a struct's first or second member.
     Carried "carried" Irregular [];
 
     /// Operands: a label; or a condition and two labels.

@@ -16,6 +16,9 @@ impl Compiler<'_> {
     pub(super) fn instruction(&mut self, value: Value) -> Compiled<Vec<Register>> {
         let (f, mut node) = (self.function, self.function[value]);
         let mut operands = Vec::new();
+        if node.op == Op::Carried && node.imm >= 2 && self.as_pair(node.ty).is_tuple() {
+            node = Node::new(Op::InsertWord, node.ty).with_imm(node.imm - 2);
+        }
         match node.op {
             Op::Alloca | Op::Load | Op::Store | Op::Gep | Op::LanePointer => {
                 return self.memory(value);
@@ -138,7 +141,7 @@ impl Compiler<'_> {
             arguments.extend(self.of(argument)?);
         }
         let (callee, results) =
-            (self.names.intern(name.trim_matches('"')), self.fresh_for(f[call].ty)?);
+            (self.names.intern(name.trim_matches('"')), self.fresh_for(self.as_pair(f[call].ty))?);
         self.program.steps.push(Step::Call { callee, arguments, results: results.clone() });
         Ok(results)
     }
@@ -152,6 +155,9 @@ impl Compiler<'_> {
             return Ok(half.filter(|it| it.len() == node.ty.lanes().max(1)).map(<[_]>::to_vec));
         }
         if node.op == Op::InsertWord {
+            if first.len() != 2 * last.len() {
+                return Ok(None);
+            }
             let fields = if node.imm == 0 {
                 [last, &first[last.len()..]]
             } else {

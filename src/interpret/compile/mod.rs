@@ -114,7 +114,7 @@ impl Compiler<'_> {
             (Op::Unreachable, _) => End::Unreachable,
             (Op::Ret, []) => End::Return(Vec::new()),
             (Op::Ret, &[result]) => {
-                self.program.result = f[result].ty;
+                self.program.result = self.as_pair(f[result].ty);
                 End::Return(self.of(result)?)
             }
             (Op::Br, [_]) => End::Branch(0, vec![(0, first_edge)]),
@@ -160,6 +160,16 @@ impl Compiler<'_> {
         Ok((0..width_in_registers(ty)).map(|_| self.fresh()).collect())
     }
 
+    /// A struct of two numbers, such as a shared function gives, as a pair. Any other type as it is.
+    fn as_pair(&self, ty: Type) -> Type {
+        match self.function.symbols.aggregates.get(ty).map(|it| &it.members[..]) {
+            Some(&[first, second]) if first.lanes() == second.lanes() => {
+                first.pair(second).unwrap_or(ty)
+            }
+            _ => ty,
+        }
+    }
+
     /// What a lane is computed as. A pointer is an offset into the input's own memory.
     fn lane_type(&self, ty: Type) -> Compiled<Type> {
         match self.function.symbols.foreign(ty) {
@@ -184,8 +194,9 @@ impl Compiler<'_> {
             self.registers[value.index()] = match node.op {
                 Op::Phi => self.fresh_for(node.ty)?,
                 Op::Const | Op::Zero | Op::Undef | Op::Poison => {
-                    let constant = self.constant(self.lane_type(node.ty)?, node.payload());
-                    vec![constant; width_in_registers(node.ty)]
+                    let ty = self.as_pair(node.ty);
+                    let constant = self.constant(self.lane_type(ty)?, node.payload());
+                    vec![constant; width_in_registers(ty)]
                 }
                 Op::Vector => {
                     let lanes = f.operands(value).iter().map(|&lane| Ok(self.of(lane)?[0]));

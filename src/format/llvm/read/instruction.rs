@@ -214,6 +214,9 @@ impl Reader<'_> {
             (_, None) if tuple.op == Op::Call && index < 2 && self.end == end => {
                 Node::new(Op::Member, Type::UNKNOWN)
             }
+            (_, Some(_)) if index < 2 && self.end == end => {
+                return Ok(Node::new(Op::Carried, aggregate).with_imm(2 + index as u8));
+            }
             _ => return Ok(Node::new(Op::Carried, inserted.map_or(Type::UNKNOWN, |_| aggregate))),
         };
         Ok(node.with_imm(index as u8))
