@@ -116,7 +116,7 @@ describe('verify, on SPIR-V', needsTools, () => {
   const outcomes = ({ rules }) => rules.map(({ rule, status }) => `${rule} ${status}`).sort();
   const passed = (...rules) => rules.map((rule) => `${rule} passed`);
 
-  test('measures each rule applied, and says why it runs no function', () => {
+  test('measures each rule applied, and runs only the shared functions', () => {
     const found = verify(compile(SHADER), { ...TRINARY, samples: 2000 });
     assert.deepEqual(
       outcomes(found),
@@ -125,7 +125,11 @@ describe('verify, on SPIR-V', needsTools, () => {
     const reason = 'is SPIR-V, of which only the instructions to lower are read';
     assert.deepEqual(
       found.functions.map((it) => [it.name, it.status, it.reason]),
-      ['main', 'squash(vf3;'].map((name) => [name, 'skipped', reason]),
+      [
+        ['main', 'skipped', reason],
+        ['lowerkit.fmod.v3f32', 'differs', undefined],
+        ['squash(vf3;', 'skipped', reason],
+      ],
     );
   });
 
