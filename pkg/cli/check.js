@@ -5,12 +5,13 @@ import { print } from './output.js';
 import { UsageError } from './report.js';
 
 const HELP = `\
-Lists the operations that lowerkit would lower, with their places. Changes nothing.
+Lists the operations that lowerkit would lower, and those that it cannot for want of a type.
+Changes nothing.
 
 Usage: lowerkit check [FILE...] [--json] [options]
 
 Options:
-  --json               print an array of rewrites, each with its file
+  --json               print an array of rewrites and unknown-type warnings, each with its file
 ${ENGINE_HELP}
   -h, --help           print this
 
@@ -32,13 +33,16 @@ export async function checkCommand(args) {
   for (const input of positionals.length > 0 ? positionals : [STDIN]) {
     const lowered = await lowerInput(input, engineOptions(flags));
     if (!lowered) continue;
-    for (const rewrite of lowered.result.rewrites)
-      found.push({ file: lowered.filename, ...rewrite });
-    if (found.length + lowered.result.warnings.length > 0) process.exitCode ||= 1;
+    const { rewrites, warnings } = lowered.result;
+    const untyped = warnings.filter((it) => it.code === 'unknown-type');
+    const listed = [...rewrites, ...untyped].sort((a, b) => a.offset - b.offset);
+    for (const it of listed) found.push({ file: lowered.filename, ...it });
+    if (listed.length + warnings.length > 0) process.exitCode ||= 1;
   }
   if (flags.json) return print(JSON.stringify(found, null, 2));
   for (const it of found) {
     const place = 'word' in it ? ` word ${it.word}` : `${it.line}:${it.column}`;
-    print(`${it.file}:${place}: ${it.sourceName} on ${it.type}, in ${it.function} (${it.rule})`);
+    if ('message' in it) print(it.message);
+    else print(`${it.file}:${place}: ${it.sourceName} on ${it.type}, in ${it.function} (${it.rule})`);
   }
 }

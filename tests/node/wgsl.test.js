@@ -316,3 +316,13 @@ a.wgsl:3:30: tanh on vec3<f32>, in shade (tanh.guard)
   const listed = JSON.parse(check('a.wgsl', '--json', '--keep', 'tanh').stdout);
   assert.deepEqual(listed, [{ file: 'a.wgsl', ...lower(SHADER).rewrites[1] }]);
 });
+
+test('lowerkit check lists a site of unknown type among the others', () => {
+  const cwd = scratch({ 'a.wgsl': '#import sun\nfn f(x: f32) { _ = sun % x; _ = tanh(x); }' });
+  const { status, stdout, stderr } = lowerkit(['check', 'a.wgsl'], { cwd });
+  assert.equal(status, 1);
+  assert.match(stdout, /^a\.wgsl:2:24: % is left as it is: .*\na\.wgsl:2:33: tanh on f32.*\n$/);
+  assert.match(stderr, /^warning: a\.wgsl:2:24: /);
+  const [first] = JSON.parse(lowerkit(['check', 'a.wgsl', '--json'], { cwd }).stdout);
+  assert.deepEqual([first.file, first.code, first.column], ['a.wgsl', 'unknown-type', 24]);
+});

@@ -37,3 +37,9 @@ pub extern "C" fn lowered_length() -> usize {
     let options = Options { target: Some(Target::Dxil), ..Options::default() };
     lower(module, &options).map_or(0, |lowered| lowered.code.len())
 }
+
+#[unsafe(no_mangle)]
+pub extern "C" fn lowered_wgsl_length() -> usize {
+    let shader = "fn f(x: f32) -> f32 { return tanh(x); }";
+    lowerkit::wgsl::lower(shader, &Options::default()).map_or(0, |lowered| lowered.code.len())
+}

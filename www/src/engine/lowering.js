@@ -29,20 +29,28 @@ function startsOf(lines) {
   return starts;
 }
 
-/** @param {string} text */
+/**
+ * By offsets, since WGSL ends a line at more characters than an editor does.
+ * @param {string} text
+ */
 function readText(text) {
-  const lines = text.split(LINE_END);
-  const [starts, bytes] = [startsOf(lines), new TextEncoder().encode(text)];
-  const decoder = new TextDecoder();
+  const bytes = new TextEncoder().encode(text);
+  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  /** @type {(start: number, end: number) => string[]} */
+  const linesIn = (start, end) => decoder.decode(bytes.subarray(start, end)).split(LINE_END);
+  const top = { offset: 0, row: 0, from: 0 };
+  // Places mostly come in order.
+  let latest = top;
   /** @type {(place: Place) => Range | undefined} */
-  const locate = ({ line, column = 1, offset = 0, length = 0 }) => {
-    if (line === undefined) return undefined;
-    const row = Math.min(line, lines.length) - 1;
-    const excerpt = decoder.decode(bytes.subarray(offset, offset + length));
-    const from = starts[row] + column - 1;
-    return { row, from, to: from + excerpt.replaceAll('\r\n', '\n').length };
+  const locate = ({ offset, length = 0 }) => {
+    if (offset === undefined) return undefined;
+    const known = latest.offset <= offset ? latest : top;
+    const passed = linesIn(known.offset, offset);
+    const [row, from] = [known.row + passed.length - 1, known.from + passed.join('\n').length];
+    latest = { offset, row, from };
+    return { row, from, to: from + linesIn(offset, offset + length).join('\n').length };
   };
-  return { lines, locate };
+  return { lines: text.split(LINE_END), locate };
 }
 
 /** @param {Uint8Array} bytes */
