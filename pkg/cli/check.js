@@ -43,6 +43,7 @@ export async function checkCommand(args) {
   for (const it of found) {
     const place = 'word' in it ? ` word ${it.word}` : `${it.line}:${it.column}`;
     if ('message' in it) print(it.message);
-    else print(`${it.file}:${place}: ${it.sourceName} on ${it.type}, in ${it.function} (${it.rule})`);
+    else
+      print(`${it.file}:${place}: ${it.sourceName} on ${it.type}, in ${it.function} (${it.rule})`);
   }
 }

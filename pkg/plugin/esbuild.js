@@ -9,7 +9,6 @@ import { findUrls, replaceUrls, shaderAt, withFragment } from './urls.js';
 /** @import { Report, Reporter, Shaders } from './shaders.js' */
 
 const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
-const INCLUDE = /^\s*#include\b/m;
 const PREPROCESSOR_HINT =
   'Give a preprocessor to lowerkit, as in lowerkit({ preprocessor: glsl() })';
 
@@ -75,7 +74,7 @@ async function missedUrls(scripts, shaders) {
 
 /** @type {typeof import('./types/esbuild.js').default} */
 export default function lowerkit({ preprocessor, ...options } = {}) {
-  const shaders = createShaders(options);
+  const shaders = createShaders(options, PREPROCESSOR_HINT);
   return {
     name: 'lowerkit',
     async setup(build) {
@@ -83,7 +82,6 @@ export default function lowerkit({ preprocessor, ...options } = {}) {
       /** @type {Parameters<Esbuild.PluginBuild['onLoad']>[]} */
       const preprocessorHooks = [];
       const loaded = new Set();
-      const isLastPlugin = initialOptions.plugins?.at(-1)?.name === 'lowerkit';
 
       /** @param {Esbuild.OnLoadArgs} args */
       async function preprocess(args) {
@@ -103,10 +101,6 @@ export default function lowerkit({ preprocessor, ...options } = {}) {
         if (prepared?.errors?.length) return prepared;
         const result = await reporting(path, async (reporter) => {
           const source = prepared?.contents ?? (await readFile(path));
-          if (!prepared && !isLastPlugin && INCLUDE.test(String(source))) {
-            const reason = `it has an #include, and no later plugin will see it. ${PREPROCESSOR_HINT}`;
-            reporter.error(notLowered(path, reason));
-          }
           const lowered = await shaders.lowerLoaded(source, path, reporter);
           if (!lowered) return { ...prepared };
           const loader = loaderFor(args, initialOptions);

@@ -21,6 +21,9 @@ export const SHADER_FILE = /\.(wgsl|spv)$/;
 /** What a plugin for assets exports in place of the text. */
 const ADDRESS = /^data:|^\S+\.(wgsl|spv)(\?\S*)?$/;
 
+/** A browser refuses it, so most likely a preprocessor was meant to run first. */
+const INCLUDE = /^[ \t]*#include\b/m;
+
 export const isBinary = (/** @type {string} */ file) => file.endsWith('.spv');
 
 /** For a bundler that prints no `frame` by itself. */
@@ -60,8 +63,11 @@ const asText = (/** @type {string | Uint8Array} */ source) =>
 const engineFor = (/** @type {string} */ file) =>
   isBinary(file) ? import('../node.js') : import('../wgsl/node.js');
 
-/** @param {PluginOptions} [pluginOptions] */
-export function createShaders({ exclude = [], ...options } = {}) {
+/**
+ * @param {PluginOptions} [pluginOptions]
+ * @param {string} [preprocessorHint] How to have a preprocessor run first, under this bundler.
+ */
+export function createShaders({ exclude = [], ...options } = {}, preprocessorHint = '') {
   /** The digest of each shader that came from us. */
   const given = new Set();
 
@@ -91,6 +97,10 @@ export function createShaders({ exclude = [], ...options } = {}) {
       const result = engine.lower(source, { ...options, filename });
       for (const warning of result.warnings) reporter.warn(report(warning));
       const code = typeof result.code === 'string' ? withoutBom(result.code) : result.code;
+      if (typeof code === 'string' && INCLUDE.test(code)) {
+        const message = `${file} still has an #include, and what that names is not lowered. ${preprocessorHint}`;
+        reporter.warn({ id: file, message: message.trimEnd() });
+      }
       given.add(digestOf(code));
       return /** @type {string | Uint8Array} */ (code);
     } catch (error) {

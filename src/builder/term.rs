@@ -5,7 +5,7 @@
 //! Inlining is held back, since the rules' size adds up and their speed hardly shows.
 
 use super::Builder;
-use crate::ir::{Flags, Node, Op, Predicate, Type, Value};
+use crate::ir::{Flags, Node, Op, Predicate, Type, Value, float};
 use core::ops;
 
 /// One word, so that wasm returns it without going through memory: that halves the rules' size.
@@ -139,6 +139,13 @@ impl<'b> Term<'b> {
     #[inline(never)]
     pub fn as_float(self) -> Option<f64> {
         self.builder.read().float(self.value)
+    }
+
+    /// As [`Term::as_float`]; or, for a constant that compilers may round differently, a number
+    /// within [`float::ESTIMATE_ERROR`] of it. That may choose a sequence, and must not be in one.
+    pub fn roughly(self) -> Option<f64> {
+        let estimate = self.builder.read().estimate(self.value);
+        self.as_float().or(estimate.map(|bits| float::from_bits(bits, self.ty())))
     }
 
     /// Its signed value, if it is an integer constant that is the same in every lane.

@@ -3,6 +3,9 @@
 use super::Type;
 use lexical_parse_float::FromLexical;
 
+/// Relative. It covers a few roundings of a half.
+pub const ESTIMATE_ERROR: f64 = power_of_two(-8);
+
 /// Stored significand bits of a float type.
 #[inline]
 pub fn fraction_bits(ty: Type) -> u32 {

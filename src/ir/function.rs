@@ -316,6 +316,11 @@ impl Function {
         self.bits(value).filter(|_| ty.is_float()).map(|bits| float::from_bits(bits, ty))
     }
 
+    /// A float parameter may be known to be within [`float::ESTIMATE_ERROR`] of these bits.
+    pub fn estimate(&self, value: Value) -> Option<u64> {
+        Some(self[value].payload()).filter(|&bits| self[value].op == Op::Param && bits != 0)
+    }
+
     pub fn signed(&self, value: Value) -> Option<i64> {
         let ty = self[value].ty;
         let spare = 64 - ty.width();

@@ -72,7 +72,7 @@ operations! {
     Global "global" Leaf [CONSTANT];
     /// Inline assembly as a callee. Payload: the symbols of its constraints and its template.
     Asm "asm" Leaf [CONSTANT];
-    /// `imm` is 1 for an `inreg` parameter.
+    /// `imm` is 1 for an `inreg` parameter. Payload: the bits of its estimate, or 0.
     Param "parameter" Leaf [];
     /// Used, and not yet defined.
     Forward "forward" Leaf [];

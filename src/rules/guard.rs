@@ -20,6 +20,7 @@
 use super::numeric::{is_half, mad, narrow, polynomial, widen, with_sign_of};
 use super::{Bound, Build, Modes, Rule, atan, pow::product};
 use crate::builder::{Builder, Term};
+use crate::ir::float::ESTIMATE_ERROR;
 use crate::ir::{Flags, Kinds, Op, Type, float::power_of_two};
 use core::f64::consts::{LN_2, LOG2_E, PI};
 
@@ -164,13 +165,17 @@ fn atan2<'b>(b: &'b Builder, y: Term<'b>, x: Term<'b>) -> Term<'b> {
 
 fn pow<'b>(b: &'b Builder, operands: &[Term<'b>], is_fast: bool) -> Term<'b> {
     let [x, y] = [widen(b, operands[0]), widen(b, operands[1])];
-    let power = match (x.as_float(), y.as_float()) {
-        (_, Some(n)) if n.abs() <= 16.0 && f64::from(n as i32) == n => {
+    let is_fractional = |near: f64| match y.as_float() {
+        Some(exact) => libm::trunc(exact) != exact,
+        None => (libm::round(near) - near).abs() > 2.0 * ESTIMATE_ERROR * near.abs(),
+    };
+    let power = match (operands[0].roughly(), operands[1].roughly()) {
+        _ if let Some(n) = y.as_float().filter(|&n| n.abs() <= 16.0 && libm::trunc(n) == n) => {
             product(if n < 0.0 { 1.0 / x } else { x }, n.abs() as u32)
         }
         // log2's absolute error of 2^-21 stays under 6e-6 of the result.
-        (_, Some(y)) if y.abs() < 16.0 && f64::from(y as i32) != y => {
-            fractional_power(b, x, y, is_fast)
+        (_, Some(near)) if near.abs() < 16.0 && is_fractional(near) => {
+            fractional_power(b, [x, y], near, is_fast)
         }
         (Some(base), _) if base > 0.0 && is_fast => unguarded_power(b, x, y),
         (Some(base), _) if base > 0.0 => exponent(b, x, y).apply(Op::Exp2),
@@ -186,17 +191,24 @@ fn unguarded_power<'b>(b: &'b Builder, x: Term<'b>, y: Term<'b>) -> Term<'b> {
     (x.apply(Op::Log2) * y).apply(Op::Exp2)
 }
 
-/// A negative base has no real power here, so it needs no sign.
-fn fractional_power<'b>(b: &'b Builder, x: Term<'b>, y: f64, is_fast: bool) -> Term<'b> {
-    let mut exponent = x.constant(y);
-    if y.abs() > 0.98 && !is_fast && !is_half(b) {
-        let limit = power_of_two((125.0 / y.abs()) as i32);
+/// A negative base has no real power here, so it needs no sign. `near` is roughly y.
+fn fractional_power<'b>(
+    b: &'b Builder,
+    [x, y]: [Term<'b>; 2],
+    near: f64,
+    is_fast: bool,
+) -> Term<'b> {
+    // Shorter by more than the errors, which could take the result out of range.
+    const SHORTENING: f64 = 1.0 - power_of_two(-20);
+    let mut exponent = y;
+    if near.abs() > 0.98 && !is_fast && !is_half(b) {
+        let limit = power_of_two((125.0 / near.abs()) as i32);
         let is_extreme = x.gt(limit) | x.abs().lt(1.0 / limit);
-        // Shorter by more than the errors, which could take the result out of range.
-        exponent = exponent.unless(is_extreme, y * (1.0 - power_of_two(-20)));
+        let shorter = y.as_float().map_or_else(|| y * SHORTENING, |it| y.constant(it * SHORTENING));
+        exponent = y.unless(is_extreme, shorter);
     }
     let power = unguarded_power(b, x, exponent);
-    if y > 0.0 { power.unless(x.eq(0.0), 0.0) } else { power }
+    if near > 0.0 { power.unless(x.eq(0.0), 0.0) } else { power }
 }
 
 /// Within 3e-6 of itself, also near 1.

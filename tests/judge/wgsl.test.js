@@ -49,6 +49,17 @@ test('on lavapipe', needs('dawn', 'lavapipe'), async (t) => {
     assertWithinBound(WITH_CONSTANTS, SHAPES.slice(1, 3)),
   );
 
+  await t.test('so do constants that the compiler rounds', () => {
+    const near = Math.fround;
+    const cases = {
+      'pow(a, T(2.2))': (a) => a ** near(2.2),
+      'pow(a, T(1 / 2.4))': (a) => a ** near(1 / 2.4),
+      'pow(a, T(-15.3))': (a) => a ** near(-15.3),
+      'pow(T(1.1), a)': (a) => near(1.1) ** a,
+    };
+    return assertWithinBound(cases, SHAPES.slice(0, 2));
+  });
+
   await t.test('the software versions hold', () =>
     assertWithinBound({ ...GUARDED, ...EXPANDED }, SHAPES.slice(1, 3), (expression) => ({
       expand: [expression === 'a % b' ? 'frem' : expression.split('(')[0]],
@@ -145,6 +156,12 @@ test('on lavapipe', needs('dawn', 'lavapipe'), async (t) => {
       outcomes.add(wanted);
     }
     assert.ok(outcomes.size > 25, `only ${outcomes.size} results`);
+  });
+
+  await t.test('a long chain of remainders still compiles', async () => {
+    const source = shaderOf({ body: `out = big${' % 7'.repeat(300)};` });
+    assert.deepEqual(await compileErrors(device, source), []);
+    assert.equal(await run(lower(source).code), 2);
   });
 
   await t.test('files that are lowered apart can be joined', async () => {

@@ -324,10 +324,16 @@ test('what esbuild-plugin-glsl gives is lowered, and a wrong order says how', as
     (await build('esbuild', main, { plugins: joined })).shader,
     lower(alone.shader).code,
   );
-  const pair = [esbuildGlsl(), PLUGINS.esbuild()];
-  for (const plugins of [pair, pair.toReversed()]) {
-    await assert.rejects(build('esbuild', main, { plugins }), /whole\.wgsl.*preprocessor: glsl/);
-  }
+  const plugins = [esbuildGlsl(), PLUGINS.esbuild()];
+  const remedy = /whole\.wgsl.*preprocessor: glsl/;
+  await assert.rejects(build('esbuild', main, { plugins }), remedy);
+  assert.match((await build('esbuild', main, { plugins: plugins.toReversed() })).warnings, remedy);
+});
+
+test('an #include that a query keeps from the preprocessor gets a warning', async () => {
+  const { shader, warnings } = await build('vite', exporting('./whole.wgsl?raw'));
+  assert.equal(shader, lower(FILES['whole.wgsl']).code);
+  assert.match(warnings, /whole\.wgsl still has an #include.* no query/);
 });
 
 test('a URL in a script that another esbuild plugin loads gets a warning', async () => {

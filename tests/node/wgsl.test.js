@@ -59,6 +59,26 @@ test('constants get helpers of their own only up to a point', () => {
   assert.match(untagged(code), /lk_pow_f32\(x, 999\.5\)/);
 });
 
+test('a constant that compilers may round differently picks a helper, and is not in it', () => {
+  const helperFor = (call) => {
+    const source = `enable f16; const K = 2.2; fn f(x: f32, h: f16) { _ = ${call}; }`;
+    return untagged(lower(source).code.replace(/.*/, ''));
+  };
+  const lines = (call) => helperFor(call).split('\n').length;
+  for (const call of ['pow(x, 2.2)', 'pow(x, 1 / K)', 'pow(h, 2.2h)', 'pow(K, x)']) {
+    assert.ok(lines(call) < lines(call.includes('h') ? 'pow(h, h)' : 'pow(x, x)') - 8, call);
+    assert.doesNotMatch(helperFor(call), /2\.[12]\d*[fh]|0\.454/, call);
+    assert.ok(
+      verify(`enable f16; const K = 2.2; fn f(x: f32, h: f16) { _ = ${call}; }`, { samples: 500 })
+        .ok,
+    );
+  }
+  // It may round to 2, under which a negative base has a power.
+  assert.equal(lines('pow(h, 2.0004h)'), lines('pow(h, h)'));
+  assert.equal(helperFor('h % 0.3h'), helperFor('h % h'));
+  assert.equal(helperFor('x % acos(-1f)'), helperFor('x % x'));
+});
+
 test('the prefix is not one that the source has', () => {
   const [taken] = lower(SHADER).code.match(/lk\w+?_/);
   assert.ok(!lower(`// ${taken}\n${SHADER}`).code.includes(`${taken}tanh`));
@@ -156,9 +176,10 @@ test('errors have a place, and the engine works afterwards', () => {
   assert.equal(operations(SHADER).length, 3);
 });
 
-test('a chain of any length is lowered', () => {
+test('a chain of any length is read', () => {
   const returning = (value) => `fn f(x: f32) -> f32 { return ${value}; }`;
-  assert.equal(operations(returning(`x${' % x'.repeat(100)}`)).length, 100);
+  const chain = lower(returning(`x${' % x'.repeat(102)} + x % x`));
+  assert.deepEqual([chain.rewrites.length, chain.warnings.length], [101, 2]);
   assert.equal(operations(returning(`${'tanh('.repeat(120)}x${')'.repeat(120)}`)).length, 120);
   assert.equal(operations(returning(`f32(x > 0${' && x > 0'.repeat(5000)}) % x`)).length, 1);
   const aliases = Array.from({ length: 5000 }, (_, n) => `alias a${n} = a${n + 1};`).join('');

@@ -1,7 +1,7 @@
 //! Makes a helper for each different operation of one source, and remembers it.
 
 use super::print::{Appendix, Signature};
-use super::{LanguageTable, Operation, SourceType};
+use super::{Constant, LanguageTable, Operation, SourceType};
 use crate::collections::Dictionary;
 use crate::error::{Code, Diagnostic, Span};
 use crate::format::Request;
@@ -133,8 +133,9 @@ impl<'a> Helpers<'a> {
             self.key.extend([ty.kind_index() as u8, ty.lanes() as u8, is_signed.into()]);
         }
         for index in (0..operation.operands.len()).filter(|_| uses_constants) {
-            if let Some(bits) = operation.useful_constant(index) {
-                self.key.push(index as u8);
+            if let Some(constant) = operation.useful_constant(index) {
+                let (Constant::Exact(bits) | Constant::Estimated(bits)) = constant;
+                self.key.extend([index as u8, u8::from(constant == Constant::Exact(bits))]);
                 self.key.extend(bits.to_le_bytes());
             }
         }

@@ -13,5 +13,5 @@ mod tests;
 pub use edits::Edits;
 pub use helpers::Helpers;
 pub use language::{LanguageTable, Scalar, Spelling, Syntax};
-pub use operation::{Operand, Operation, SourceType};
+pub use operation::{Constant, Operand, Operation, SourceType};
 pub use site::{Rewriter, Site, prefix};

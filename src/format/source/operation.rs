@@ -21,8 +21,15 @@ impl From<Type> for SourceType {
 pub struct Operand {
     /// It may be a scalar beside vectors, and then stands for every lane.
     pub ty: SourceType,
-    /// The bits of each lane, if they are known and all the same.
-    pub constant: Option<u64>,
+    pub constant: Option<Constant>,
+}
+
+/// The bits of each lane, where they are all the same.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Constant {
+    Exact(u64),
+    /// Compilers may differ over it, by up to [`ESTIMATE_ERROR`](crate::ir::float::ESTIMATE_ERROR).
+    Estimated(u64),
 }
 
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -42,17 +49,21 @@ impl Operation {
         }
     }
 
-    /// The operand's bits, if they pick a cheaper sequence.
-    pub(super) fn useful_constant(&self, index: usize) -> Option<u64> {
-        let is_useful = matches!((self.op, index), (Op::Pow, _) | (Op::FRem | Op::FMod, 1));
-        self.operands[index].constant.filter(|_| is_useful)
+    /// The operand's constant, if that picks a cheaper sequence.
+    pub(super) fn useful_constant(&self, index: usize) -> Option<Constant> {
+        self.operands[index].constant.filter(|constant| {
+            matches!(
+                (self.op, index, constant),
+                (Op::Pow, ..) | (Op::FRem | Op::FMod, 1, Constant::Exact(_))
+            )
+        })
     }
 
     pub(super) fn types(&self) -> impl Iterator<Item = SourceType> {
         self.operands.iter().map(|operand| operand.ty).chain([self.result])
     }
 
-    /// Makes `function` one of a single instruction, and gives that. A constant operand is still a
+    /// Makes `function` one of a single instruction, and gives that. An exact constant is still a
     /// parameter, which goes unused, so that the call's arguments need no edit.
     pub(super) fn build(&self, function: &mut Function, uses_constants: bool) -> Value {
         function.clear();
@@ -61,10 +72,14 @@ impl Operation {
         for (index, operand) in self.operands.iter().enumerate() {
             let is_spread = slots.get(index) == Some(&Slot::T) && !operand.ty.ty.is_vector();
             let ty = if is_spread { shape.of(operand.ty.ty) } else { operand.ty.ty };
-            let parameter = function.add(Node::new(Op::Param, ty));
-            function.params.push(parameter);
             let constant = self.useful_constant(index).filter(|_| uses_constants);
-            operands.push(constant.map_or(parameter, |bits| function.constant(ty, bits)));
+            let estimate = if let Some(Constant::Estimated(bits)) = constant { bits } else { 0 };
+            let parameter = function.add(Node::leaf(Op::Param, ty, estimate));
+            function.params.push(parameter);
+            operands.push(match constant {
+                Some(Constant::Exact(bits)) => function.constant(ty, bits),
+                _ => parameter,
+            });
         }
         if slots.get(operands.len()) == Some(&Slot::Scalar(Type::I1)) {
             // No input is poison.

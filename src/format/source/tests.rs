@@ -58,7 +58,8 @@ fn operands_may_differ_in_type_and_in_shape() {
 fn only_useful_constants_get_a_helper_of_their_own() {
     with_helpers(&[], &[], |helpers| {
         let mut name = |op, constants: [Option<f32>; 2]| {
-            let bits = constants.map(|it| it.map(|number| number.to_bits().into()));
+            let bits = constants
+                .map(|it| it.map(|number| super::Constant::Exact(number.to_bits().into())));
             let operands = bits.map(|constant| Operand { ty: Type::F32.into(), constant }).into();
             let operation = Operation { op, result: Type::F32.into(), operands };
             helpers.get(&operation, Span::default()).unwrap().unwrap().name.clone()

@@ -71,6 +71,12 @@ pub fn compile(function: &Function, names: &mut Symbols, obeys_flags: bool) -> C
     for &param in &function.params {
         compiler.registers[param.index()] = compiler.fresh_for(function[param].ty)?;
     }
+    // The function holds only near an estimate, so that takes the place of the argument.
+    for (param, bits) in function.params.iter().filter_map(|&it| Some((it, function.estimate(it)?)))
+    {
+        let constant = compiler.constant(function[param].ty.element(), bits);
+        compiler.registers[param.index()].fill(constant);
+    }
     compiler.blocks(&cfg)?;
     Ok(compiler.program)
 }

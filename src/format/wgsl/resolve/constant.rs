@@ -18,26 +18,39 @@ pub struct Constant {
     pub value: f64,
     /// Relative to the value.
     pub error: f64,
+    /// What it has been converted to, which the error allows for. A literal has yet to be.
+    scalar: Scalar,
 }
 
 impl Constant {
+    fn new(value: f64, error: f64) -> Constant {
+        Constant { value, error, scalar: Scalar::Unknown }
+    }
+
     pub fn exact(self) -> Option<f64> {
         (self.error == 0.0).then_some(self.value)
     }
 
-    fn converted(self, to: Scalar) -> Option<Constant> {
-        let (least, most) = match to {
-            Scalar::F16 => return self.rounded(ir::Type::F16, 0.0),
-            Scalar::F32 => return self.rounded(ir::Type::F32, 0.0),
-            Scalar::F64 | Scalar::AbstractFloat => return self.rounded(ir::Type::F64, 0.0),
-            Scalar::U32 | Scalar::U64 => (0.0, u32::MAX.into()),
-            Scalar::I32 | Scalar::I64 | Scalar::AbstractInt => (i32::MIN.into(), i32::MAX.into()),
-            Scalar::Bool | Scalar::Unknown => return None,
+    fn converted(self, scalar: Scalar) -> Option<Constant> {
+        let converted = match scalar {
+            Scalar::Bool | Scalar::Unknown => None,
+            _ if scalar == self.scalar => Some(self),
+            Scalar::F16 => self.rounded(ir::Type::F16, 0.0),
+            Scalar::F32 => self.rounded(ir::Type::F32, 0.0),
+            Scalar::F64 | Scalar::AbstractFloat => self.rounded(ir::Type::F64, 0.0),
+            Scalar::U32 | Scalar::U64 => self.whole(0.0, u32::MAX.into()),
+            Scalar::I32 | Scalar::I64 | Scalar::AbstractInt => {
+                self.whole(i32::MIN.into(), i32::MAX.into())
+            }
         };
+        Some(Constant { scalar, ..converted? })
+    }
+
+    fn whole(self, least: f64, most: f64) -> Option<Constant> {
         let whole =
             self.exact().filter(|&it| (least..=most).contains(&it) && libm::trunc(it) == it)?;
         // An integer has no negative zero.
-        Some(Constant { value: whole + 0.0, error: 0.0 })
+        Some(Constant::new(whole + 0.0, 0.0))
     }
 
     /// To a float type, by an operation that may be `ulps` off besides.
@@ -67,7 +80,7 @@ impl Module<'_> {
         match (self.tree[id].syntax, self.pivot(id).kind) {
             (Syntax::Literal, Kind::Number) => {
                 let (value, is_exact) = self.lexed.number(self.pivot(id)).value()?;
-                Some(Constant { value, error: if is_exact { 0.0 } else { f64::EPSILON } })
+                Some(Constant::new(value, if is_exact { 0.0 } else { f64::EPSILON }))
             }
             (Syntax::Name, _) => *self.constants.get(u64::from(self.declaration_of(id)?))?,
             // All lanes are alike, so it does not matter which a swizzle takes.
@@ -99,7 +112,7 @@ impl Module<'_> {
             }
         }
         // Two lanes that are near one number need not be equal, and no use needs them to be.
-        is_constructor.then(|| shared.unwrap_or(Constant { value: 0.0, error: 0.0 }))
+        is_constructor.then(|| shared.unwrap_or(Constant::new(0.0, 0.0)))
     }
 
     fn arithmetic(&self, id: NodeId, operator: Kind, scalar: Scalar) -> Option<Constant> {
@@ -117,7 +130,7 @@ impl Module<'_> {
                 (Kind::Shift, ">>") if (0..32).contains(&b) => a >> b,
                 _ => return None,
             };
-            return Some(Constant { value: whole as f64, error: 0.0 });
+            return Some(Constant::new(whole as f64, 0.0));
         }
         // A sum may cancel, which no relative bound survives. A product may be regrouped.
         let value = match operator {
@@ -127,6 +140,6 @@ impl Module<'_> {
         };
         // Its type may be f32 even if it is abstract, for all that WGSL promises.
         let ty = if scalar == Scalar::F16 { ir::Type::F16 } else { ir::Type::F32 };
-        Constant { value, error: left.error + right.error }.rounded(ty, 2.5)
+        Constant::new(value, left.error + right.error).rounded(ty, 2.5)
     }
 }

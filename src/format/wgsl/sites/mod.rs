@@ -1,5 +1,6 @@
 //! Finds the calls and remainders that are to be lowered, and warns of those that cannot be.
 
+mod obstacle;
 mod signature;
 
 use super::lex::{Kind, Token, Word};
@@ -7,11 +8,10 @@ use super::parse::{NodeId, Syntax};
 use super::resolve::predeclared::{BuiltIn, When};
 use super::resolve::{Module, Scalar, Stage};
 use crate::collections::order_by;
-use crate::error::{Code, Fault, excerpt};
 use crate::format::source::{Helpers, Site};
 use crate::ir::{Language, Op};
-use alloc::{format, vec, vec::Vec};
-use core::cell::OnceCell;
+use alloc::{vec, vec::Vec};
+use obstacle::{Obstacle, Remainders};
 use signature::Typed;
 
 pub struct Found<'m> {
@@ -33,16 +33,6 @@ enum Context {
     Pipeline,
 }
 
-/// Why a site stays as it is.
-#[derive(Clone, Copy)]
-enum Obstacle {
-    UnknownType,
-    Preprocessor,
-    Override,
-    OpenEnd,
-    Header,
-}
-
 struct Finder<'f, 'm, 'h> {
     module: &'m Module<'m>,
     helpers: &'f mut Helpers<'h>,
@@ -54,7 +44,7 @@ struct Finder<'f, 'm, 'h> {
     /// The arguments, yet to be reached, that a built-in may need as constants.
     constant_arguments: Vec<NodeId>,
     children: Vec<NodeId>,
-    bare_holes: OnceCell<Vec<bool>>,
+    remainders: Remainders,
 }
 
 /// In the source's order, the outermost first. The warnings go to `helpers`.
@@ -67,7 +57,7 @@ pub fn find<'m>(module: &'m Module<'m>, helpers: &mut Helpers) -> Vec<Found<'m>>
         contexts: Vec::new(),
         constant_arguments: Vec::new(),
         children: Vec::new(),
-        bare_holes: OnceCell::new(),
+        remainders: Remainders::default(),
     };
     module.tree.roots.iter().rev().for_each(|&root| finder.declaration(root));
     finder.unread_text();
@@ -177,20 +167,23 @@ impl<'m> Finder<'_, 'm, '_> {
             Typed::Unknown => Obstacle::UnknownType,
             _ if module.tree.is_open_ended => Obstacle::OpenEnd,
             _ if context == Context::Pipeline => Obstacle::Override,
-            _ if self.is_remainder(pivot) && !self.has_firm_operands(id) => Obstacle::Preprocessor,
-            _ if is_assignment && header_of.is_some_and(|it| !self.fits_in_header(id, it)) => {
-                Obstacle::Header
+            _ if self.is_remainder(pivot)
+                && let Some(obstacle) = self.remainders.admit(module, id, header_of) =>
+            {
+                obstacle
             }
             Typed::Known(operation) => {
-                let site = Site {
-                    operation,
-                    span: pivot.span,
-                    function: module.lexed.text(module.pivot(root)),
-                };
+                let site = Site { operation, span: pivot.span, function: self.function_name(root) };
                 return self.found.push(Found { site, node: id, header_of });
             }
         };
         self.warn(pivot, obstacle);
+    }
+
+    fn function_name(&self, root: NodeId) -> &'m str {
+        let (lexed, pivot) = (self.module.lexed, self.module.tree[root].pivot as usize);
+        let is_path = lexed.tokens[pivot].kind == Kind::PathSeparator;
+        lexed.text(&lexed.tokens[pivot + usize::from(is_path)])
     }
 
     /// Whether a comment before its `fn`, or before one of its attributes, exempts the function.
@@ -199,30 +192,6 @@ impl<'m> Finder<'_, 'm, '_> {
         let mut head = tokens[node.start as usize..node.pivot as usize].iter().rev().take(256);
         node.syntax == Syntax::Function
             && head.any(|it| it.is_kept && matches!(it.kind, Kind::At | Kind::Fn))
-    }
-
-    /// Whether the operands of a `%` are what they seem. A hole may stand for `a + b`, and a
-    /// directive may bring in an operator.
-    fn has_firm_operands(&self, id: NodeId) -> bool {
-        let (module, node) = (self.module, &self.module.tree[id]);
-        let token = |at: u32| &module.lexed.tokens[at as usize];
-        let is_assignment = node.syntax == Syntax::Assignment;
-        let follows_operator = !is_assignment
-            && !matches!(token(node.start - 1).kind, Kind::OpenParen | Kind::Comma | Kind::Equals);
-        let is_split =
-            module.lexed.branches.split(node.start - u32::from(follows_operator)..node.end + 1);
-        let bare_holes = self.bare_holes.get_or_init(|| bare_holes(module));
-        let [left, right] = module.tree.pair(id).map(|operand| bare_holes[operand as usize]);
-        !is_split && !left && (is_assignment || !right)
-    }
-
-    /// There is no room there for a block, and so none to hold a pointer that a call gives.
-    fn fits_in_header(&self, assignment: NodeId, statement: NodeId) -> bool {
-        let (tree, branches) = (self.module.tree, &self.module.lexed.branches);
-        let parts = super::edit::parts_to_save(self.module, tree.pair(assignment)[0]);
-        let is_whole =
-            branches.around(tree[statement].start) == branches.around(tree[statement].end - 1);
-        parts.is_empty() || is_whole && parts.iter().all(|&part| tree[part].syntax == Syntax::Index)
     }
 
     /// Macros' bodies, and what could not be parsed.
@@ -253,44 +222,7 @@ impl<'m> Finder<'_, 'm, '_> {
     }
 
     fn warn(&mut self, token: &Token, obstacle: Obstacle) {
-        let (code, reason) = match obstacle {
-            Obstacle::UnknownType => (
-                Code::UnknownType,
-                "this file does not settle its type. State its operands' types, as in `let x: f32 = …`",
-            ),
-            Obstacle::Preprocessor => (
-                Code::UnknownType,
-                "a hole or a directive may change its operands. Put each in a `let`",
-            ),
-            Obstacle::Override => (Code::Imprecise, "an override expression cannot call a helper"),
-            Obstacle::OpenEnd => {
-                (Code::Imprecise, "this text may end inside a function, where no helper can go")
-            }
-            Obstacle::Header => {
-                (Code::Imprecise, "its target cannot be named twice in a `for` header")
-            }
-        };
         let name = if self.is_remainder(token) { "%" } else { self.module.lexed.text(token) };
-        let message = format!("{} is left as it is: {reason}", excerpt(name));
-        self.helpers.warnings.push(Fault::new(code, token.span, message));
+        self.helpers.warnings.push(obstacle.warning(name, token.span));
     }
-}
-
-/// By node: whether it has a hole outside all of its brackets.
-fn bare_holes(module: &Module) -> Vec<bool> {
-    let (tree, mut found) = (module.tree, vec![false; module.tree.nodes.len()]);
-    if module.lexed.tokens.iter().all(|token| token.kind != Kind::Hole) {
-        return found;
-    }
-    for id in 0..found.len() as NodeId {
-        let is_bare = |child: NodeId| found[child as usize];
-        found[id as usize] = module.pivot(id).kind == Kind::Hole
-            || match tree[id].syntax {
-                Syntax::Unary | Syntax::Member => is_bare(id - 1),
-                Syntax::Index => is_bare(tree.pair(id)[0]),
-                Syntax::Binary => tree.pair(id).into_iter().any(is_bare),
-                _ => false,
-            };
-    }
-    found
 }

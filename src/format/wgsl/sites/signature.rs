@@ -1,6 +1,6 @@
 //! A site's operation and types, in the terms that the helpers take.
 
-use crate::format::source::{Helpers, Operand, Operation, SourceType};
+use crate::format::source::{Constant, Helpers, Operand, Operation, SourceType};
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::predeclared::{BuiltIn, Gives};
 use crate::format::wgsl::resolve::{Module, Scalar, Shape};
@@ -48,8 +48,15 @@ pub fn may_be_wanted(operations: &[Op], scalar: Scalar, helpers: &Helpers) -> bo
 }
 
 fn operand(module: &Module, id: NodeId, scalar: Scalar, ty: SourceType) -> Operand {
-    let constant = module.constant(id, scalar).filter(|_| scalar.is_float());
-    Operand { ty, constant: constant.and_then(|it| it.exact()).map(|it| float::to_bits(it, ty.ty)) }
+    let known = module
+        .constant(id, scalar)
+        .filter(|it| scalar.is_float() && it.error <= float::ESTIMATE_ERROR / 2.0);
+    let constant = known.map(|it| match it.exact() {
+        Some(exact) => Constant::Exact(float::to_bits(exact, ty.ty)),
+        // The other half of the allowance is for this rounding.
+        None => Constant::Estimated(float::to_bits(it.value, ty.ty)),
+    });
+    Operand { ty, constant }
 }
 
 /// `arguments` is `None` where the call may not be the one that it seems.
