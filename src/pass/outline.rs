@@ -7,7 +7,7 @@ use super::sample::{Sample, cost};
 use super::{Legalizer, Report, Scope, check_size};
 use crate::builder::Calls;
 use crate::collections::Dictionary;
-use crate::ir::{Fault, Function, Node, Op, Role, Symbol, Type, Value};
+use crate::ir::{Fault, Flags, Function, Node, Op, Role, Symbol, Type, Value};
 use crate::options::Accuracy;
 use crate::target::{Profile, Support};
 use alloc::{format, vec::Vec};
@@ -126,17 +126,15 @@ impl Outliner {
         legalizer: &mut Legalizer,
         report: &mut Report,
     ) {
-        let sample = if is_whole { Sample::whole } else { Sample::of }(function, value);
         // A constant picks a sequence of its own, or is folded.
-        let is_apart = |&(ty, bits): &(Type, Option<u64>)| bits.is_some() || ty.width() == 0;
-        if !is_whole && sample.operands.iter().any(is_apart) {
+        let is_apart = |&it: &Value| function[it].op == Op::Const || function[it].ty.width() == 0;
+        if !is_whole && function.operands(value).iter().any(is_apart) {
             return;
         }
-        self.key.clear();
-        self.key.extend(function.header.processor());
-        sample.write_key(&mut self.key);
+        write_key(&mut self.key, function, value, is_whole);
         let place = *self.places.entry(&self.key[..], || self.sequences.len());
         if place == self.sequences.len() {
+            let sample = if is_whole { Sample::whole } else { Sample::of }(function, value);
             self.sequences.push(try_out(function, value, sample, legalizer, report));
         }
         self.sequences[place].uses += if is_whole { 1 } else { function[value].ty.lanes().max(1) };
@@ -163,6 +161,21 @@ impl Outliner {
         }
         function.commit(&mut order);
         Ok(())
+    }
+}
+
+/// The same bytes for instructions that have the same sample and processor.
+fn write_key(key: &mut Vec<u8>, function: &Function, value: Value, is_whole: bool) {
+    let Node { op, imm, flags, .. } = function[value];
+    let head = (op as u64) << 24 | u64::from(imm) << 16 | u64::from((flags & Flags::FAST).bits());
+    key.clear();
+    key.extend(function.header.processor());
+    key.extend(head.to_le_bytes());
+    for &it in function.operands(value).iter().chain([&value]) {
+        let (ty, bits) = (function[it].ty, function.bits(it));
+        let ty = if is_whole { ty } else { ty.element() };
+        key.extend((ty.code() << 1 | u64::from(bits.is_some())).to_le_bytes());
+        key.extend(bits.iter().flat_map(|bits| bits.to_le_bytes()));
     }
 }
 

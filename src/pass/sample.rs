@@ -38,16 +38,6 @@ impl Sample {
         Sample { op, imm, flags, result: ty, operands, inner: None, is_median: false }
     }
 
-    /// Adds bytes that tell it from any other sample of one instruction.
-    pub fn write_key(&self, key: &mut Vec<u8>) {
-        let Sample { op, imm, flags, result, .. } = *self;
-        let head = (op as u64) << 24 | u64::from(imm) << 16 | u64::from(flags.bits());
-        for (ty, bits) in [(result, Some(head))].iter().chain(&self.operands) {
-            key.extend((ty.code() << 1 | u64::from(bits.is_some())).to_le_bytes());
-            key.extend(bits.unwrap_or(0).to_le_bytes());
-        }
-    }
-
     /// Stands for the pair that the named fold made one instruction of.
     pub fn of_fold(function: &Function, outer: Value, rule: &str) -> Sample {
         let mut sample = Sample::of(function, outer);

@@ -79,8 +79,11 @@ impl Legality {
         }
         // Promotion knows the instructions, the minimums and the maximums. Rules do the rest.
         for &op in Op::ALL.iter().filter(|_| action == TypeAction::Promoted) {
-            if op.is_intrinsic() && op.three_operand_form().is_none() {
-                self.set(op, kinds, Support::Missing);
+            if let Some(signature) = op.signature()
+                && op.is_intrinsic()
+                && op.three_operand_form().is_none()
+            {
+                self.set(op, kinds & signature.kinds, Support::Missing);
             }
         }
     }
