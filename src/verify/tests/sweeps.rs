@@ -1,7 +1,7 @@
 //! Measures the rules beyond their plainest use: expanded on each target, in SPIR-V that asks for
 //! IEEE behaviour, and with the flags and constant operands that pick other sequences.
 //!
-//! `SAMPLES=30000` makes it a long search.
+//! `SAMPLES=30000` makes it a long search, of every variation under every setting.
 
 use super::{explain, measure_with, std};
 use crate::format::spirv;
@@ -88,7 +88,13 @@ fn sweep(ops: &[Op], expands: bool, vary: fn(Sample) -> Vec<Sample>) {
         for ty in op.signature().into_iter().flat_map(|it| it.kinds.types()) {
             let samples = crate::verify::catalog::sample(op, ty).map_or(Vec::new(), vary);
             let expand: Vec<String> = expands.then(|| op.name(ty).into()).into_iter().collect();
-            for setting in SETTINGS {
+            let takes_turns = samples.len() > 1 && std::env::var_os("SAMPLES").is_none();
+            for (turn, setting) in SETTINGS.into_iter().enumerate() {
+                // A quick run gives each variation one setting, and not the same for every operation.
+                let is_due =
+                    |index: usize| !takes_turns || (index + op as usize) % SETTINGS.len() == turn;
+                let due = (0..samples.len()).filter(|&index| is_due(index));
+                let samples: Vec<Sample> = due.map(|index| samples[index].clone()).collect();
                 for accuracy in [Accuracy::Precise, Accuracy::Fast] {
                     if setting == IeeeSpirv && accuracy == Accuracy::Fast {
                         continue;
