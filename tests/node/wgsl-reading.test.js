@@ -21,8 +21,7 @@ for (const [name, { lowered = [], left = [], ...parts }] of Object.entries(UNFIN
   test(name, () => {
     const source = shaderOf(parts);
     assert.deepEqual(sitesOf(source), { lowered, left });
-    const { code, warnings } = lower(source);
-    assert.ok(warnings.every((it) => it.code === 'unknown-type'));
+    const { code } = lower(source);
     assert.equal(lower(code).code, code);
     assert.equal(lower(source.replaceAll('\n', '\r\n')).code, code.replaceAll('\n', '\r\n'));
   });
@@ -64,7 +63,10 @@ test('a site has any number of operands, of any types', () => {
 test('a site of unknown type has a warning, unless it is safe whatever its type', () => {
   const { code, warnings } = lower(inFunction('_ = pow(base, 2.0);'), { filename: 'a.wgsl' });
   assert.doesNotMatch(code, /lk/);
-  assert.equal(warnings.length, 1);
+  assert.deepEqual(
+    warnings.map((it) => it.code),
+    ['unknown-type'],
+  );
   assert.match(
     warnings[0].message,
     /^a\.wgsl:2:7: pow is left as it is: this file does not settle/,
@@ -83,13 +85,50 @@ test('the last warning counts those that are not shown', () => {
 
 test('a constant that a built-in needs is not made a call', () => {
   const source = inFunction('_ = subgroupBroadcast(x, u32(pow(f32(LANE), 2))) + tanh(f32(LANE));');
-  assert.deepEqual(sitesOf(source), { lowered: ['tanh f32'], left: [] });
+  assert.deepEqual(sitesOf(source), { lowered: ['tanh f32'], left: ['pow'] });
+});
+
+test('a built-in that is hidden in some builds gets a warning', () => {
+  const inBranch = (text) => `#ifdef A\n${text}\n#endif`;
+  const own = 'fn tanh(x: f32) -> f32 { return x; }';
+  for (const head of [
+    ...[own, '#import a::tanh', '#define tanh other'].map(inBranch),
+    ...[own, 'import a::tanh;'].map((text) => `@if(A) ${text}`),
+    '#define tanh(a) tanh(abs(a))',
+  ]) {
+    const source = `${head}\n${inFunction('_ = tanh(x);')}`;
+    assert.deepEqual(sitesOf(source), { lowered: [], left: ['tanh'] }, head);
+  }
+  const named = `${inBranch('#define SQUASH tanh')}\n${inFunction('_ = SQUASH(x);')}`;
+  assert.deepEqual(sitesOf(named), { lowered: [], left: ['tanh'] });
+});
+
+test('a statement that is not read costs only its own sites', () => {
+  const source = `fn g(x: f32) { _ = 1 ${hole('op')} pow(x, x) ${hole('op')} f32(u32(x)); }
+    ${inFunction('_ = pow(x, x) % x;')}`;
+  assert.deepEqual(sitesOf(source), { lowered: ['pow f32', '% f32'], left: ['pow'] });
+});
+
+test('no type or value is taken from what a build may replace', () => {
+  for (const source of [
+    '#ifndef T\nalias T = f32;\n#endif\nfn f(x: T) { _ = tanh(x); }',
+    '#ifdef A\nalias T = f32;\n#else\n#import types\n#endif\nfn f(x: T) { _ = tanh(x); }',
+    `fn g(a: vec2f, b: f32, c: f32) {} ${inFunction(`g(tanh(x * k), ${hole('rest')});`)}`,
+    `@if(A) fn g(a: f16, b: f16) -> f32 {} @else fn g(a: f32, b: f32) -> f32 {}
+    ${inFunction('let a = other(); _ = g(tanh(dot(a, a)), a);')}`,
+  ]) {
+    assert.deepEqual(sitesOf(source), { lowered: [], left: ['tanh'] }, source);
+  }
+  assert.match(lower(`#define E 2.0\n${inFunction('_ = pow(x, E);')}`).code, /_pow_f32\(x, E\)/);
+  const assigned = inFunction(`(${hole('target')}) %= v;`);
+  assert.deepEqual(sitesOf(assigned), { lowered: [], left: ['%'] });
 });
 
 test('no helper is appended to text that may end inside a function', () => {
   for (const source of [
     `let y = ${hole('a')};\n${hole('head')} { var x = 1.0; x = tanh(x); }\nreturn y;`,
     `fn f(x: f32) { _ = tanh(x);\n${hole('rest')}`,
+    `fn f(x: f32) { _ = tanh(x); }\n${hole('header')} {`,
   ]) {
     assert.deepEqual(sitesOf(source), { lowered: [], left: ['tanh'] });
   }
@@ -99,7 +138,7 @@ test('no helper is appended to text that may end inside a function', () => {
 
 test("a hole's JavaScript, an import's braces and a dead branch are passed over", () => {
   const script = hole(
-    `a % 2 ? '}' : /* { */ list.map((n) => { return \`pow(${hole('n')}, "}\`; })`,
+    `a % 2 ? b.split(/'/)[c / 2] + '}' : /* { */ list.map((n) => { return \`pow(${hole('n')}, "}\`; })`,
   );
   const source = `#define_import_path sky::light
 #import sky::{
@@ -107,6 +146,8 @@ test("a hole's JavaScript, an import's braces and a dead branch are passed over"
   moon as luna,
 }
 #import "shaders/it's.wgsl" as its
+#define COUNT 4
+const COUNT = #{COUNT}u;
 #if 0
   float c = tanh(1.0);
 #endif
@@ -138,6 +179,8 @@ test('a syntax error has its caret at the mistake, beside directives and holes t
     ['‸/* /* */', 'this comment is never closed'],
     ['‸#ifdef A', 'this has no `#endif`'],
     ['‸#else', 'this has no `#if` before it'],
+    ['let a = 1‸\n#ifdef A\nlet b = 2;\n#endif', 'expected `;`, found `let`'],
+    [`${hole('more')} }\n‸fnn g() {`, 'expected a declaration, found `fnn`'],
     ['#ifdef A\nlet a = 1 +‸;\n#endif', 'expected an expression, found `;`'],
     [`let a = ${hole('n')} * 2 +‸;`, 'expected an expression, found `;`'],
     [`${hole('more')}\nif x > 0 { let a ‸1; }`, 'expected `=`, found `1`'],

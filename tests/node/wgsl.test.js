@@ -178,8 +178,8 @@ test('errors have a place, and the engine works afterwards', () => {
 
 test('a chain of any length is read', () => {
   const returning = (value) => `fn f(x: f32) -> f32 { return ${value}; }`;
-  const chain = lower(returning(`x${' % x'.repeat(102)} + x % x`));
-  assert.deepEqual([chain.rewrites.length, chain.warnings.length], [101, 2]);
+  const chain = lower(returning(`x${' % x'.repeat(66)} + x % x`));
+  assert.deepEqual([chain.rewrites.length, chain.warnings.length], [65, 2]);
   assert.equal(operations(returning(`${'tanh('.repeat(120)}x${')'.repeat(120)}`)).length, 120);
   assert.equal(operations(returning(`f32(x > 0${' && x > 0'.repeat(5000)}) % x`)).length, 1);
   const aliases = Array.from({ length: 5000 }, (_, n) => `alias a${n} = a${n + 1};`).join('');

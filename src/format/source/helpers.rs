@@ -10,6 +10,7 @@ use crate::options::Accuracy;
 use crate::pass::{Applied, Observer, PassSet, Pipeline, Sharing};
 use crate::target::{Legality, ModuleTarget, Profile, Support};
 use alloc::{format, string::String, vec::Vec};
+use core::cell::Cell;
 
 /// Past so many, a constant operand shares the general helper, so that the appendix is bounded.
 const MAX_HELPERS: usize = 256;
@@ -23,6 +24,8 @@ pub struct Helper {
 
 pub struct Helpers<'a> {
     profile: Profile<'a>,
+    /// The same as if the source hid nothing, where it does. A name may be hidden in one build alone.
+    unhidden: Option<Profile<'a>>,
     observer: Option<&'a dyn Observer>,
     /// For guards, and for what the target lacks or `expand` names. Each is made when first used.
     pipelines: [Option<Pipeline<'a>>; 2],
@@ -48,16 +51,27 @@ impl<'a> Helpers<'a> {
     ) -> Result<Self, Diagnostic> {
         // Upstream has no sequences to stand in for a built-in.
         let is_avoided = |name: &str| request.accuracy != Accuracy::Upstream && hides(name);
-        let restrict = |legality: &mut Legality| language.restrict(legality, &is_avoided);
-        let module = ModuleTarget {
-            language: language.names,
-            restrict: Some(&restrict),
-            ..ModuleTarget::default()
+        let profile_without = |avoids: &dyn Fn(&str) -> bool| {
+            let restrict = |legality: &mut Legality| language.restrict(legality, avoids);
+            let module = ModuleTarget {
+                language: language.names,
+                restrict: Some(&restrict),
+                ..ModuleTarget::default()
+            };
+            Profile::new(request.options, module)
         };
+        let avoids_any = Cell::new(false);
+        let profile = profile_without(&|name| {
+            let avoids = is_avoided(name);
+            avoids_any.set(avoids_any.get() || avoids);
+            avoids
+        })?;
+        let unhidden = avoids_any.get().then(|| profile_without(&|_| false)).transpose()?;
         let mut function = Function::default();
         function.symbols.spell_type = Some(language.spell_type);
         Ok(Helpers {
-            profile: Profile::new(request.options, module)?,
+            profile,
+            unhidden,
             observer: request.observer,
             pipelines: [None, None],
             function,
@@ -71,7 +85,7 @@ impl<'a> Helpers<'a> {
 
     /// Whether the options and the target ask for the operation to be lowered.
     pub fn is_wanted(&self, op: Op, ty: Type) -> bool {
-        let legality = &self.profile.legality;
+        let legality = &self.unhidden.as_ref().unwrap_or(&self.profile).legality;
         !matches!(legality.support(op, ty), Support::Native | Support::Carried)
             && !legality.is_kept(op, ty)
     }

@@ -27,10 +27,8 @@ pub struct Editor<'e, 'm> {
 /// once, from left to right: a call that gives a pointer, and each [`Syntax::Index`].
 pub fn parts_to_save(module: &Module, target: NodeId) -> Vec<NodeId> {
     let tree = module.tree;
-    let may_call = |id: NodeId| {
-        matches!(tree[id].syntax, Syntax::Call | Syntax::Hole)
-            || module.pivot(id).kind == Kind::Percent
-    };
+    let may_call =
+        |id: NodeId| tree[id].syntax == Syntax::Call || module.pivot(id).kind == Kind::Percent;
     if !(tree[target].first..=target).any(may_call) {
         return Vec::new();
     }

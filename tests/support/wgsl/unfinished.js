@@ -102,6 +102,57 @@ export const UNFINISHED = {
     left: ['cosh'],
     builds: either(2, 5),
   },
+  'halves in a branch, beside their `enable`': {
+    head: '#ifdef A\nenable f16;\n#endif',
+    body: `out = tanh(big);
+      #ifdef A
+      out += f32(sinh(f16(three - 3)));
+      #endif`,
+    lowered: ['tanh f32'],
+    left: ['sinh'],
+    builds: either(1, 1),
+  },
+  'halves in a branch, where every build has them': {
+    head: 'enable f16;',
+    body: `
+      @if(A) {
+      out = f32(tanh(f16(big)));
+      } // A`,
+    lowered: ['tanh f16'],
+    builds: either(1, 0),
+  },
+  'a constant that one build takes from elsewhere': {
+    globals: `
+      #ifdef A
+      const K = 2.0;
+      #endif`,
+    body: 'out = round(pow(-three, K));',
+    lowered: ['pow f32'],
+    builds: [
+      { defined: true, out: 9 },
+      { library: 'const K = 3.0;', out: -27 },
+    ],
+  },
+  'a result type for each header': {
+    globals: `
+      #ifdef A
+      fn squash(v: f32) -> f32 {
+      #else
+      fn squash(v: vec2f) -> vec2f {
+      #endif
+        var copy = v; return tanh(copy);
+      }`,
+    body: 'out = x % three;',
+    lowered: ['% f32'],
+    left: ['tanh'],
+    builds: either(1, 1),
+  },
+  'an index that must stay a constant, for its element to stay abstract': {
+    body: 'let n: u32 = array(1, 2, 3)[u32(pow(2f, K))]; out = f32(n) + tanh(big);',
+    lowered: ['tanh f32'],
+    left: ['pow'],
+    builds: [{ library: 'const K = 1.0;', out: 4 }],
+  },
   'an operator in a branch': {
     body: `out = big
       #ifdef A

@@ -11,6 +11,9 @@ use core::ops::Range;
 /// Far above any real file. Each level may look at its tokens again.
 const MAX_GROUPS: usize = 64;
 
+/// In bytes, which each use reads again.
+const MAX_SIMPLE_MACRO: usize = 64;
+
 /// Which branch of an `#if` each token is in.
 #[derive(Default)]
 pub struct Branches {
@@ -71,18 +74,20 @@ impl Lexer<'_> {
         }
         self.at = head.end as usize;
         let end = self.end_of_directive(name == "import");
+        let is_zero = source[self.at..end].trim() == "0";
         match name {
             "if" | "ifdef" | "ifndef" => {
-                self.open_group(head, name != "ifndef" && source[self.at..end].trim() == "0")?
+                self.condition(end)?;
+                self.open_group(head, is_zero && name != "ifndef")?;
             }
-            "else" | "elif" | "elseif" | "elifdef" | "elifndef" => self.next_branch(head)?,
+            "else" | "elif" | "elseif" | "elifdef" | "elifndef" => {
+                self.condition(end)?;
+                self.next_branch(head)?;
+            }
             "endif" => self.close_group(head)?,
-            "define" | "undef" => self.define(end)?,
-            "import" => {
-                let tokens = self.tokens_to(end)?;
-                let names = tokens.split(|token| token.kind == Kind::Stray).next_back();
-                self.out.foreign.extend(imported_words(names.unwrap_or_default()));
-            }
+            "define" | "undef" => self.define(end, name == "define" && self.groups.is_empty())?,
+            "import" => self.import(end)?,
+            "include" => self.out.includes_in_branch |= !self.groups.is_empty(),
             _ => {}
         }
         (self.at, self.follows_directive) = (end, true);
@@ -127,18 +132,36 @@ impl Lexer<'_> {
         Ok(self.out.tokens.split_off(first))
     }
 
+    fn condition(&mut self, end: usize) -> Result<(), Fault<Span>> {
+        let tokens = self.tokens_to(end)?;
+        self.out.tested.extend(tokens.iter().filter(|it| it.kind == Kind::Word).map(|it| it.word));
+        Ok(())
+    }
+
+    fn import(&mut self, end: usize) -> Result<(), Fault<Span>> {
+        let (tokens, is_sure) = (self.tokens_to(end)?, self.groups.is_empty());
+        // After the quotes of a file's name, if it has one.
+        let path = tokens.split(|token| token.kind == Kind::Stray).next_back().unwrap_or_default();
+        self.out.foreign.extend(imported_words(path).map(|word| (word, is_sure)));
+        let names_items = path.iter().any(|token| token.kind == Kind::PathSeparator);
+        self.out.includes_in_branch |= !is_sure && !names_items;
+        Ok(())
+    }
+
     /// A macro that is sure to be one word or one number is read as that. Any other is a hole.
-    fn define(&mut self, end: usize) -> Result<(), Fault<Span>> {
+    fn define(&mut self, end: usize, is_sure: bool) -> Result<(), Fault<Span>> {
         let tokens = self.tokens_to(end)?;
         let [name, body @ ..] = &tokens[..] else { return Ok(()) };
         let word = self.intern(self.out.text(name).as_bytes());
+        let is_simple = |token: &Token| {
+            matches!(token.kind, Kind::Word | Kind::Number)
+                && token.span.range().len() <= MAX_SIMPLE_MACRO
+        };
         self.meanings[word as usize] = match body {
-            [only] if self.groups.is_empty() && matches!(only.kind, Kind::Word | Kind::Number) => {
-                (only.kind, only.word)
-            }
+            [only] if is_sure && is_simple(only) => (only.kind, only.word),
             _ => (Kind::Hole, word),
         };
-        self.out.foreign.push(word);
+        self.out.foreign.push((word, is_sure));
         self.out.macros.push(Token { word, ..*name });
         self.out.set_aside(body);
         Ok(())

@@ -28,8 +28,12 @@ pub struct Lexed<'a> {
     /// Tokens that are in no tree: a macro's body, or text that cannot be parsed until a
     /// preprocessor has run. Each stretch ends with [`Kind::End`].
     pub unread: Vec<Token>,
-    /// Names that come from another file, or from a macro.
-    pub foreign: Vec<Word>,
+    /// Names that come from another file or from a macro, and whether they do in every build.
+    pub foreign: Vec<(Word, bool)>,
+    /// Names that an `#if` asks about, which the host may thus define.
+    pub tested: Vec<Word>,
+    /// A branch brings in a whole file, which may declare what another branch does.
+    pub includes_in_branch: bool,
     pub macros: Vec<Token>,
 }
 
@@ -40,6 +44,11 @@ impl<'a> Lexed<'a> {
 
     pub fn number(&self, token: &Token) -> Number<'a> {
         Number::at_start(&self.source[token.word as usize..])
+    }
+
+    /// Whether a number is written where it stands. The host may give a macro another value.
+    pub fn is_literal(&self, number: &Token) -> bool {
+        number.word == number.span.start
     }
 
     pub fn set_aside(&mut self, tokens: &[Token]) {
@@ -145,6 +154,12 @@ impl Lexer<'_> {
     fn word(&mut self, rest: &[u8]) {
         let length = scan::word(rest);
         let word = self.intern(&rest[..length]);
+        // naga_oil's `#define N 4` fills in `#{N}` alone, and so `N` may be declared too.
+        if self.meanings[word as usize].0 == Kind::Number
+            && self.out.tokens.last().is_some_and(|token| token.kind.declares())
+        {
+            self.meanings[word as usize] = (Kind::Word, word);
+        }
         let (kind, word) = self.meanings[word as usize];
         self.push_unless_glued(kind, word, rest, length);
     }

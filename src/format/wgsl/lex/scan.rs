@@ -96,7 +96,8 @@ fn placeholder(text: &[u8]) -> Option<usize> {
     }
 }
 
-/// `${…}`, whose JavaScript may hold strings, comments, braces, and templates with holes of their own.
+/// `${…}`, whose JavaScript may hold strings, patterns, comments, braces, and templates with holes
+/// of their own.
 fn script(text: &[u8]) -> Option<usize> {
     // What would close each thing that is open.
     let (mut closers, mut at) = (alloc::vec![b'}'], 2);
@@ -110,10 +111,16 @@ fn script(text: &[u8]) -> Option<usize> {
             [b'{', ..] if is_code && text[at - 1] != b'$' => closers.push(b'}'),
             [b'/', b'/', ..] if is_code => at += line(&text[at..]),
             [b'/', b'*', ..] if is_code => at += block_comment(&text[at..])? - 1,
+            [b'/', ..] if is_code && begins_operand(&text[..at]) => closers.push(b'/'),
             [quote @ (b'`' | b'\'' | b'"'), ..] if is_code => closers.push(quote),
             _ => {}
         }
         at += 1;
     }
     Some(at)
+}
+
+/// Whether a `/` after this JavaScript begins a pattern, and does not divide.
+fn begins_operand(before: &[u8]) -> bool {
+    before.trim_ascii_end().last().is_some_and(|last| b"({[,=:?!&|".contains(last))
 }

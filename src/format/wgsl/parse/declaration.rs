@@ -15,6 +15,7 @@ impl Parser<'_, '_> {
                 self.depth = depth;
                 self.recover_in_module(failure, start)?;
             }
+            self.end_condition(start);
             if self.start().node > start.node {
                 self.tree.roots.push(self.start().node - 1);
             }
@@ -92,7 +93,9 @@ impl Parser<'_, '_> {
         }
         if is_import {
             let paths = &self.tokens[keyword as usize..self.at as usize];
-            self.lexed.foreign.extend(imported_words(paths));
+            let is_sure =
+                self.condition_from.is_none() && self.lexed.branches.around(keyword).is_none();
+            self.lexed.foreign.extend(imported_words(paths).map(|word| (word, is_sure)));
         }
         self.expect(Kind::Semicolon, &"`;`")
     }
@@ -124,8 +127,19 @@ impl Parser<'_, '_> {
         if is_closed {
             self.tree.nodes.truncate(start.node as usize);
         }
+        if is_condition {
+            self.condition_from.get_or_insert(start.token);
+        }
         self.finish(Syntax::Attribute, start, name);
         Ok(is_condition)
+    }
+
+    /// After a statement or a declaration, which ends any `@if` that began in it.
+    #[inline(always)]
+    pub(super) fn end_condition(&mut self, start: Start) {
+        if let Some(from) = self.condition_from.take_if(|from| *from >= start.token) {
+            self.tree.conditional.push(from..self.at);
+        }
     }
 
     pub(super) fn finish_declaration(

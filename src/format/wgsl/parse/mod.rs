@@ -31,6 +31,7 @@ pub fn parse(lexed: &mut Lexed) -> Result<Tree, Fault<Span>> {
         depth: 0,
         last_hole: None,
         resumed_at: 0,
+        condition_from: None,
         is_template: None,
     };
     let outcome = parser.module().map_err(|failure| parser.explain(failure));
@@ -69,6 +70,8 @@ struct Parser<'l, 'a> {
     last_hole: Option<u32>,
     /// The token after the latest that were set aside.
     resumed_at: u32,
+    /// The first token of the outermost `@if` that is under way.
+    condition_from: Option<u32>,
     /// Worked out when first needed.
     is_template: Option<bool>,
 }

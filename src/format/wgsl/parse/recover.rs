@@ -23,7 +23,7 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn excuse_missing_brace(&mut self, opener: u32) -> Parsed {
-        if self.last_hole.is_none_or(|hole| hole < opener) {
+        if self.last_hole.is_none_or(|hole| hole < opener) && !self.is_template() {
             return Err(Failure::Mistake(&"`}`"));
         }
         self.tree.is_open_ended = true;
@@ -51,9 +51,14 @@ impl Parser<'_, '_> {
             let before = self.between(0, first - 1).iter().rposition(ends).map_or(0, |at| at + 1);
             self.resumed_at == first || is_split(before as u32, first - 1)
         };
+        // What a branch begins with must be able to follow what is before it.
+        let branches = &self.lexed.branches;
+        let opens_branch = self.at > first
+            && branches.around(self.at).is_some_and(|branch| branch.start == self.at)
+            && branches.around(self.at - 1).is_none_or(|branch| branch.end > self.at);
         is_beside_hole
             || may_close_hole
-            || is_split(first, self.at)
+            || is_split(first, self.at - u32::from(opens_branch))
             || first > 0
                 && self.token(first).follows_directive
                 && (self.kind == Kind::Else || may_end_statement_before())
@@ -108,7 +113,8 @@ impl Parser<'_, '_> {
     pub(super) fn recover_in_module(&mut self, failure: Failure, start: Start) -> Parsed {
         let Failure::Expected(what) = failure else { return Err(failure) };
         // A template may be only statements, or may have had a function opened by a hole.
-        let is_statement = self.at == start.token && self.is_template();
+        let is_two_words = (self.kind, self.next_kind()) == (Kind::Word, Kind::Word);
+        let is_statement = self.at == start.token && !is_two_words && self.is_template();
         if !is_statement && !self.is_excused(start.token) {
             return Err(Failure::Mistake(what));
         }

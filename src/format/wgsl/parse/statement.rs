@@ -29,6 +29,7 @@ impl Parser<'_, '_> {
             if let Err(failure) = item(self) {
                 self.recover_in_block(failure, start, depth)?;
             }
+            self.end_condition(start);
         }
         self.depth -= 1;
         let branches = &self.lexed.branches;

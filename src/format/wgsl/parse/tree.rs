@@ -96,6 +96,8 @@ pub struct Tree {
     pub nodes: Vec<Node>,
     /// The declarations at module scope.
     pub roots: Vec<NodeId>,
+    /// The tokens that are under an `@if`, `@elif` or `@else`, in order.
+    pub conditional: Vec<Range<u32>>,
     /// The text may end inside a function, as a piece of a template can.
     pub is_open_ended: bool,
 }

@@ -13,9 +13,9 @@ impl Module<'_> {
         // With a directive among them, nothing says which arguments there will be.
         let arguments = (!self.is_split(id)).then(|| &children[1..]);
         let fact = match self.tree[callee].syntax {
-            Syntax::Name => self.by_meaning(callee, |module, meaning, is_only| {
+            Syntax::Name => self.by_meaning(callee, |module, meaning, is_sure| {
                 if let Meaning::Predeclared(Predeclared::Function(_)) = meaning {
-                    module.links[id as usize] = Link::BuiltIn { is_sure: is_only };
+                    module.links[id as usize] = Link::BuiltIn { is_sure };
                 }
                 module.call_to(meaning, callee, arguments)
             }),

@@ -78,7 +78,7 @@ impl Module<'_> {
 
     fn evaluate(&self, id: NodeId, scalar: Scalar) -> Option<Constant> {
         match (self.tree[id].syntax, self.pivot(id).kind) {
-            (Syntax::Literal, Kind::Number) => {
+            (Syntax::Literal, Kind::Number) if self.lexed.is_literal(self.pivot(id)) => {
                 let (value, is_exact) = self.lexed.number(self.pivot(id)).value()?;
                 Some(Constant::new(value, if is_exact { 0.0 } else { f64::EPSILON }))
             }

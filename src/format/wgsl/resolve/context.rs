@@ -4,25 +4,30 @@
 //! That holds for run-time values alone: a constant may be abstract, and be converted there.
 
 use super::predeclared::{BuiltIn, Gives};
-use super::{Module, Scalar, Shape, Stage, Type};
+use super::{Fact, Module, Scalar, Shape, Stage, Type};
 use crate::format::wgsl::lex::Kind;
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use alloc::vec::Vec;
 
-/// WGSL promises 255.
-const MAX_PARAMETERS: usize = 512;
+/// Each call looks through them again.
+const MAX_SIGNATURE_NODES: u32 = 1024;
 
 impl Module<'_> {
     /// Parents come before their children, so that what is learnt goes down an expression.
     pub(super) fn learn_from_context(&mut self, function: NodeId) {
         let (tree, mut children) = (self.tree, Vec::new());
+        // Another branch may have another header.
+        let header = self.lexed.branches.around(tree[function].pivot);
+        let is_under_header = |token| header.as_ref().is_none_or(|branch| branch.contains(&token));
         for id in (tree[function - 1].first..function).rev() {
             let ty = self.fact(id).ty;
             let (scalar, shape) = ty.numeric();
             match (tree[id].syntax, self.pivot(id).kind) {
                 (Syntax::Block | Syntax::For, _) => {}
                 _ if self.is_split(id) => {}
-                (Syntax::Return, _) => self.learn(id - 1, self.fact(function).ty),
+                (Syntax::Return, _) if is_under_header(tree[id].pivot) => {
+                    self.learn(id - 1, self.fact(function).ty)
+                }
                 (Syntax::Let | Syntax::Var, _) => {
                     tree.initializer(id).into_iter().for_each(|it| self.learn(it, ty))
                 }
@@ -51,7 +56,7 @@ impl Module<'_> {
                 (Syntax::Call, _) => {
                     tree.list_children(id, &mut children);
                     match self.built_in(id) {
-                        Some((built_in, true)) => {
+                        Some((built_in, true)) if children.len() > built_in.same_scalar.into() => {
                             self.learn_from_built_in(built_in, &children[1..], ty)
                         }
                         _ => self.learn_from_callee(children[0], &children[1..], scalar),
@@ -77,24 +82,30 @@ impl Module<'_> {
 
     fn learn_from_callee(&mut self, callee: NodeId, arguments: &[NodeId], scalar: Scalar) {
         let tree = self.tree;
-        let Some(declaration) = self.declaration_of(callee) else {
-            // A lone argument may be converted, and several may not.
-            if arguments.len() > 1 && matches!(self.fact(callee).ty, Type::Numeric(..)) {
-                arguments
-                    .iter()
-                    .for_each(|&it| self.learn(it, Type::Numeric(scalar, Shape::Unknown)));
-            }
+        // A constructor may convert a lone argument, and not several.
+        if let Fact { ty: Type::Numeric(..), stage: Stage::Const, .. } = self.fact(callee)
+            && arguments.len() > 1
+        {
+            let part = Type::Numeric(scalar, Shape::Unknown);
+            return arguments.iter().for_each(|&argument| self.learn(argument, part));
+        }
+        let signature =
+            self.declaration_of(callee).and_then(|it| tree.child(it, Syntax::Signature));
+        let Some(signature) = signature.filter(|&it| it - tree[it].first < MAX_SIGNATURE_NODES)
+        else {
             return;
         };
-        let Some(signature) = tree.child(declaration, Syntax::Signature) else { return };
-        let is_parameter = |&it: &NodeId| tree[it].syntax == Syntax::Parameter;
         let parameters =
-            tree.children_backward(signature).take(MAX_PARAMETERS).filter(is_parameter);
-        // From the last, for as long as each is sure to be there.
-        let sure =
-            parameters.take_while(|&it| !tree[it].is_conditional && !self.is_split(signature));
-        let types: Vec<Type> = sure.take(arguments.len()).map(|it| self.fact(it).ty).collect();
-        arguments.iter().rev().zip(types).for_each(|(&argument, ty)| self.learn(argument, ty));
+            tree.children_backward(signature).filter(|&it| tree[it].syntax == Syntax::Parameter);
+        // Otherwise nothing says which argument is for which.
+        if parameters.clone().count() == arguments.len()
+            && parameters.clone().all(|it| !tree[it].is_conditional)
+            && !self.is_split(signature)
+        {
+            for (&argument, parameter) in arguments.iter().rev().zip(parameters) {
+                self.learn(argument, self.fact(parameter).ty);
+            }
+        }
     }
 
     fn learn(&mut self, id: NodeId, expected: Type) {

@@ -29,7 +29,7 @@ impl Module<'_> {
         if token.kind == Kind::Number { scalar_of(&self.lexed.number(token)) } else { Scalar::Bool }
     }
 
-    /// What `judge` makes of each thing that a name may stand for.
+    /// What `judge` makes of each thing that a name may stand for. It hears whether that is sure.
     #[inline(always)]
     pub(super) fn by_meaning(
         &mut self,
@@ -41,15 +41,15 @@ impl Module<'_> {
             return judge(self, only, true);
         }
         let meanings = self.scopes.meanings(word, token, self.lexed);
-        let facts = meanings.iter().map(|&meaning| judge(self, meaning, meanings.len() == 1));
+        let facts = meanings.iter().map(|&meaning| judge(self, meaning, false));
         facts.reduce(Fact::either).unwrap_or(Fact::UNKNOWN)
     }
 
     #[inline(always)]
     fn name(&mut self, id: NodeId) -> Fact {
-        self.by_meaning(id, |module, meaning, is_only| match meaning {
+        self.by_meaning(id, |module, meaning, is_sure| match meaning {
             Meaning::Declared(declaration) => {
-                if is_only {
+                if is_sure {
                     module.links[id as usize] = Link::Declaration(declaration);
                 }
                 module.fact(declaration)

@@ -144,6 +144,13 @@ impl<'m> Module<'m> {
         Some((self.scopes.built_in(self.pivot(call).word)?, is_sure))
     }
 
+    /// Whether some build may leave this token out.
+    pub fn is_conditional(&self, token: u32) -> bool {
+        let next = self.tree.conditional.partition_point(|tokens| tokens.end <= token);
+        self.tree.conditional.get(next).is_some_and(|tokens| tokens.contains(&token))
+            || self.lexed.branches.around(token).is_some()
+    }
+
     /// Whether a directive stands inside it, so that its parts may never be compiled together.
     #[inline(always)]
     pub fn is_split(&self, id: NodeId) -> bool {

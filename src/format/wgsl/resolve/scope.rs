@@ -36,7 +36,10 @@ struct Binding {
 #[derive(Clone, Copy, Default)]
 struct Entry {
     latest: Option<u32>,
-    is_foreign: bool,
+    /// If it comes from elsewhere: whether it does in every build.
+    foreign: Option<bool>,
+    /// It may come from elsewhere in a build that has none of its declarations.
+    may_be_supplied: bool,
     /// Text that was not read may declare it.
     is_in_doubt: bool,
     /// Looked up when first needed.
@@ -53,15 +56,22 @@ pub struct Scopes {
 
 impl Scopes {
     pub fn new(lexed: &Lexed) -> Scopes {
-        let mut entries = vec![Entry::default(); lexed.words.len()];
-        for &word in &lexed.foreign {
-            entries[word as usize].is_foreign = true;
+        let blank = Entry { may_be_supplied: lexed.includes_in_branch, ..Entry::default() };
+        let mut entries = vec![blank; lexed.words.len()];
+        for &(word, is_sure) in &lexed.foreign {
+            entries[word as usize].foreign = Some(is_sure);
+        }
+        for &word in &lexed.tested {
+            entries[word as usize].may_be_supplied = true;
         }
         for (at, token) in lexed.unread.iter().enumerate().filter(|(_, it)| it.kind == Kind::Word) {
             let before = at.checked_sub(1).map_or(Kind::End, |at| lexed.unread[at].kind);
-            entries[token.word as usize].is_in_doubt |= before.declares()
-                || matches!(before, Kind::Hole | Kind::CloseTemplate)
-                || lexed.unread[at + 1].kind == Kind::Colon;
+            entries[token.word as usize].is_in_doubt |= match lexed.unread[at + 1].kind {
+                Kind::Colon => true,
+                // `${keyword} name = 1;` or `var<private> name = 1;`
+                Kind::Equals if matches!(before, Kind::Hole | Kind::CloseTemplate) => true,
+                _ => before.declares(),
+            };
         }
         Scopes { entries, bindings: Vec::new(), globals: 0 }
     }
@@ -106,7 +116,11 @@ impl Scopes {
 
     /// Whether the word comes from elsewhere, or may.
     pub fn is_foreign(&self, word: Word) -> bool {
-        self.entries[word as usize].is_foreign || self.is_in_doubt(word)
+        self.entries[word as usize].foreign.is_some() || self.is_in_doubt(word)
+    }
+
+    pub fn is_surely_foreign(&self, word: Word) -> bool {
+        self.entries[word as usize].foreign == Some(true)
     }
 
     /// Those in scope, the innermost first.
@@ -138,40 +152,40 @@ impl Scopes {
     pub fn only_meaning(&mut self, word: Word, token: u32, lexed: &Lexed) -> Option<Meaning> {
         let entry = &self.entries[word as usize];
         match entry.latest.map(|index| &self.bindings[index as usize]) {
-            _ if entry.is_in_doubt => Some(Meaning::Unknown),
+            _ if entry.is_in_doubt => None,
             Some(binding) if binding.sure_for.contains(&token) => {
                 Some(Meaning::Declared(binding.declaration))
             }
             Some(_) => None,
-            None if entry.is_foreign => Some(Meaning::Unknown),
+            None if let Some(is_sure) = entry.foreign => is_sure.then_some(Meaning::Unknown),
             None => {
                 Some(self.predeclared(word, lexed).map_or(Meaning::Unknown, Meaning::Predeclared))
             }
         }
     }
 
-    /// All that the word may stand for at a token: at least one thing.
+    /// All that it may stand for where there is a choice: at least one thing.
     pub fn meanings(&mut self, word: Word, token: u32, lexed: &Lexed) -> Vec<Meaning> {
-        if let Some(only) = self.only_meaning(word, token, lexed) {
-            return vec![only];
-        }
-        let (mut found, mut locals) = (Vec::new(), 0);
+        let entry = self.entries[word as usize];
+        let (mut found, mut locals, mut is_settled) = (Vec::new(), 0, false);
         for (index, binding) in self.chain(word) {
-            let is_sure = binding.sure_for.contains(&token);
+            is_settled = binding.sure_for.contains(&token);
             // Module scope has room for one declaration of a name, so a sure one rules out the rest.
-            if is_sure {
-                found.truncate(locals);
-            }
+            found.truncate(if is_settled { locals } else { found.len() });
             found.push(Meaning::Declared(binding.declaration));
-            if is_sure {
-                return found;
-            }
             locals += usize::from(index >= self.globals);
+            if is_settled {
+                break;
+            }
         }
-        if self.entries[word as usize].is_foreign || found.len() > MAX_CANDIDATES {
-            return vec![Meaning::Unknown];
+        let is_open =
+            entry.foreign.is_some() || entry.may_be_supplied || found.len() > MAX_CANDIDATES;
+        if entry.is_in_doubt || is_open && !is_settled {
+            found.push(Meaning::Unknown);
         }
-        found.extend(self.predeclared(word, lexed).map(Meaning::Predeclared));
+        if !is_settled && entry.foreign != Some(true) {
+            found.extend(self.predeclared(word, lexed).map(Meaning::Predeclared));
+        }
         found
     }
 }

@@ -11,7 +11,7 @@ use crate::collections::order_by;
 use crate::format::source::{Helpers, Site};
 use crate::ir::{Language, Op};
 use alloc::{vec, vec::Vec};
-use obstacle::{Obstacle, Remainders};
+use obstacle::{Obstacle, OptionalTypes, Remainders};
 use signature::Typed;
 
 pub struct Found<'m> {
@@ -31,6 +31,8 @@ enum Context {
     Constant,
     /// Where an override may be used, and no function called.
     Pipeline,
+    /// Where it may have to stay a constant, if it is one: a name from elsewhere may be.
+    Undecided,
 }
 
 struct Finder<'f, 'm, 'h> {
@@ -45,6 +47,7 @@ struct Finder<'f, 'm, 'h> {
     constant_arguments: Vec<NodeId>,
     children: Vec<NodeId>,
     remainders: Remainders,
+    optional_types: OptionalTypes,
 }
 
 /// In the source's order, the outermost first. The warnings go to `helpers`.
@@ -58,6 +61,7 @@ pub fn find<'m>(module: &'m Module<'m>, helpers: &mut Helpers) -> Vec<Found<'m>>
         constant_arguments: Vec::new(),
         children: Vec::new(),
         remainders: Remainders::default(),
+        optional_types: OptionalTypes::default(),
     };
     module.tree.roots.iter().rev().for_each(|&root| finder.declaration(root));
     finder.unread_text();
@@ -72,8 +76,8 @@ impl<'m> Finder<'_, 'm, '_> {
         let module = self.module;
         for id in (module.tree[root].first..=root).rev() {
             let node = &module.tree[id];
-            if self.constant_arguments.pop_if(|argument| *argument == id).is_some() {
-                self.enter(id, Context::Constant);
+            if module.fact(id).stage == Stage::Unknown && self.may_need_to_be_constant(id) {
+                self.enter(id, Context::Undecided);
             }
             match node.syntax {
                 Syntax::Block => self.enter(id, Context::Body),
@@ -95,6 +99,16 @@ impl<'m> Finder<'_, 'm, '_> {
     #[inline(always)]
     fn is_remainder(&self, token: &Token) -> bool {
         self.module.lexed.source.as_bytes().get(token.span.start as usize) == Some(&b'%')
+    }
+
+    /// A built-in may need the argument to be. And `array(1, 2)[i]` is abstract only if `i` is.
+    fn may_need_to_be_constant(&mut self, id: NodeId) -> bool {
+        let module = self.module;
+        let may_be_abstract = module.fact(id).ty.numeric().0 == Scalar::Unknown
+            && (module.tree[id].syntax == Syntax::Index
+                || module.pivot(id).kind == Kind::Shift
+                || module.built_in(id).is_some());
+        self.constant_arguments.pop_if(|argument| *argument == id).is_some() || may_be_abstract
     }
 
     fn context(&mut self, id: NodeId) -> Context {
@@ -120,7 +134,14 @@ impl<'m> Finder<'_, 'm, '_> {
 
     fn call(&mut self, id: NodeId, root: NodeId) {
         let module = self.module;
-        let Some((built_in, is_sure)) = module.built_in(id) else { return };
+        let Some((built_in, is_sure)) = module.built_in(id) else {
+            let callee = module.pivot(id);
+            // A macro that takes a built-in's name, in some builds.
+            if callee.kind == Kind::Hole && self.may_be_at_risk(callee) {
+                self.consider(id, root, Typed::Unknown);
+            }
+            return;
+        };
         if built_in.when == When::RunTimeOfConstants {
             self.note_constant_arguments(id);
         }
@@ -129,6 +150,19 @@ impl<'m> Finder<'_, 'm, '_> {
             let typed = self.typed_call(id, built_in, is_sure);
             self.consider(id, root, typed);
         }
+    }
+
+    /// For a name that is called, where no type is known.
+    fn may_be_at_risk(&mut self, name: &Token) -> bool {
+        let Module { lexed, scopes, .. } = self.module;
+        let Some(word) = lexed.find(lexed.text(name)) else { return false };
+        let is_declared =
+            scopes.declarations(word).next().is_some() && !scopes.is_conditional(word);
+        let is_macro = name.kind == Kind::Hole && scopes.is_surely_foreign(word);
+        let operations = self.operations(word).to_vec();
+        !is_declared
+            && !is_macro
+            && signature::may_be_wanted(&operations, Scalar::Unknown, self.helpers)
     }
 
     fn typed_call(&mut self, id: NodeId, built_in: &BuiltIn, is_sure: bool) -> Typed {
@@ -167,6 +201,10 @@ impl<'m> Finder<'_, 'm, '_> {
             Typed::Unknown => Obstacle::UnknownType,
             _ if module.tree.is_open_ended => Obstacle::OpenEnd,
             _ if context == Context::Pipeline => Obstacle::Override,
+            _ if context == Context::Undecided => Obstacle::UnknownType,
+            Typed::Known(ref operation) if !self.optional_types.allow(module, id, operation) => {
+                Obstacle::OptionalType
+            }
             _ if self.is_remainder(pivot)
                 && let Some(obstacle) = self.remainders.admit(module, id, header_of) =>
             {
@@ -202,12 +240,8 @@ impl<'m> Finder<'_, 'm, '_> {
         };
         for (token, next) in tokens.iter().zip(tokens.iter().skip(1)).filter(|it| !it.0.is_kept) {
             let is_at_risk = match (token.kind, next.kind) {
-                (Kind::Word, Kind::OpenParen)
-                    if module.scopes.declarations(token.word).next().is_none() =>
-                {
-                    let operations = self.operations(token.word).to_vec();
-                    signature::may_be_wanted(&operations, Scalar::Unknown, self.helpers)
-                }
+                // A macro may stand for the name alone.
+                (Kind::Word, Kind::OpenParen | Kind::End) => self.may_be_at_risk(token),
                 (Kind::Percent | Kind::Compound, _)
                     if self.is_remainder(token) && !is_integer(next) =>
                 {

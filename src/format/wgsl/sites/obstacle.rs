@@ -2,14 +2,16 @@
 
 use crate::collections::Span;
 use crate::error::{Code, Fault, excerpt};
+use crate::format::source::Operation;
 use crate::format::wgsl::edit::parts_to_save;
-use crate::format::wgsl::lex::Kind;
+use crate::format::wgsl::lex::{Kind, Token};
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::Module;
+use crate::ir::Kinds;
 use alloc::{format, vec, vec::Vec};
 
 /// `a % b % c` becomes a call in a call, and Tint allows 128 brackets in each other.
-const MAX_NESTED_REMAINDERS: usize = 100;
+const MAX_NESTED_REMAINDERS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub enum Obstacle {
@@ -19,6 +21,7 @@ pub enum Obstacle {
     OpenEnd,
     Header,
     Nesting,
+    OptionalType,
 }
 
 impl Obstacle {
@@ -31,11 +34,39 @@ impl Obstacle {
             Obstacle::Override => "an override expression cannot call a helper",
             Obstacle::OpenEnd => "this text may end inside a function, where no helper can go",
             Obstacle::Header => "its target cannot be named twice in a `for` header",
+            Obstacle::OptionalType => "its helper would need its type in builds that do without it",
             Obstacle::Nesting => "a browser may refuse so many calls in each other",
         };
         let is_untyped = matches!(self, Obstacle::UnknownType | Obstacle::Preprocessor);
         let code = if is_untyped { Code::UnknownType } else { Code::Imprecise };
         Fault::new(code, span, format!("{} is left as it is: {reason}", excerpt(name)))
+    }
+}
+
+/// A device may lack f16 or the 64-bit types. A helper is in every build, and its site may not be.
+#[derive(Default)]
+pub struct OptionalTypes {
+    /// Those that every build names. Worked out when first needed.
+    in_every_build: Option<Kinds>,
+}
+
+impl OptionalTypes {
+    pub fn allow(&mut self, module: &Module, id: NodeId, operation: &Operation) -> bool {
+        let kind = operation.operating_type().ty.kind();
+        if !(Kinds::F16 | Kinds::F64 | Kinds::I64).contains(kind)
+            || !module.is_conditional(module.tree[id].pivot)
+        {
+            return true;
+        }
+        let kind_named = |(token, at): (&Token, u32)| match module.lexed.text(token) {
+            _ if module.is_conditional(at) => Kinds::empty(),
+            "f16" => Kinds::F16,
+            "f64" => Kinds::F64,
+            "i64" | "u64" => Kinds::I64,
+            _ => Kinds::empty(),
+        };
+        let named = || module.lexed.tokens.iter().zip(0..).map(kind_named).collect();
+        self.in_every_build.get_or_insert_with(named).contains(kind)
     }
 }
 
@@ -82,7 +113,12 @@ impl Remainders {
             lexed.branches.split(node.start - u32::from(may_follow_operator)..node.end + 1);
         let bare_holes = self.bare_holes.get_or_insert_with(|| bare_holes(module));
         let [left, right] = module.tree.pair(id).map(|operand| bare_holes[operand as usize]);
-        !is_split && !left && (is_assignment || !right)
+        if !is_assignment {
+            return !is_split && !left && !right;
+        }
+        // The target is written twice.
+        let target = &lexed.tokens[node.start as usize..node.pivot as usize];
+        !is_split && target.iter().all(|token| token.kind != Kind::Hole)
     }
 }
 
