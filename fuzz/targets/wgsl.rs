@@ -24,7 +24,7 @@ const WORDS: &str = "% %= = < > << >> - * & ( ) [ ] { } , ; . @ _ .xy .x 0 1.0 2
     min max abs exp2 log2 sqrt fract mix smoothstep ldexp dot tanh pow atan2 acosh sin \
     quadBroadcast const let var override alias struct fn for if else loop switch const_assert \
     /*lowerkit-keep*/ @compute@workgroup_size(1) @diagnostic(off,a) f64 i64 1lf 2li ${a} #{b} {C} \
-    :: import as @if(a) @else \n#ifdef\ta\n \n#if\t0\n \n#else\n \n#endif\n \n#define\t \n#import\t \n";
+    :: import uniform as @if(a) @else \n#ifdef\ta\n \n#if\t0\n \n#else\n \n#endif\n \n#define\t \n#import\t \n";
 
 // Most changes to bytes break the syntax, so three in four are to words, or to runs of them.
 fuzz_mutator!(|case: &mut [u8], size: usize, max_size: usize, seed: u32| {

@@ -146,6 +146,7 @@ test("a hole's JavaScript, an import's braces and a dead branch are passed over"
   moon as luna,
 }
 #import "shaders/it's.wgsl" as its
+uniform tint: vec4f; varying uv: vec2<f32>;
 #define COUNT 4
 const COUNT = #{COUNT}u;
 #if 0

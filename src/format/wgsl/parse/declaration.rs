@@ -66,6 +66,12 @@ impl Parser<'_, '_> {
             Kind::Import | Kind::Enable | Kind::Requires | Kind::Diagnostic => {
                 self.list_of_names()?
             }
+            // Babylon.js and PlayCanvas make a field of it, in a struct of their own.
+            Kind::Word if self.is_engine_input() => {
+                self.go_to(self.at + 3);
+                self.annotation()?;
+                self.expect(Kind::Semicolon, &"`;`")?;
+            }
             Kind::ConstAssert => {
                 self.tree.nodes.truncate(start.node as usize);
                 self.constant_after_token()?;
@@ -75,6 +81,11 @@ impl Parser<'_, '_> {
         }
         self.tree.nodes.truncate(start.node as usize);
         Ok(())
+    }
+
+    fn is_engine_input(&self) -> bool {
+        matches!(self.text(self.at), "uniform" | "varying" | "attribute")
+            && self.token(self.at + 2).kind == Kind::Colon
     }
 
     /// A directive or an import, up to its `;`.
