@@ -2,9 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { lower } from 'lowerkit/wgsl';
-import { random } from '../judge/native/inputs.js';
 import { shaderOf } from '../support/wgsl/edits.js';
-import { damaged } from '../support/wgsl/random.js';
 import { UNFINISHED } from '../support/wgsl/unfinished.js';
 
 /** The sites that are lowered, with their types, and those that are left with a warning. */
@@ -207,22 +205,4 @@ test('a line ends at each of the breaks that WGSL has', () => {
     const frame = '  |\n3 |  _ = ?;\n  |      ^';
     assert.throws(() => lower(lines.with(2, ' _ = ?;').join(end)), { line: 3, column: 6, frame });
   }
-});
-
-test('a damaged, unfinished shader is refused, or gives output that stays as it is', () => {
-  const [rng, cases] = [random(3), Object.values(UNFINISHED)];
-  let changed = 0;
-  for (let round = 0; round < 4000; round++) {
-    const source = damaged(shaderOf(cases[round % cases.length]), rng);
-    let code;
-    try {
-      code = lower(source).code;
-    } catch (error) {
-      assert.notEqual(error.code, 'internal', source);
-      continue;
-    }
-    changed += Number(code !== source);
-    assert.equal(lower(code).code, code, source);
-  }
-  assert.ok(changed > 400, `only ${changed} shaders were lowered`);
 });

@@ -11,6 +11,7 @@ import { scratch } from '../support/scratch.js';
 import { EDITS, shaderOf } from '../support/wgsl/edits.js';
 import { damaged } from '../support/wgsl/random.js';
 import { EXPANDED, GUARDED } from '../support/wgsl/sweep.js';
+import { UNFINISHED } from '../support/wgsl/unfinished.js';
 
 const SHADER = `// pow(a, b) % c
 fn shade(é: vec3f, k: f32) -> vec3f {
@@ -199,9 +200,9 @@ test('every prefix of a shader lowers or gives a syntax error', () => {
 });
 
 test('a damaged shader is refused, or gives output that a second lowering leaves alone', () => {
-  const [rng, edits] = [random(1), Object.values(EDITS)];
+  const [rng, edits] = [random(1), Object.values({ ...EDITS, ...UNFINISHED })];
   let changed = 0;
-  for (let round = 0; round < 4000; round++) {
+  for (let round = 0; round < 8000; round++) {
     const source = damaged(shaderOf(edits[round % edits.length]), rng);
     let code;
     try {
@@ -213,7 +214,7 @@ test('a damaged shader is refused, or gives output that a second lowering leaves
     changed += Number(code !== source);
     assert.equal(lower(code).code, code, source);
   }
-  assert.ok(changed > 400, `only ${changed} shaders were lowered`);
+  assert.ok(changed > 800, `only ${changed} shaders were lowered`);
 });
 
 test('verify measures the rules that a shader needs', () => {
