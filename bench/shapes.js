@@ -140,5 +140,5 @@ ${repeat(count / 4, (n) => `  if x < ${n}.0 { x = ${wgslStep(n, 'x')}; }`)}
 export const FORMATS = {
   ll: { shapes: llvm, count: 20_000 },
   spv: { shapes: spirv, count: 20_000, options: { features: ['trinary-minmax'] } },
-  wgsl: { shapes: wgsl, count: 1500 },
+  wgsl: { shapes: wgsl, count: 20_000 },
 };

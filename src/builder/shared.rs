@@ -40,6 +40,8 @@ pub struct SharedFunctions {
     /// Each has no symbols of its own, and follows the instruction that first needed it.
     pub waiting: Vec<(Value, Function)>,
     places: Dictionary<usize>,
+    /// By stem.
+    next_numbers: Dictionary<usize>,
 }
 
 impl SharedFunctions {
@@ -51,13 +53,16 @@ impl SharedFunctions {
         stem: &str,
         mut body: Function,
     ) -> Symbol {
-        let (mut name, mut number) = (format!("{SHARED_PREFIX}{stem}"), 0usize);
+        let number = self.next_numbers.entry(stem.as_bytes(), || 0);
         body.header.name = loop {
+            let name = match *number {
+                0 => format!("{SHARED_PREFIX}{stem}"),
+                number => format!("{SHARED_PREFIX}{stem}.{number}"),
+            };
+            *number += 1;
             if let Some(symbol) = caller.symbols.intern_new(&name) {
                 break symbol;
             }
-            number += 1;
-            name = format!("{SHARED_PREFIX}{stem}.{number}");
         };
         (body.header.cpu, body.header.features) = (caller.header.cpu, caller.header.features);
         self.waiting.push_mut((site, body)).1.header.name

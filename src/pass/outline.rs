@@ -82,8 +82,7 @@ impl Outliner {
         self.found.clear();
         for &value in function.order.iter().filter(|_| is_input && (may_choose || keeps_blocks)) {
             if (keeps_blocks || function[value].op.is_transcendental())
-                && profile.legality.support(function[value].op, function.operating_type(value))
-                    != Support::Native
+                && may_be_lowered(function, value, profile)
             {
                 self.count(function, value, keeps_blocks, legalizer, report);
             }
@@ -252,4 +251,15 @@ fn call(
         result = emit(function, Op::InsertElement, ty, &[result, value, index]);
     }
     result
+}
+
+/// A sample has none of the flags that keep an instruction as it is.
+fn may_be_lowered(function: &Function, value: Value, profile: &Profile) -> bool {
+    match profile.legality.support(function[value].op, function.operating_type(value)) {
+        Support::Native => false,
+        Support::Unreliable | Support::FiniteOnly => {
+            !function[value].flags.contains(Flags::PRIMITIVE)
+        }
+        _ => true,
+    }
 }

@@ -1,7 +1,7 @@
 // What lowerkit/wgsl reads, and what it says of the rest. tests/judge/wgsl.test.js runs the results.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { lower } from 'lowerkit/wgsl';
+import { lower, verify } from 'lowerkit/wgsl';
 import { shaderOf } from '../support/wgsl/edits.js';
 import { UNFINISHED } from '../support/wgsl/unfinished.js';
 
@@ -56,6 +56,7 @@ test('a site has any number of operands, of any types', () => {
   assert.deepEqual(sitesOf(source).lowered, []);
   const { lowered } = sitesOf(source, { expand: ['ldexp', 'clamp', 'min', 'countOneBits'] });
   assert.deepEqual(lowered, ['ldexp vec3<f32>', 'clamp f32', 'min i32', 'countOneBits i32']);
+  assert.equal(verify(source, { expand: ['min'], samples: 100 }).rules[0].type, 'i32');
 });
 
 test('a site of unknown type has a warning, unless it is safe whatever its type', () => {

@@ -178,7 +178,12 @@ impl<'a> Helpers<'a> {
                 .observed_by(*observer)
                 .sharing(Sharing::EveryPart)
         });
-        pipeline.run(function).map_err(at_site)?;
+        if shown.is_signed {
+            function.symbols.spell_type = Some(appendix.language.spell_signed_type);
+        }
+        let outcome = pipeline.run(function);
+        function.symbols.spell_type = Some(appendix.language.spell_type);
+        outcome.map_err(at_site)?;
         let site_kinds = operation.types().fold(Kinds::empty(), |all, it| all | it.ty.kind());
         let mut print = |shared: &Function| appendix.shared_function(shared, site_kinds);
         pipeline.lower_shared(function, &mut print).map_err(at_site)?;

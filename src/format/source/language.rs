@@ -26,6 +26,8 @@ pub struct LanguageTable {
     pub scalars: &'static [Scalar],
     /// [`LanguageTable::type_name`], for the IR's messages.
     pub spell_type: fn(Type) -> String,
+    /// The same, where integers are signed.
+    pub spell_signed_type: fn(Type) -> String,
     /// The first that fits an instruction is taken. With none, it is a call to its built-in.
     pub spellings: &'static [Spelling],
     /// In the order of [`Predicate`].

@@ -372,9 +372,10 @@ impl<'a> Module<'a> {
             5 | 4191 => self.capabilities |= Capabilities::NEEDS_NO_ENTRY_POINT,
             9 => self.computes_with |= Kinds::F16,
             10 => self.computes_with |= Kinds::F64,
-            11 => self.computes_with |= Kinds::I64,
+            // Int64Atomics implies Int64, and DotProductInput4x8Bit Int8.
+            11 | 12 => self.computes_with |= Kinds::I64,
             22 => self.computes_with |= Kinds::I16,
-            39 => self.computes_with |= Kinds::I8,
+            39 | 6017 => self.computes_with |= Kinds::I8,
             6029 => self.capabilities |= Capabilities::FLOAT_CONTROLS_2,
             _ => {}
         }

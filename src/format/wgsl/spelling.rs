@@ -9,6 +9,7 @@ pub static WGSL: LanguageTable = LanguageTable {
     names: Language::Wgsl,
     scalars: SCALARS,
     spell_type: |ty| WGSL.type_name(ty.into()),
+    spell_signed_type: |ty| WGSL.type_name(SourceType { ty, is_signed: ty.is_int() }),
     spellings: SPELLINGS,
     comparisons: COMPARISONS,
     rows: &[

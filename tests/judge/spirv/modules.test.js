@@ -472,6 +472,22 @@ describe('decorations and modes', needsTools, () => {
     assert.doesNotMatch(code, /OpF(Add|Sub|Mul|Convert)|PackHalf/);
   });
 
+  test('a capability that implies Int8 counts as that', () => {
+    const parts = {
+      capabilities: `OpCapability DotProduct\nOpCapability DotProductInput4x8Bit
+        OpExtension "SPV_KHR_integer_dot_product"`,
+      globals: '%byte = OpTypeInt 8 1',
+      body: '%x = OpConvertFToS %byte %a\n%y = OpConvertFToS %byte %b\n%r = OpSMod %byte %x %y',
+    };
+    assert.match(text(parts), /OpUMod/);
+  });
+
+  test('a second legalize pass does not guard a guard', () => {
+    const powers = Array.from({ length: 6 }, (_, n) => `%p${n} = OpExtInst %float %glsl Pow %a %b`);
+    const parts = { body: `${powers.join('\n')}\n%r = OpFNegate %float %a` };
+    assert.equal(rulesApplied(parts, { passes: ['legalize', 'legalize'] }).length, 6);
+  });
+
   const narrowing = (rounding) => ({
     capabilities: 'OpCapability Float64\nOpCapability StorageBuffer16BitAccess',
     decorations: `OpDecorate %h FPRoundingMode ${rounding}
