@@ -114,7 +114,7 @@ test('in Chromium', needs('chromium'), async (t) => {
       await overlay.locator('.message-body').textContent(),
       /asset\.wgsl:1:35: expected an expression/,
     );
-    assert.match(await overlay.locator('.frame').textContent(), /\^{7}/);
+    assert.match(await overlay.locator('.frame').textContent(), / \^{6}$/);
   });
 
   // Vite's dev server has set it, and a build would follow it.
