@@ -10,6 +10,9 @@ pub const HEADER_WORDS: usize = 5;
 pub const BOUND_WORD: usize = 3;
 /// The specification's limit.
 pub const MAX_BOUND: u32 = 0x3F_FFFF;
+/// As an `OpName`, it marks an instruction as [`Marks::LOWERED`]. With its dot, it is no name in a
+/// shader's source.
+pub const LOWERED_NAME: &[u8] = b"lowerkit.ok";
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Default)]
@@ -31,6 +34,8 @@ bitflags::bitflags! {
         /// No longer a conversion, so it may not have a rounding mode.
         const UNROUNDED = 1 << 10;
         const DEFINED = 1 << 11;
+        /// Named [`LOWERED_NAME`]: a built-in that an earlier run made safe to call.
+        const LOWERED = 1 << 12;
     }
 }
 
@@ -348,6 +353,7 @@ impl<'a> Module<'a> {
                     _ => {}
                 }
             }
+            NAME if it.string(2) == LOWERED_NAME => self.entry(it, 1)?.marks |= Marks::LOWERED,
             DECORATE => note_decoration(self.entry(it, 1)?, it),
             GROUP_DECORATE => {
                 let group = self.id(it.word(1));
