@@ -21,7 +21,7 @@ const SLANG = {
   'ntsc/shaders/mame-ntsc/ntsc-mame-singlepass': { size: SMALL },
   'pal/shaders/pal-singlepass': { size: SMALL },
   'procedural/iq-raymarching-primitives': { size: [80, 60] },
-  'procedural/shane-fractal-flythrough': { size: [80, 60] },
+  'procedural/shane-latticetutorial': { size: [80, 60] },
   'procedural/srtuss-star-swirl': { size: [320, 240] },
   'procedural/tdm-seascape': { size: [80, 60] },
   'vhs/shaders/vhs': { isLinear: true, size: [320, 240] },

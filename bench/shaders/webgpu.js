@@ -53,7 +53,7 @@ const PASS_METHODS = [
   'drawIndexed',
 ];
 
-/** Gives a list, to which `device` adds each render pass from now on. */
+/** Gives a list, to which `device` adds each render pass as it ends. */
 export function recordPasses(device) {
   const passes = [];
   for (const method of ['createShaderModule', 'createRenderPipeline']) {
@@ -70,7 +70,11 @@ export function recordPasses(device) {
     const encoder = create(...args);
     intercept(encoder, 'beginRenderPass', (begin, about) => {
       const [pass, calls] = [begin(about), []];
-      passes.push({ about: snapshot(about), calls });
+      const recorded = { about: snapshot(about), calls };
+      intercept(pass, 'end', (end) => {
+        passes.push(recorded);
+        end();
+      });
       for (const method of PASS_METHODS) {
         intercept(pass, method, (call, ...operands) => {
           calls.push([method, ...snapshot(operands)]);
