@@ -5,33 +5,53 @@
 // does too, and `picture()`.
 
 /** Shorter samples drown in the cost of submitting them. */
-const LEAST_SAMPLE_MILLISECONDS = 10;
+const LEAST_SAMPLE_MILLISECONDS = 8;
 const MOST_REPEATS = 2000;
-const CREATION = { leastRounds: 1, mostRounds: 7, milliseconds: 1200 };
-const RUNNING = { leastRounds: 4, mostRounds: 15, milliseconds: 1200 };
+const ROUNDS = { least: 2, most: 8, milliseconds: 3000 };
+const RUNS_EACH_ROUND = 2;
 /** One step of an 8-bit colour. */
 const VISIBLE = 1 / 255;
-
-/** Each variant's best time. They take turns, so that the machine's load falls on all alike. */
-async function bestTimes(variants, sample, { leastRounds, mostRounds, milliseconds }, effort) {
-  const best = variants.map(() => Number.POSITIVE_INFINITY);
-  let spent = 0;
-  const wantsMore = (round) =>
-    round < leastRounds * effort || (round < mostRounds * effort && spent < milliseconds * effort);
-  for (let round = 0; wantsMore(round); round++) {
-    for (const [index, variant] of variants.entries()) {
-      const time = await sample(variant);
-      best[index] = Math.min(best[index], time);
-      spent += time;
-    }
-  }
-  return best;
-}
 
 async function repeatsFor(variant) {
   let times = 1;
   while (times < MOST_REPEATS && (await variant.run(times)) < LEAST_SAMPLE_MILLISECONDS) times *= 2;
   return times;
+}
+
+/**
+ * Each variant's best times. They take turns, so that the machine's load falls on all alike. Each
+ * round makes new pipelines, since now and then one of SwiftShader's runs at half speed for life.
+ */
+async function bestTimes(variants, effort) {
+  const samples = variants.map(() => ({ creation: [], run: [] }));
+  const order = [...variants.keys()];
+  let repeats;
+  let spent = 0;
+  async function sampleEach(what, sample) {
+    for (const index of order) {
+      const time = await sample(variants[index]);
+      samples[index][what].push(time);
+      spent += time;
+    }
+  }
+  const wantsMore = (round) =>
+    round < Math.max(ROUNDS.least, ROUNDS.least * effort) ||
+    (round < ROUNDS.most * effort && spent < ROUNDS.milliseconds * effort);
+
+  for (let round = 0; wantsMore(round); round++) {
+    // Whichever goes first finds the processor's caches cold.
+    order.reverse();
+    await sampleEach('creation', (variant) => variant.create());
+    if (!variants[0].run) continue;
+    repeats ??= await repeatsFor(variants[0]);
+    for (let turn = 0; turn < RUNS_EACH_ROUND; turn++) {
+      await sampleEach('run', (variant) => variant.run(repeats));
+    }
+  }
+  return samples.map(({ creation, run }) => ({
+    creation: Math.min(...creation),
+    run: repeats && Math.min(...run) / repeats,
+  }));
 }
 
 /** Counts 8-bit colours, so that a blank picture shows. */
@@ -55,26 +75,13 @@ function compare(before, after) {
   return { largest, visible: visible / before.length };
 }
 
-async function measureCreation(variants, effort) {
-  // The first pipeline also pays for starting the compiler, and for the code that samples textures.
-  await variants[0].create();
-  const times = await bestTimes(variants, (variant) => variant.create(), CREATION, effort);
-  return times.map((time, index) => ({ creation: index === 0 ? time : time / times[0] }));
-}
-
-async function measureRuns(variants, effort) {
+async function picturesOf(variants) {
   const pictures = [];
   for (const variant of variants) {
     await variant.run(1);
     pictures.push(await variant.picture());
   }
-  const repeats = await repeatsFor(variants[0]);
-  const times = await bestTimes(variants, (variant) => variant.run(repeats), RUNNING, effort);
-  return times.map((time, index) =>
-    index === 0
-      ? { run: time / repeats, ...describe(pictures[0]) }
-      : { run: time / times[0], ...compare(pictures[0], pictures[index]) },
-  );
+  return pictures;
 }
 
 /**
@@ -82,9 +89,19 @@ async function measureRuns(variants, effort) {
  * those under each name, and under `noise` for a second copy of the shader as it is.
  */
 export async function measure(subject, lowerings, effort) {
-  const named = Object.entries({ before: undefined, ...lowerings, noise: undefined });
-  const variants = named.map(([, options]) => subject.variant(options));
-  const creation = await measureCreation(variants, effort);
-  const runs = variants[0].run ? await measureRuns(variants, effort) : [];
-  return Object.fromEntries(named.map(([name], at) => [name, { ...creation[at], ...runs[at] }]));
+  const named = Object.entries({ ...lowerings, noise: undefined });
+  const variants = [subject.variant(), ...named.map(([, options]) => subject.variant(options))];
+  const [before, ...after] = await bestTimes(variants, effort);
+  const [picture, ...picturesAfter] = before.run ? await picturesOf(variants) : [];
+  const ratios = (index) => ({
+    creation: after[index].creation / before.creation,
+    ...(picture && {
+      run: after[index].run / before.run,
+      ...compare(picture, picturesAfter[index]),
+    }),
+  });
+  return {
+    before: { ...before, ...(picture && describe(picture)) },
+    ...Object.fromEntries(named.map(([name], index) => [name, ratios(index)])),
+  };
 }
