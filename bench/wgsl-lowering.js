@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { lower } from 'lowerkit/wgsl';
 import { cargoInstall, useRust } from '../scripts/setup/rust.js';
+import { NAGA_VERSION } from '../tests/support/judges.js';
 import { scratch } from '../tests/support/scratch.js';
 import { median, timed } from './timing.js';
 import { manyFunctions, SHAPES } from './wgsl-shaders.js';
 
-const NAGA_VERSION = '30.0.1';
 const SMALL_BYTES = 5000;
 const SMALL_CALLS = 1000;
 const LARGE_BYTES = 500_000;

@@ -28,15 +28,20 @@ export function copyOptions(options) {
  */
 function asObjects([names, rows]) {
   const rewrites = [];
-  for (let at = 0; at < rows.length; at += 9) {
+  for (let at = 0; at < rows.length; at += 12) {
     const [operation, sourceName] = [names[rows[at]], names[rows[at + 1]]];
     const [type, rule, name] = [names[rows[at + 2]], names[rows[at + 3]], names[rows[at + 4]]];
     const [line, column, offset, length] = [rows[at + 5], rows[at + 6], rows[at + 7], rows[at + 8]];
-    rewrites.push(
+    /** @type {Record<string, unknown>} */
+    const rewrite =
       line === 0
         ? { operation, sourceName, type, rule, function: name, word: column, offset, length }
-        : { operation, sourceName, type, rule, function: name, line, column, offset, length },
-    );
+        : { operation, sourceName, type, rule, function: name, line, column, offset, length };
+    if (rows[at + 10] !== 0) {
+      const [file, line, column] = [names[rows[at + 9]], rows[at + 10], rows[at + 11]];
+      rewrite.source = column === 0 ? { file, line } : { file, line, column };
+    }
+    rewrites.push(rewrite);
   }
   return rewrites;
 }

@@ -62,6 +62,18 @@ export interface Place {
 export interface WordPlace extends Pick<Place, 'offset' | 'length'> {
   /** From 0, in 32-bit words. */
   word: number;
+  /** What it was compiled from, if the module has debug information. */
+  source?: Source;
+}
+
+/** A line of the source that a SPIR-V binary was compiled from. */
+export interface Source {
+  /** As the compiler named it. */
+  file: string;
+  /** From 1. */
+  line: number;
+  /** As the compiler counted it, if it did. */
+  column?: number;
 }
 
 /** One instruction of the input that was replaced. */
@@ -141,7 +153,10 @@ export type ErrorCode =
  */
 export class LowerError extends Error {
   constructor(
-    failure: Pick<LowerError, 'code' | 'message' | 'frame' | 'filename' | 'word' | keyof Place>,
+    failure: Pick<
+      LowerError,
+      'code' | 'message' | 'frame' | 'filename' | keyof (Place & WordPlace)
+    >,
     options?: { cause?: unknown },
   );
   name: 'LowerError';
@@ -155,6 +170,8 @@ export class LowerError extends Error {
   column?: number;
   /** For SPIR-V, in place of a line, a column and a frame: from 0, in 32-bit words. */
   word?: number;
+  /** For SPIR-V with debug information. The `message` then begins with it. */
+  source?: Source;
   /** From 0, in UTF-8 bytes. */
   offset?: number;
   /** In UTF-8 bytes. */

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { judge, needs } from '../tests/support/judges.js';
-import { installJudges } from './setup/judges.js';
+import { installJudges, installNaga } from './setup/judges.js';
 import { main, root, run } from './setup/process.js';
 import { useRust, useRustLinters, WASM_TARGET } from './setup/rust.js';
 
@@ -54,7 +54,7 @@ const STEPS = {
   'no-std': () => cargo('build', '--quiet', '--locked', ...NO_STD),
   ir: () => node('scripts/lit.js', join(root, 'tests/ir')),
   node: () => nodeTests('tests/node'),
-  judge: () => nodeTests('tests/judge'),
+  judge: () => installNaga().then(() => nodeTests('tests/judge')),
   browser: () => nodeTests('tests/browser'),
   playground: () => nodeTests('tests/playground'),
   install: () => nodeTests('tests/install'),

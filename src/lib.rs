@@ -38,7 +38,7 @@ mod verify;
 #[cfg(feature = "wgsl")]
 pub use api::wgsl;
 pub use api::{Input, evaluate, lower, verify, verify_with};
-pub use error::{Code, Diagnostic, Place};
+pub use error::{Code, Diagnostic, Place, Source};
 pub use format::identify::identify;
 pub use format::{Lowered, Rewrite};
 pub use ir::Language;

@@ -4,6 +4,8 @@ import { lowerInput, STDIN } from './input.js';
 import { print } from './output.js';
 import { UsageError } from './report.js';
 
+/** @import { Place, WordPlace } from '../index.js' */
+
 const HELP = `\
 Lists the operations that lowerkit would lower, and those that it cannot for want of a type.
 Changes nothing.
@@ -16,6 +18,16 @@ ${ENGINE_HELP}
   -h, --help           print this
 
 Exit codes: 0 nothing is at risk, 1 something is or an input failed, 2 wrong usage.`;
+
+/** @param {{ file: string } & (Place | WordPlace)} it */
+function placeOf(it) {
+  if (!('word' in it)) return `${it.file}:${it.line}:${it.column}`;
+  const inBinary = `${it.file}: word ${it.word}`;
+  if (!it.source) return inBinary;
+  const { file, line, column } = it.source;
+  // A terminal would act on a control character.
+  return `${file.replace(/\p{Cc}/gu, '\uFFFD')}:${line}${column ? `:${column}` : ''}: ${inBinary}`;
+}
 
 /** @param {string[]} args */
 export async function checkCommand(args) {
@@ -41,9 +53,7 @@ export async function checkCommand(args) {
   }
   if (flags.json) return print(JSON.stringify(found, null, 2));
   for (const it of found) {
-    const place = 'word' in it ? ` word ${it.word}` : `${it.line}:${it.column}`;
     if ('message' in it) print(it.message);
-    else
-      print(`${it.file}:${place}: ${it.sourceName} on ${it.type}, in ${it.function} (${it.rule})`);
+    else print(`${placeOf(it)}: ${it.sourceName} on ${it.type}, in ${it.function} (${it.rule})`);
   }
 }

@@ -1,10 +1,18 @@
 // Installs the outside judges that are missing, where this machine allows it.
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { CONDA_LLVM, CONDA_VULKAN, DAWN, judge, LLVM_VERSION } from '../../tests/support/judges.js';
+import {
+  CONDA_LLVM,
+  CONDA_VULKAN,
+  DAWN,
+  judge,
+  LLVM_VERSION,
+  NAGA_VERSION,
+} from '../../tests/support/judges.js';
 import { cache, cached, withLock } from './cache.js';
 import { condaCreate, hasConda } from './conda.js';
 import { probe, run, toStderr } from './process.js';
+import { cargoInstall } from './rust.js';
 
 const DEBIAN_PACKAGES = {
   llc: `llvm-${LLVM_VERSION}`,
@@ -13,6 +21,7 @@ const DEBIAN_PACKAGES = {
   libclc: `libclc-${LLVM_VERSION}`,
   chromium: 'chromium',
   chromedriver: 'chromium-driver',
+  'spirv-cross': 'spirv-cross',
 };
 const CONDA_PACKAGES = { llc: 'llvm-tools', FileCheck: 'llvmdev', clang: 'clang' };
 const VULKAN_PACKAGES = [
@@ -53,8 +62,9 @@ async function installDawn(folder) {
 }
 
 /** A failure here is only a warning: the tests that need a missing judge name it. */
+const warn = (error) => console.error(`warning: could not install a judge: ${error.message}`);
+
 export async function installJudges() {
-  const warn = (error) => console.error(`warning: could not install a judge: ${error.message}`);
   const canUseApt = () => process.getuid?.() === 0 && probe('apt-get', ['--version']);
   if (missingFrom(DEBIAN_PACKAGES).length > 0 && canUseApt()) {
     await withLock(join(cache, 'apt'), installFromDebian).catch(warn);
@@ -65,3 +75,6 @@ export async function installJudges() {
   }
   await cached(DAWN, installDawn).catch(warn);
 }
+
+/** Apart from the rest, since it needs Rust and takes minutes to build. */
+export const installNaga = () => cargoInstall('naga-cli', NAGA_VERSION).catch(warn);

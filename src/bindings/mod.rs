@@ -62,8 +62,18 @@ struct JsDiagnostic<'a> {
     column: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     word: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<JsSource<'a>>,
     offset: Option<u32>,
     length: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct JsSource<'a> {
+    file: &'a str,
+    line: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -107,6 +117,11 @@ fn describe<'a>(diagnostic: &'a Diagnostic, filename: Option<&'a str>) -> JsDiag
         line: in_text.map(|place| place.line),
         column: in_text.map(|place| place.column),
         word: place.and_then(Place::word),
+        source: diagnostic.source.as_ref().map(|it| JsSource {
+            file: &it.file,
+            line: it.line,
+            column: it.column,
+        }),
         offset: place.map(|place| place.offset),
         length: place.map(|place| place.length),
     }

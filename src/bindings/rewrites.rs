@@ -9,8 +9,9 @@ use js_sys::{Array, Uint32Array};
 use wasm_bindgen::JsValue;
 
 /// `[names, rows]`. A row has the indices of the operation, its source name, the type, the rule
-/// and the function among the names; then the line, the column, the offset and the length. In
-/// SPIR-V the line is 0, and the word stands for the column.
+/// and the function among the names; then the line, the column, the offset and the length; and
+/// the source's file, line and column, or zeros. In SPIR-V the line is 0, and the word stands for
+/// the column.
 pub fn tabulate(lowered: &Lowered<[u8]>) -> JsValue {
     let (names, mut known, mut rows) = (Array::new(), Interner::default(), Vec::new());
     let mut number = |name: &str| {
@@ -20,11 +21,14 @@ pub fn tabulate(lowered: &Lowered<[u8]>) -> JsValue {
         }
         index as u32
     };
-    let mut function = ("", number(""));
+    let [mut function, mut file] = [("", number("")); 2];
     for rewrite in lowered.rewrites() {
-        // Its name may be long.
-        if !core::ptr::eq(rewrite.function, function.0) {
-            function = (rewrite.function, number(rewrite.function));
+        let source = rewrite.source.unwrap_or_default();
+        // These names may be long.
+        for (last, name) in [(&mut function, rewrite.function), (&mut file, source.file)] {
+            if !core::ptr::eq(name, last.0) {
+                *last = (name, number(name));
+            }
         }
         let Place { line, column, offset, length } = rewrite.place;
         rows.extend([
@@ -35,6 +39,7 @@ pub fn tabulate(lowered: &Lowered<[u8]>) -> JsValue {
             function.1,
         ]);
         rows.extend([line, rewrite.place.word().unwrap_or(column), offset, length]);
+        rows.extend([file.1, source.line, source.column.unwrap_or(0)]);
     }
     Array::of2(&names, &Uint32Array::from(&rows[..])).into()
 }

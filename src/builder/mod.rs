@@ -21,6 +21,8 @@ pub struct Builder {
     terms: Bump,
     legality: Legality,
     pub functions: RefCell<SharedFunctions>,
+    /// Whether float instructions are to be [`Flags::EXACT`].
+    pub is_exact: bool,
     /// The instruction being replaced.
     site: Value,
     /// What new values are derived from: `site`, or its stand-in within a shared function.
@@ -51,6 +53,7 @@ impl Builder {
             terms: Bump::new(),
             legality,
             functions: RefCell::default(),
+            is_exact: false,
             site: Value::NONE,
             parent: Cell::new(Value::NONE),
             subject: Cell::new(Subject::of(Node::new(Op::Call, Type::VOID))),
@@ -217,6 +220,7 @@ impl Builder {
         let takes_flags = node.op.signature().is_some() && !node.op.is_cast();
         if takes_flags && (node.ty.is_float() || node.op == Op::FCmp) {
             node.flags |= self.subject.get().kept;
+            node.flags.set(Flags::EXACT, self.is_exact);
         }
         let values: [Value; Op::MAX_OPERANDS] =
             core::array::from_fn(|index| operands.get(index).map_or(Value::NONE, |it| it.value));

@@ -68,9 +68,16 @@ impl SharedFunctions {
         self.waiting.push_mut((site, body)).1.header.name
     }
 
-    fn place(&mut self, caller: &Function, name: &str, arguments: &[Term]) -> usize {
+    fn place(
+        &mut self,
+        caller: &Function,
+        name: &str,
+        arguments: &[Term],
+        is_exact: bool,
+    ) -> usize {
         let mut key = Vec::from(caller.header.processor());
         arguments.iter().for_each(|it| key.extend(it.ty().code().to_le_bytes()));
+        key.push(is_exact.into());
         key.extend(name.bytes());
         let place = *self.places.entry(&key[..], || self.parts.len());
         if place == self.parts.len() {
@@ -113,7 +120,7 @@ impl Builder {
         if calls == Calls::None {
             return build(arguments);
         }
-        let place = self.functions.borrow_mut().place(&self.read(), name, arguments);
+        let place = self.functions.borrow_mut().place(&self.read(), name, arguments, self.is_exact);
         if calls == Calls::NoneButNoted {
             let start = self.emitted.borrow().len();
             let results = build(arguments);

@@ -2,8 +2,10 @@
 
 mod frame;
 mod lines;
+mod source;
 
 pub use lines::{Lines, Locator};
+pub use source::{Source, Sources};
 
 pub use crate::collections::Span;
 
@@ -86,8 +88,11 @@ impl Place {
 pub struct Diagnostic {
     pub code: Code,
     /// One line. With a place, it begins `file:line:column: `, or in SPIR-V `file: word 5: `.
+    /// The `source` goes before that.
     pub message: String,
     pub place: Option<Place>,
+    /// In SPIR-V with debug information, what the place was compiled from.
+    pub source: Option<Source>,
     /// The input's line, with carets under the place.
     pub frame: Option<String>,
 }
@@ -103,7 +108,7 @@ impl core::error::Error for Diagnostic {}
 
 impl Diagnostic {
     pub(crate) fn new(code: Code, message: String) -> Diagnostic {
-        Diagnostic { code, message, place: None, frame: None }
+        Diagnostic { code, message, place: None, source: None, frame: None }
     }
 
     /// Refuses `given`, and suggests the nearest of `known` or lists them.
@@ -161,11 +166,16 @@ impl<At> Fault<At> {
 
 impl Fault<Span> {
     /// For a binary input, which has no lines to show.
-    pub fn at_word(self, filename: Option<&str>) -> Diagnostic {
+    pub fn at_word(self, filename: Option<&str>, sources: &Sources) -> Diagnostic {
         let (code, span, message) = *self.0;
         let file = excerpt(filename.unwrap_or("<input>"));
-        let message = format!("{file}: word {}: {message}", span.start / 4);
-        Diagnostic { code, message, place: Some(Place::in_binary(span)), frame: None }
+        let mut message = format!("{file}: word {}: {message}", span.start / 4);
+        let source = sources.of(span).map(|Source { file, line, column }| {
+            let in_line = column.map(|column| format!(":{column}")).unwrap_or_default();
+            message = format!("{}:{line}{in_line}: {message}", excerpt(file));
+            Source { file: file.into(), line, column }
+        });
+        Diagnostic { code, message, place: Some(Place::in_binary(span)), source, frame: None }
     }
 
     pub fn render(self, text: &str, filename: Option<&str>) -> Diagnostic {
@@ -178,6 +188,6 @@ impl Fault<Span> {
         let file = excerpt(filename.unwrap_or("<input>"));
         let message = format!("{file}:{}:{}: {message}", place.line, place.column);
         let frame = Some(frame(locator.text, locator.lines, span, place.line));
-        Diagnostic { code, message, place: Some(place), frame }
+        Diagnostic { code, message, place: Some(place), source: None, frame }
     }
 }

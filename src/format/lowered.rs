@@ -1,7 +1,7 @@
 //! What `lower` gives back.
 
 use crate::collections::order_by;
-use crate::error::{Diagnostic, Lines, Locator, Place, Span};
+use crate::error::{Diagnostic, Lines, Locator, Place, Source, Sources, Span};
 use crate::ir::{Symbol, Symbols};
 use crate::pass::Applied;
 use alloc::{borrow::Cow, borrow::ToOwned, string::String, vec::Vec};
@@ -15,6 +15,7 @@ pub struct Lowered<'a, C: ToOwned + ?Sized = str> {
     /// Empty for a binary.
     pub(crate) input: &'a str,
     pub(crate) lines: Lines,
+    pub(crate) sources: Sources,
     pub(crate) records: Vec<Record>,
     pub(crate) symbols: Symbols,
 }
@@ -40,16 +41,18 @@ pub struct Rewrite<'a> {
     pub rule: &'static str,
     pub function: &'a str,
     pub place: Place,
+    /// In SPIR-V with debug information, what the instruction was compiled from.
+    pub source: Option<Source<&'a str>>,
 }
 
 impl<'a> Lowered<'a> {
     pub(crate) fn into_bytes(self) -> Lowered<'a, [u8]> {
-        let Lowered { code, warnings, input, lines, records, symbols } = self;
+        let Lowered { code, warnings, input, lines, sources, records, symbols } = self;
         let code = match code {
             Cow::Borrowed(text) => Cow::Borrowed(text.as_bytes()),
             Cow::Owned(text) => Cow::Owned(text.into_bytes()),
         };
-        Lowered { code, warnings, input, lines, records, symbols }
+        Lowered { code, warnings, input, lines, sources, records, symbols }
     }
 }
 
@@ -70,6 +73,7 @@ impl<C: ToOwned + ?Sized> Lowered<'_, C> {
                 } else {
                     locator.locate(*span)
                 },
+                source: self.sources.of(*span),
             }
         })
     }

@@ -43,9 +43,8 @@ pub fn check_input_size(bytes: usize) -> Result<(), Diagnostic> {
 pub fn lower_text<'a>(input: &'a [u8], options: &Request) -> Result<Lowered<'a>, Diagnostic> {
     if input.is_empty() && is_meant_for_spirv(options) {
         let message = "the input is empty, and a SPIR-V binary is not".into();
-        return Err(
-            Fault::new(Code::Syntax, Span::default(), message).at_word(options.filename.as_deref())
-        );
+        return Err(Fault::new(Code::Syntax, Span::default(), message)
+            .at_word(options.filename.as_deref(), &Default::default()));
     }
     llvm::lower(as_text(input, Lines::LineFeed, options.filename.as_deref())?, options)
         .map_err(|error| identify::explain(error, input, identify::LLVM))

@@ -14,6 +14,7 @@ bitflags::bitflags! {
 
         const NUW = 1 << 7;
         const NSW = 1 << 8;
+        /// On floats, for SPIR-V: the driver may not fuse or regroup it, or its replacement.
         const EXACT = 1 << 9;
         const DISJOINT = 1 << 10;
         const NNEG = 1 << 11;

@@ -82,6 +82,7 @@ impl<'a> Legalizer<'a> {
                     Accuracy::Fast if !f.is_new(value) => Flags::FAST,
                     _ => f[value].flags,
                 };
+                self.builder.is_exact = self.must_be_exact(f, value, rule);
                 let (result, emitted) = self.builder.expand(f, value, assumed, rule.build);
                 self.pending.extend(emitted.iter().rev().map(|&value| (value, depth + 1)));
                 f.replace(value, result);
@@ -108,6 +109,23 @@ impl<'a> Legalizer<'a> {
         let op = function[value].op;
         self.is_ever_lowered[op as usize]
             && self.profile.legality.support(op, function.operating_type(value)) != Support::Native
+    }
+
+    /// Whether the rule's steps must run as they are written, which only SPIR-V can ask for.
+    fn must_be_exact(&self, function: &Function, value: Value, rule: &Rule) -> bool {
+        let (op, legality) = (function[value].op, &self.profile.legality);
+        // What SPIR-V has no name for, such as a multiply-add, is only another rule's shorthand.
+        let is_software = || {
+            legality.support(op, function.operating_type(value)) != Support::Unreliable
+                && !op.spellings(Language::Spirv).is_empty()
+                && !rule.is_guard
+                && !matches!(op, Op::FRem | Op::FMod)
+        };
+        self.profile.language == Language::Spirv
+            && (function[value].flags.contains(Flags::EXACT)
+                || !legality.reassociates
+                || op == Op::ToHalf
+                || is_software())
     }
 
     /// The mode of the input's instruction holds for all that it expands to.

@@ -34,7 +34,7 @@ impl Sample {
         let Node { op, imm, flags, ty, .. } = function[instruction];
         let operand = |&it: &Value| (function[it].ty, function.bits(it));
         let operands = function.operands(instruction).iter().map(operand).collect();
-        let flags = flags & Flags::FAST;
+        let flags = flags & (Flags::FAST | Flags::EXACT);
         Sample { op, imm, flags, result: ty, operands, inner: None, is_median: false }
     }
 

@@ -14,6 +14,10 @@ export const CONDA_VULKAN = 'vulkan-1';
 /** Dawn, with Tint, as a Node module. At 130 MB it is too large for a dev dependency. */
 export const DAWN = 'webgpu@0.6.2';
 
+/** The crate naga-cli, which `cargoInstall` builds. */
+export const NAGA_VERSION = '30.0.1';
+const NAGA = `naga-${NAGA_VERSION}`;
+
 const onPath = (name) => which.sync(name, { nothrow: true }) ?? undefined;
 
 /** Where the machine may keep LLVM 22: where its llvm-config says, or where Debian puts it. */
@@ -44,6 +48,8 @@ const otherJudges = {
   lavapipe: () => inVulkan(`share/vulkan/icd.d/lvp_icd.${machine()}.json`),
   swiftshader: () => ['/usr/lib/chromium/vk_swiftshader_icd.json'].find(existsSync),
   dawn: () => (isCached(DAWN) ? join(cache, DAWN, 'node_modules/webgpu/index.js') : undefined),
+  naga: () => (isCached(NAGA) ? join(cache, NAGA, 'bin/naga') : undefined),
+  'spirv-cross': () => onPath('spirv-cross'),
   chromium: () => process.env.CHROMIUM || onPath('chromium') || onPath('chromium-browser'),
   chromedriver: () => process.env.CHROMEDRIVER || onPath('chromedriver'),
   libclc: () => ['/usr/lib/clc/amdgcn-amd-amdhsa.bc'].find(existsSync),

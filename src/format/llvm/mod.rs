@@ -140,7 +140,8 @@ fn lower_functions<'a>(
     group_uses.retain(|(id, _)| is_opt && attribute_groups.get(*id).is_none());
     let code = writer.finish(&mut reader.module, &mut symbols, options.triple.as_deref(), edits);
     let code = code.map_or(Cow::Borrowed(text), Cow::Owned);
-    Ok(Some(Lowered { code, warnings, input: text, lines: Default::default(), records, symbols }))
+    let (lines, sources) = Default::default();
+    Ok(Some(Lowered { code, warnings, input: text, lines, sources, records, symbols }))
 }
 
 /// LLVM goes on to the other functions that it cannot lower.

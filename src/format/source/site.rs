@@ -85,7 +85,15 @@ impl<'h> Rewriter<'h> {
         };
         let warnings = render(&self.helpers.warnings, Locator::new(source, lines), filename);
         let (records, symbols) = (self.records, core::mem::take(self.helpers.symbols()));
-        Ok(Lowered { code, warnings, input: source, lines, records, symbols })
+        Ok(Lowered {
+            code,
+            warnings,
+            input: source,
+            lines,
+            records,
+            symbols,
+            sources: Default::default(),
+        })
     }
 }
 

@@ -1,21 +1,22 @@
 //! SPIR-V binaries, from 1.0 to 1.6, in either byte order. See `docs/spirv.md`.
 
 mod codes;
+mod debug;
 mod declared;
 mod module;
 mod read;
 mod write;
 
 use super::MAX_WARNINGS;
-use crate::error::{Code, Diagnostic, Fault, Span, excerpt};
-use crate::format::{Lowered, Record, Request};
-use crate::ir::{Kinds, Language, Value};
+use crate::error::{Code, Diagnostic, Fault, Sources, Span, excerpt};
+use crate::format::{Lowered, Record, Request, Wanted};
+use crate::ir::{Flags, Kinds, Language, Value};
 use crate::options::{Accuracy, Feature, Options, Pass, Target};
 use crate::pass::{PassSet, Pipeline, Sharing};
 use crate::target::{Legality, ModuleTarget, Profile, Support, TypeAction};
 use alloc::{borrow::Cow, format, vec::Vec};
 pub use codes::{can_occur, use_precise_rules};
-use module::{Module, instructions};
+use module::{Marks, Module, instructions};
 use read::Reader;
 use write::Writer;
 
@@ -32,7 +33,17 @@ pub fn is_binary(input: &[u8]) -> bool {
 pub fn lower<'a>(input: &'a [u8], options: &Request) -> Result<Lowered<'a, [u8]>, Diagnostic> {
     super::check_input_size(input.len())?;
     let profile = profile(options)?;
-    lower_words(input, profile, options).map_err(|it| it.at_word(options.filename.as_deref()))
+    let is_swapped = !input.starts_with(&MAGIC.to_le_bytes());
+    let words = input.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
+    let (words, mut faults) = (swapped_if(is_swapped, words), Vec::new());
+    let outcome = lower_words(input, &words, profile, options, &mut faults);
+    let is_placed = |it: &Lowered<[u8]>| options.wanted != Wanted::Code && !it.records.is_empty();
+    let has_places = !faults.is_empty() || outcome.as_ref().map_or(true, is_placed);
+    let sources = if has_places { debug::sources(&words) } else { Sources::default() };
+    let describe = |fault: Fault<Span>| fault.at_word(options.filename.as_deref(), &sources);
+    let lowered = outcome.map_err(describe)?;
+    let warnings = faults.into_iter().map(describe).collect();
+    Ok(Lowered { warnings, sources, ..lowered })
 }
 
 pub fn profile(options: &Options) -> Result<Profile<'_>, Diagnostic> {
@@ -60,34 +71,43 @@ pub fn profile(options: &Options) -> Result<Profile<'_>, Diagnostic> {
 
 fn lower_words<'a>(
     input: &'a [u8],
+    words: &[u32],
     mut profile: Profile,
     options: &Request,
+    warnings: &mut Vec<Fault<Span>>,
 ) -> Result<Lowered<'a, [u8]>, Fault<Span>> {
-    let (whole, spare) = input.as_chunks();
-    let is_swapped = !input.starts_with(&MAGIC.to_le_bytes());
-    let words: Vec<u32> = whole.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
-    let words = swapped_if(is_swapped, words);
-    let mut writer = Writer::new(Module::scan(&words, spare.len())?);
-    if profile.accuracy == Accuracy::Precise && writer.module.has_ieee_arithmetic() {
+    let module = Module::scan(words, input.len() % 4)?;
+    if profile.accuracy == Accuracy::Precise && module.has_ieee_arithmetic() {
         use_precise_rules(&mut profile.legality);
     }
-    let lacking = (Kinds::I8 | Kinds::I16) - writer.module.computes_with;
+    if profile.legality.reassociates {
+        // naga cannot take a double's bits as two words.
+        profile.legality.shunned = Kinds::I64;
+    }
+    let lacking = (Kinds::I8 | Kinds::I16) - module.computes_with;
     profile.legality.set_action(lacking, TypeAction::Promoted);
+    let mut writer = Writer::new(module, profile.legality.clone());
     let folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
     let mut reader = Reader::new(&writer.module, folds);
     let mut pipeline = Pipeline::new(&profile, PassSet::ALL)
         .observed_by(options.observer)
         .sharing(Sharing::KeepingBlocks);
-    let (mut records, mut warnings) = (Vec::new(), Vec::new());
-    for fault in left_in_constants(&writer.module, &profile).take(MAX_WARNINGS) {
-        warnings.push(fault.at_word(options.filename.as_deref()));
-    }
+    let mut records = Vec::new();
+    warnings.extend(left_in_constants(&writer.module, &profile).take(MAX_WARNINGS));
     for index in 0..writer.module.functions.len() {
         let module = &writer.module;
         reader.read(module, module.functions[index].clone(), &profile.legality)?;
+        // `precise` asks for the same result in every shader, and glslang marks only the arithmetic
+        // around a call. So it counts for the whole function.
+        let id = words[module.functions[index].start + 2];
+        if module.id(id).marks.contains(Marks::NO_CONTRACTION) {
+            for &value in &reader.instructions {
+                reader.function[value].flags |= Flags::EXACT;
+            }
+        }
         pipeline.run(&mut reader.function).map_err(|fault| locate(&reader, module, fault))?;
         for warning in pipeline.report.warnings.drain(..).take(MAX_WARNINGS - warnings.len()) {
-            warnings.push(locate(&reader, module, warning).at_word(options.filename.as_deref()));
+            warnings.push(locate(&reader, module, warning));
         }
         records.extend(pipeline.report.rewrites.drain(..).map(|applied| {
             let source = reader.source(module, applied.instruction);
@@ -110,6 +130,7 @@ fn lower_words<'a>(
     let sheds_trinary = profile.passes.contains(&Pass::Legalize)
         && !options.features.contains(&Feature::TrinaryMinMax)
         && !options.keep.iter().any(|name| name == "min3");
+    let is_swapped = !input.starts_with(&MAGIC.to_le_bytes());
     let code = writer.finish(sheds_trinary).map_or(Cow::Borrowed(input), |words| {
         let bytes: Vec<_> =
             swapped_if(is_swapped, words).into_iter().map(u32::to_le_bytes).collect();
@@ -117,9 +138,10 @@ fn lower_words<'a>(
     });
     Ok(Lowered {
         code,
-        warnings,
+        warnings: Vec::new(),
         input: "",
         lines: Default::default(),
+        sources: Sources::default(),
         records,
         symbols: reader.function.symbols,
     })

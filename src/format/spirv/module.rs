@@ -2,7 +2,8 @@
 
 use super::{codes::*, declared::Declared};
 use crate::error::{Code, Fault, Span};
-use crate::ir::{Flags, Kinds, Type};
+use crate::ir::{Flags, Kinds, Op, Type};
+use crate::target::Support;
 use alloc::{format, string::String, vec::Vec};
 use core::ops::Range;
 
@@ -19,6 +20,7 @@ bitflags::bitflags! {
     pub struct Marks: u16 {
         const DECORATED = 1;
         const RELAXED = 1 << 1;
+        /// On a function: some number in it has this mark.
         const NO_CONTRACTION = 1 << 2;
         const FAST_MATH = 1 << 3;
         /// Has a rounding mode other than to nearest even.
@@ -61,6 +63,7 @@ bitflags::bitflags! {
 
 /// The float widths for which some entry point asks for a mode. A function may serve several.
 pub struct FloatControls {
+    pub keeps_subnormals: Kinds,
     pub flushes: Kinds,
     pub truncates: Kinds,
     pub keeps_specials: Kinds,
@@ -178,6 +181,7 @@ impl<'a> Module<'a> {
             computes_with: Kinds::I1 | Kinds::I32 | Kinds::F32,
             capabilities: Capabilities::empty(),
             controls: FloatControls {
+                keeps_subnormals: none,
                 flushes: none,
                 truncates: none,
                 keeps_specials: none,
@@ -220,7 +224,10 @@ impl<'a> Module<'a> {
                     if it.word(1) >= bound && open_function.is_some() {
                         module.entry(it, 1)?;
                     }
-                    module.note_value(it)?;
+                    let precise = module.note_value(it)? & Marks::NO_CONTRACTION;
+                    if let Some(start) = open_function.filter(|_| !precise.is_empty()) {
+                        module.mark(words[start + 2], precise);
+                    }
                 }
             }
             at += count;
@@ -271,6 +278,19 @@ impl<'a> Module<'a> {
             .then(|| Instruction::new(self.words, at as usize))
     }
 
+    /// Whether an earlier run marked the instruction as one to leave. `expand` still reaches it,
+    /// unless it is a conversion by which that run got at a half's bits.
+    pub fn is_lowered(&self, it: Instruction, op: Op, support: Support) -> bool {
+        let is_marked = |it: Instruction| self.id(it.word(2)).marks.contains(Marks::LOWERED);
+        match op {
+            Op::ToHalf => self
+                .definition(it.word(3))
+                .is_some_and(|operand| operand.opcode() == COPY_OBJECT && is_marked(operand)),
+            Op::FromHalf | Op::PackHalf | Op::UnpackHalf => is_marked(it),
+            _ => support != Support::Missing && is_marked(it),
+        }
+    }
+
     /// The id must have been defined.
     pub fn mark(&mut self, id: u32, marks: Marks) {
         self.ids[id as usize].marks |= marks;
@@ -302,11 +322,12 @@ impl<'a> Module<'a> {
 
     /// An instruction whose first operand is a numeric type defines a value of it. That holds for
     /// unknown instructions too, so no grammar is needed: decorations come before types.
+    /// Gives that value's marks.
     #[inline]
-    fn note_value(&mut self, it: Instruction) -> Result<(), Fault<Span>> {
+    fn note_value(&mut self, it: Instruction) -> Result<Marks, Fault<Span>> {
         let Id { ty, marks, .. } = self.id(it.word(1));
         match it.opcode() {
-            TYPE_BOOL..=TYPE_VECTOR => return Ok(()),
+            TYPE_BOOL..=TYPE_VECTOR => return Ok(Marks::empty()),
             VARIABLE if it.word(3) == 7 => self.entry(it, 2)?.marks |= Marks::LOCAL,
             FUNCTION_PARAMETER => self.entry(it, 2)?.marks |= Marks::LOCAL,
             EXT_INST => {
@@ -318,8 +339,9 @@ impl<'a> Module<'a> {
         if marks.contains(Marks::TYPE) && it.words.len() > 2 {
             let entry = self.define(it, 2)?;
             (entry.at, entry.ty) = (it.at as u32, ty);
+            return Ok(entry.marks);
         }
-        Ok(())
+        Ok(Marks::empty())
     }
 
     fn note_global(&mut self, it: Instruction) -> Result<(), Fault<Span>> {
@@ -347,6 +369,7 @@ impl<'a> Module<'a> {
             EXECUTION_MODE => {
                 let width = float_type(it.word(3)).map_or(Kinds::empty(), Type::kind);
                 match it.word(2) {
+                    4459 => self.controls.keeps_subnormals |= width,
                     4460 => self.controls.flushes |= width,
                     4461 => self.controls.keeps_specials |= width,
                     4463 => self.controls.truncates |= width,
@@ -481,6 +504,10 @@ fn note_decoration(target: &mut Id, it: Instruction) {
         FP_FAST_MATH_MODE => {
             target.marks |= Marks::FAST_MATH;
             target.fast_math = fast_math_flags(it.word(3));
+            // Neither Fast nor AllowContract.
+            if it.word(3) & 0x1_0010 == 0 {
+                target.marks |= Marks::NO_CONTRACTION;
+            }
         }
         _ => {}
     }

@@ -375,16 +375,6 @@ describe('decorations and modes', needsTools, () => {
     assert.match(text({ decorations, body: REM }), /%r = OpCopyObject/);
   });
 
-  test("a rule's arithmetic may not be contracted", () => {
-    const code = text({ body: '%r = OpExtInst %float %glsl Sinh %a' });
-    const arithmetic = [...code.matchAll(/(%\w+) = OpF(Add|Sub|Mul|Div) /g)].map((it) => it[1]);
-    assert.ok(arithmetic.length > 3);
-    assert.deepEqual(
-      [...code.matchAll(/OpDecorate (%\w+) NoContraction/g)].map((it) => it[1]),
-      arithmetic,
-    );
-  });
-
   const CONTROLS_2 = {
     capabilities: 'OpCapability FloatControls2\nOpExtension "SPV_KHR_float_controls2"',
   };
@@ -418,9 +408,10 @@ describe('decorations and modes', needsTools, () => {
     );
   });
 
-  test('FPFastMathDefault does not reach into a rule', () => {
-    const code = text({ ...byDefault(0x7000f), body: '%r = OpExtInst %float %glsl Cosh %a' });
-    assert.match(code, /OpDecorate %r FPFastMathMode None/);
+  test('FPFastMathDefault does not reach into a software version', () => {
+    const parts = { ...byDefault(0x7000f), body: '%r = OpExtInst %float %glsl Exp2 %a' };
+    const code = text(parts, { expand: ['exp2'] });
+    assert.match(code, /OpDecorate %\w+ FPFastMathMode None/);
     assert.doesNotMatch(code, /NoContraction/);
   });
 

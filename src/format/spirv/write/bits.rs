@@ -2,7 +2,8 @@
 
 use super::Writer;
 use crate::format::spirv::codes::*;
-use crate::ir::{Kinds, Type};
+use crate::ir::{Kinds, Op, Type};
+use crate::target::Support;
 
 impl Writer<'_> {
     /// Assembles a value from its lanes. A scalar is its own lane 0.
@@ -28,6 +29,9 @@ impl Writer<'_> {
         self.by_lane(whole.of(part), &mut |writer, index| {
             let lane = writer.lane(id, whole, index);
             let pair = writer.typed(code, part.with_lanes(2), &[lane]);
+            if code == UNPACK_HALF {
+                writer.mark_if_lowerable(pair, Op::UnpackHalf, part);
+            }
             writer.typed(COMPOSITE_EXTRACT, part, &[pair, which])
         })
     }
@@ -37,7 +41,11 @@ impl Writer<'_> {
         self.by_lane(parts.of(whole), &mut |writer, index| {
             let lanes = ids.map(|id| writer.lane(id, parts, index));
             let pair = writer.typed(COMPOSITE_CONSTRUCT, parts.with_lanes(2), &lanes);
-            writer.typed(code, whole, &[pair])
+            let joined = writer.typed(code, whole, &[pair]);
+            if code == PACK_HALF {
+                writer.mark_if_lowerable(joined, Op::PackHalf, parts);
+            }
+            joined
         })
     }
 
@@ -67,21 +75,45 @@ impl Writer<'_> {
         self.module.computes_with.contains(Kinds::F16)
     }
 
+    /// naga cannot read a cast between a word and two halves. So we go through a float, unless the
+    /// driver's conversions are in doubt, or a mode asks for every bit.
+    fn casts_pairs_of_halves(&self) -> bool {
+        let controls = &self.module.controls;
+        let is_sound = |op| self.legality.support(op, Type::F32) == Support::Native;
+        self.computes_with_halves()
+            && (!(controls.keeps_specials | controls.keeps_subnormals).is_empty()
+                || ![Op::ToHalf, Op::FromHalf, Op::PackHalf, Op::UnpackHalf]
+                    .into_iter()
+                    .all(is_sound))
+    }
+
     pub(super) fn word_to_half(&mut self, word: u32, halves: Type) -> u32 {
         let words = halves.of(Type::I32);
-        if self.computes_with_halves() {
+        if self.casts_pairs_of_halves() {
             return self.split(BITCAST, word, words, Type::F16, 0);
         }
         let wide = self.split(UNPACK_HALF, word, words, Type::F32, 0);
-        self.typed(F_CONVERT, halves, &[wide])
+        self.narrow_exactly(wide, halves)
+    }
+
+    /// Converts floats that are halves already. spirv-val lets nothing name a half that is only
+    /// stored, so the mark goes on a copy of the operand.
+    pub(super) fn narrow_exactly(&mut self, mut floats: u32, halves: Type) -> u32 {
+        if self.legality.support(Op::ToHalf, Type::F32) != Support::Native {
+            floats = self.typed(COPY_OBJECT, halves.of(Type::F32), &[floats]);
+            self.marked.push(floats);
+        }
+        self.typed(F_CONVERT, halves, &[floats])
     }
 
     pub(super) fn half_to_word(&mut self, half: u32, halves: Type) -> u32 {
-        let (code, parts, low) = if self.computes_with_halves() {
+        let (code, parts, low) = if self.casts_pairs_of_halves() {
             (BITCAST, halves, half)
         } else {
             let floats = halves.of(Type::F32);
-            (PACK_HALF, floats, self.typed(F_CONVERT, floats, &[half]))
+            let wide = self.typed(F_CONVERT, floats, &[half]);
+            self.mark_if_lowerable(wide, Op::FromHalf, Type::F32);
+            (PACK_HALF, floats, wide)
         };
         let zero = self.constant(parts, 0);
         self.join(code, [low, zero], parts, Type::I32)

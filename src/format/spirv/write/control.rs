@@ -1,6 +1,6 @@
 //! Writes a rule's `if`s and loops as SPIR-V's structured control flow.
 
-use super::Writer;
+use super::{Writer, lanes::is_deferred};
 use crate::format::spirv::{codes::*, read::Typed};
 use crate::ir::{Function, Statement, Value};
 use alloc::vec::Vec;
@@ -21,7 +21,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn run(&mut self, f: &Function, run: &[Value]) -> Result<(), Value> {
-        for &value in run {
+        for &value in run.iter().filter(|&&it| !is_deferred(f, it)) {
             self.values[value.index()] = self.instruction(f, value).ok_or(value)?;
         }
         Ok(())

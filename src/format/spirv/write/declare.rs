@@ -1,6 +1,6 @@
 //! Types and constants, each declared once.
 
-use super::{Writer, push};
+use super::{Writer, lanes::is_deferred, push};
 use crate::format::spirv::codes::*;
 use crate::ir::{Function, Op, Type, Value};
 
@@ -48,6 +48,20 @@ impl Writer<'_> {
         self.types[ty.kind_index()][lanes]
     }
 
+    /// As `ty`, but integers are signed.
+    #[inline(never)]
+    pub(super) fn signed_ty(&mut self, ty: Type) -> u32 {
+        let unsigned = self.ty(ty);
+        if !ty.is_int() || ty.element() == Type::I1 {
+            return unsigned;
+        }
+        let element = self.declare(TYPE_INT, &[ty.width(), 1]);
+        match ty.lanes() {
+            0 => element,
+            lanes => self.declare(TYPE_VECTOR, &[element, lanes as u32]),
+        }
+    }
+
     /// The same in every lane.
     #[inline(never)]
     pub(super) fn constant(&mut self, ty: Type, bits: u64) -> u32 {
@@ -75,9 +89,14 @@ impl Writer<'_> {
     #[inline(never)]
     pub(super) fn operand_as(&mut self, function: &Function, value: Value, ty: u32) -> u32 {
         let (node, mut it) = (function[value], self.values[value.index()]);
-        if it.id == 0 {
+        if it.id == 0 && is_deferred(function, value) {
+            it = self.instruction(function, value).unwrap_or(it);
+        } else if it.id == 0 {
             it.ty = self.ty(node.ty);
             it.id = match node.op {
+                Op::Const if function.float(value).is_some_and(|it| !it.is_finite()) => {
+                    self.non_finite(node.ty, node.payload())
+                }
                 Op::Const => self.constant(node.ty, node.payload()),
                 _ => self.declare(UNDEF, &[it.ty]),
             };

@@ -4,7 +4,7 @@ use super::{Writer, push};
 use crate::error::{Fault, Span};
 use crate::format::spirv::codes::*;
 use crate::format::spirv::module::{
-    BOUND_WORD, HEADER_WORDS, MAX_BOUND, Marks, instructions, too_many_ids,
+    BOUND_WORD, HEADER_WORDS, LOWERED_NAME, MAX_BOUND, Marks, instructions, too_many_ids,
 };
 use alloc::vec::Vec;
 
@@ -44,6 +44,7 @@ impl Writer<'_> {
             &self.code,
             &words[self.copied..functions_end],
             &self.shared,
+            &self.identities,
             // Graphs come after all functions.
             &words[functions_end..],
         ];
@@ -57,8 +58,14 @@ impl Writer<'_> {
         let mut out = module.words[..HEADER_WORDS].to_vec();
         out[BOUND_WORD] = self.bound;
         let mut adds_extension = module.trinary_uses > 0 && !module.has_trinary_extension;
+        let mut marks = Vec::new();
+        self.marked.iter().for_each(|&id| push_named(&mut marks, NAME, &[id], LOWERED_NAME));
         for it in instructions(module.words, HEADER_WORDS..module.preamble_end) {
             let opcode = it.opcode();
+            // Ahead of the input's names, since tools show the last name that an id is given.
+            if matches!(opcode, NAME | 6 | DECORATE..=75 | MODULE_PROCESSED | DECORATE_ID..) {
+                out.append(&mut marks);
+            }
             if opcode != CAPABILITY && core::mem::take(&mut adds_extension) {
                 push_named(&mut out, EXTENSION, &[], TRINARY_NAME);
             }
@@ -70,12 +77,12 @@ impl Writer<'_> {
                     }
                 }
             }
-            let marks = module.id(it.word(1)).marks;
+            let target = module.id(it.word(1)).marks;
             let is_dropped = match opcode {
                 EXTENSION => drops_trinary && it.string(1) == TRINARY_NAME,
-                DECORATE if it.word(2) == FP_ROUNDING_MODE => marks.contains(Marks::UNROUNDED),
+                DECORATE if it.word(2) == FP_ROUNDING_MODE => target.contains(Marks::UNROUNDED),
                 EXT_INST_IMPORT | NAME | DECORATE | DECORATE_ID | DECORATE_STRING => {
-                    marks.contains(Marks::REMOVED)
+                    target.contains(Marks::REMOVED)
                 }
                 _ => false,
             };
@@ -83,6 +90,7 @@ impl Writer<'_> {
                 out.extend_from_slice(it.words);
             }
         }
+        out.append(&mut marks);
         out
     }
 }

@@ -1,8 +1,16 @@
 //! Spells one instruction of a rule.
 
-use super::Writer;
+use super::{Writer, lanes};
 use crate::format::spirv::{codes::*, read::Typed};
-use crate::ir::{Flags, Function, Op, Predicate, Type, Value, float};
+use crate::ir::{Flags, Function, Node, Op, Predicate, Type, Value, float};
+
+/// SPIR-V takes the sign from the instruction, but naga from the types, and says nothing if they
+/// differ. So these are given signed types.
+fn is_signed(op: Op) -> bool {
+    use Op::*;
+    matches!(op, SMin | SMax | SClamp | Abs | AShr | SDiv | SRem | SMod)
+        || matches!(op, SExt | SIToFP | FPToSI | Ldexp)
+}
 
 impl Writer<'_> {
     /// `None` if SPIR-V cannot say it.
@@ -22,13 +30,35 @@ impl Writer<'_> {
                 let (ids, ty) = (fields.map(|it| self.operand(function, it)), self.ty(node.ty));
                 return Some(Typed { id: self.emit(COMPOSITE_CONSTRUCT, ty, &ids), ty });
             }
+            Op::InsertElement if let Some(lanes) = lanes::inserted(function, value) => {
+                let ty = self.ty(node.ty);
+                let id = self.by_lane(node.ty, &mut |writer, lane| match lanes[lane as usize] {
+                    first if lane == 0 && writer.are_constant(function, &lanes) => {
+                        let id = writer.operand(function, first);
+                        let element = writer.ty(node.ty.element());
+                        writer.opaque(id, element)
+                    }
+                    other => writer.operand(function, other),
+                });
+                return Some(Typed { id, ty });
+            }
+            Op::Or | Op::And if let Some(vector) = lanes::reduced(function, value) => {
+                let (id, ty) = (self.operand(function, vector), self.ty(node.ty));
+                let code = if node.op == Op::Or { ANY } else { ALL };
+                return Some(Typed { id: self.emit(code, ty, &[id]), ty });
+            }
             _ => {}
         }
         let origin = function.origin(value);
-        let is_min_max = node.op.three_operand_form().is_some() || node.op.is_trinary();
         // These take their signedness from the instruction, so they can keep the input's type.
-        let keeps_type = is_min_max && function.header.is_excerpt && node.ty == function[origin].ty;
-        let ty = if keeps_type { self.values[origin.index()].ty } else { self.ty(node.ty) };
+        let keeps_type =
+            node.op.is_trinary() && function.header.is_excerpt && node.ty == function[origin].ty;
+        let is_signed = is_signed(node.op);
+        let ty = match keeps_type {
+            true => self.values[origin.index()].ty,
+            false if is_signed && from.element() != Type::I1 => self.signed_ty(node.ty),
+            false => self.ty(node.ty),
+        };
         let count = match node.op {
             Op::Abs | Op::ExtractElement => 1,
             Op::InsertElement => 2,
@@ -37,11 +67,18 @@ impl Writer<'_> {
         let mut ids = [0; 3];
         for (index, &operand) in operands[..count].iter().enumerate() {
             let operand_type = function[operand].ty;
-            let id = match node.op {
-                Op::Word => self.values[operand.index()].id,
-                _ if keeps_type => self.operand_as(function, operand, ty),
-                _ => self.operand(function, operand),
+            let wanted = match node.op {
+                Op::Word => self.values[operand.index()].ty,
+                _ if keeps_type => ty,
+                _ if is_signed && (index == 0 || node.op != Op::AShr) => {
+                    self.signed_ty(operand_type)
+                }
+                _ => self.ty(operand_type),
             };
+            let mut id = self.operand_as(function, operand, wanted);
+            if index == 0 && !keeps_type && self.are_constant(function, operands) {
+                id = self.opaque(id, wanted);
+            }
             *ids.get_mut(index)? = match node.op {
                 // One condition or exponent for all lanes.
                 Op::Select | Op::Ldexp if operand_type.lanes() != node.ty.lanes() => {
@@ -63,7 +100,7 @@ impl Writer<'_> {
             Op::Bitcast => self.bitcast(a, from, node.ty),
             Op::HalfToWord => self.half_to_word(a, from),
             Op::WordToHalf => self.word_to_half(a, node.ty),
-            Op::ICmp | Op::FCmp => self.compare(node.imm, from, a, b),
+            Op::ICmp | Op::FCmp => self.compare(node, from, a, b),
             _ if from.element() == Type::I1 && node.op != Op::Select => {
                 self.of_booleans(node.op, node.ty, a, b)?
             }
@@ -79,7 +116,10 @@ impl Writer<'_> {
                     _ => Some(SPELLING.code[op as usize]).filter(|&code| code != 0)?,
                 };
                 let id = self.emit(code, ty, &ids[..count]);
-                if node.ty.is_float() && !op.is_cast() {
+                if op != Op::ToHalf {
+                    self.mark_if_lowerable(id, op, function.operating_type(value));
+                }
+                if node.flags.contains(Flags::EXACT) && node.ty.is_float() {
                     self.keep_exact(id, matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv));
                 }
                 id
@@ -94,33 +134,53 @@ impl Writer<'_> {
         self.emit(code, ty, operands)
     }
 
-    fn compare(&mut self, predicate: u8, from: Type, a: u32, b: u32) -> u32 {
-        let (ty, is) = (from.of(Type::I1), |it: Predicate| predicate == it as u8);
-        let mut test = |code, operands: &[u32]| {
-            let id = self.typed(code, ty, operands);
-            if from.is_float() {
-                self.keep_exact(id, false);
+    /// With just the comparisons of floats that WGSL has, since naga takes any other for the
+    /// nearest of those, and refuses `OpIsNan`.
+    fn compare(&mut self, node: Node, from: Type, a: u32, b: u32) -> u32 {
+        use Predicate::*;
+        let (ty, is) = (node.ty, |it: Predicate| node.imm == it as u8);
+        let mut test = |it: u8, a, b| self.compare(node.with_imm(it), from, a, b);
+        let code = match COMPARISONS[usize::from(node.imm)] {
+            _ if (Uno as u8..=Ule as u8).contains(&node.imm) => {
+                let opposite = test(True as u8 - node.imm, a, b);
+                return self.typed(LOGICAL_NOT, ty, &[opposite]);
             }
-            id
+            _ if is(Ord) && a == b => return test(Oeq as u8, a, a),
+            _ if is(Ord) => {
+                let [a, b] = [a, b].map(|it| test(Oeq as u8, it, it));
+                return self.logical(Op::And, ty, a, b);
+            }
+            _ if is(One) => {
+                let [less, more] = [Olt, Ogt].map(|it| test(it as u8, a, b));
+                return self.logical(Op::Or, ty, less, more);
+            }
+            0 => return self.constant(ty, is(True).into()),
+            _ if from == ty && is(Eq) => LOGICAL_EQUAL,
+            _ if from == ty && is(Ne) => LOGICAL_NOT_EQUAL,
+            code => code.into(),
         };
-        match COMPARISONS[usize::from(predicate)] {
-            0 if is(Predicate::Ord) || is(Predicate::Uno) => {
-                let nans = [test(IS_NAN, &[a]), test(IS_NAN, &[b])];
-                let either = self.typed(LOGICAL_OR, ty, &nans);
-                if is(Predicate::Ord) { self.typed(LOGICAL_NOT, ty, &[either]) } else { either }
-            }
-            0 => self.constant(ty, is(Predicate::True).into()),
-            _ if from == ty && is(Predicate::Eq) => test(LOGICAL_EQUAL, &[a, b]),
-            _ if from == ty && is(Predicate::Ne) => test(LOGICAL_NOT_EQUAL, &[a, b]),
-            code => test(code.into(), &[a, b]),
+        let id = self.typed(code, ty, &[a, b]);
+        if node.flags.contains(Flags::EXACT) {
+            self.keep_exact(id, false);
+        }
+        id
+    }
+
+    /// An `And` or an `Or`. naga reads neither of vectors, and compilers see through the select.
+    #[inline(never)]
+    fn logical(&mut self, op: Op, ty: Type, a: u32, b: u32) -> u32 {
+        match (op, ty.is_vector()) {
+            (Op::And, false) => self.typed(LOGICAL_AND, ty, &[a, b]),
+            (Op::And, true) => self.typed(SELECT, ty, &[a, b, a]),
+            (_, false) => self.typed(LOGICAL_OR, ty, &[a, b]),
+            (_, true) => self.typed(SELECT, ty, &[a, a, b]),
         }
     }
 
     /// SPIR-V's booleans are not integers.
     fn of_booleans(&mut self, op: Op, ty: Type, a: u32, b: u32) -> Option<u32> {
         let if_true = match op {
-            Op::And => return Some(self.typed(LOGICAL_AND, ty, &[a, b])),
-            Op::Or => return Some(self.typed(LOGICAL_OR, ty, &[a, b])),
+            Op::And | Op::Or => return Some(self.logical(op, ty, a, b)),
             Op::Xor => return Some(self.typed(LOGICAL_NOT_EQUAL, ty, &[a, b])),
             Op::ZExt => 1,
             Op::SExt => ty.mask(),

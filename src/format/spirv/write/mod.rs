@@ -6,6 +6,8 @@ mod control;
 mod declare;
 mod finish;
 mod instruction;
+mod lanes;
+mod opaque;
 mod shared;
 
 use super::codes::*;
@@ -13,18 +15,22 @@ use super::module::{BOUND_WORD, Capabilities, Instruction, Marks, Module};
 use super::read::{Reader, Typed, decode};
 use crate::error::Code;
 use crate::ir::{Fault, Function, Kinds, Language, Op, Type, Value, float};
+use crate::target::{Legality, Support};
 use alloc::{format, vec::Vec};
 
 pub struct Writer<'a> {
     pub module: Module<'a>,
+    legality: Legality,
     bound: u32,
     /// The functions, as far as the input's word `copied`.
     code: Vec<u32>,
     copied: usize,
     /// What is added to each section.
+    marked: Vec<u32>,
     decorations: Vec<u32>,
     globals: Vec<u32>,
     shared: Vec<u32>,
+    identities: Vec<u32>,
     imported: [u32; 2],
     /// By kind and lanes; zero until asked for.
     types: [[u32; 5]; Kinds::COUNT],
@@ -46,14 +52,17 @@ fn push(out: &mut Vec<u32>, opcode: Opcode, head: &[u32], tail: &[u32]) {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(module: Module<'a>) -> Self {
+    pub fn new(module: Module<'a>, legality: Legality) -> Self {
         Writer {
+            legality,
             bound: module.words[BOUND_WORD],
             code: Vec::new(),
             copied: module.functions_start(),
+            marked: Vec::new(),
             decorations: Vec::new(),
             globals: Vec::new(),
             shared: Vec::new(),
+            identities: Vec::new(),
             imported: [module.glsl, module.trinary],
             types: Default::default(),
             values: Vec::new(),
@@ -138,6 +147,9 @@ impl<'a> Writer<'a> {
     fn rename_last(&mut self, id: u32, wanted: u32, marks: Marks) {
         self.code[self.last + 2] = wanted;
         self.bound -= u32::from(id + 1 == self.bound);
+        if let Some(newest) = self.marked.last_mut().filter(|it| **it == id) {
+            *newest = wanted;
+        }
         let size = if self.has_float_controls() { 4 } else { 3 };
         let Some(newest) = self.decorations.len().checked_sub(size) else { return };
         if self.decorations[newest + 1] == id {
@@ -177,11 +189,19 @@ impl<'a> Writer<'a> {
         head[1]
     }
 
+    /// Keeps a later run from lowering an instruction that this one has written.
+    #[inline(never)]
+    fn mark_if_lowerable(&mut self, id: u32, op: Op, ty: Type) {
+        if matches!(self.legality.support(op, ty), Support::Unreliable | Support::Missing) {
+            self.marked.push(id);
+        }
+    }
+
     fn has_float_controls(&self) -> bool {
         self.module.capabilities.contains(Capabilities::FLOAT_CONTROLS_2)
     }
 
-    /// A rule's steps are exact only as written, so the driver may not fuse or reorder them.
+    /// Forbids the driver to fuse or reorder a step.
     #[inline(never)]
     fn keep_exact(&mut self, id: u32, is_arithmetic: bool) {
         // FPFastMathDefault forbids NoContraction, and would reach comparisons too.
