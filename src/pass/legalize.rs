@@ -116,7 +116,8 @@ impl<'a> Legalizer<'a> {
         let (op, legality) = (function[value].op, &self.profile.legality);
         // What SPIR-V has no name for, such as a multiply-add, is only another rule's shorthand.
         let is_software = || {
-            legality.support(op, function.operating_type(value)) != Support::Unreliable
+            let support = legality.support(op, function.operating_type(value));
+            matches!(support, Support::Missing | Support::Carried)
                 && !op.spellings(Language::Spirv).is_empty()
                 && !rule.is_guard
                 && !matches!(op, Op::FRem | Op::FMod)

@@ -163,6 +163,9 @@ impl Writer<'_> {
         if node.flags.contains(Flags::EXACT) {
             self.keep_exact(id, false);
         }
+        if a == b && from.is_float() {
+            self.mark_if_lowerable(id, Op::IsNan, from);
+        }
         id
     }
 

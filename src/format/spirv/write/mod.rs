@@ -192,7 +192,8 @@ impl<'a> Writer<'a> {
     /// Keeps a later run from lowering an instruction that this one has written.
     #[inline(never)]
     fn mark_if_lowerable(&mut self, id: u32, op: Op, ty: Type) {
-        if matches!(self.legality.support(op, ty), Support::Unreliable | Support::Missing) {
+        let support = self.legality.support(op, ty);
+        if !matches!(support, Support::Native | Support::Carried | Support::FiniteOnly) {
             self.marked.push(id);
         }
     }
