@@ -86,8 +86,8 @@ fn lower_words<'a>(
     }
     let lacking = (Kinds::I8 | Kinds::I16) - module.computes_with;
     profile.legality.set_action(lacking, TypeAction::Promoted);
-    let mut writer = Writer::new(module, profile.legality.clone());
     let folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
+    let mut writer = Writer::new(module, profile.legality.clone(), folds);
     let mut reader = Reader::new(&writer.module, folds);
     let mut pipeline = Pipeline::new(&profile, PassSet::ALL)
         .observed_by(options.observer)

@@ -130,7 +130,9 @@ impl Reader {
         }
         let support = legality.support(op, ty);
         let is_left = matches!(support, Support::Native | Support::Carried | Support::FiniteOnly);
-        let is_left = is_left || module.is_lowered(it, op, support);
+        if module.is_lowered(it, op, support) {
+            return Ok(());
+        }
         let is_link = self.folds(op) && is_left;
         if is_left && !is_link {
             return Ok(());

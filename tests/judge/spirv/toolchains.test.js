@@ -136,7 +136,8 @@ describe('NoContraction', needsTools, () => {
   });
 
   test('is on a software version within a guard, and not on the guard', () => {
-    assert.deepEqual(decorated(assemble(module(sinh)), { expand: ['exp2'] }), ['some']);
+    const asinh = assemble(module({ body: '%r = OpExtInst %float %glsl Asinh %a' }));
+    assert.deepEqual(decorated(asinh, { expand: ['sqrt'] }), ['some']);
   });
 
   test('is on every rule in a function that has `precise`, and in no other', () => {
@@ -165,7 +166,7 @@ describe('a second run', needsTools, () => {
   function assertSettled(binary, options) {
     const once = Buffer.from(lower(binary, options).code);
     const { code, rewrites, warnings } = lower(once, options);
-    assert.deepEqual([...rewrites, ...warnings], []);
+    assert.deepEqual([...rewrites.map((it) => it.rule), ...warnings], []);
     assert.ok(once.equals(code));
   }
   const operations = (binary, options) => lower(binary, options).rewrites.map((it) => it.operation);

@@ -1,6 +1,6 @@
 //! Types and constants, each declared once.
 
-use super::{Writer, lanes::is_deferred, push};
+use super::{Writer, lanes::is_deferred, opaque::has_no_literal, push};
 use crate::format::spirv::codes::*;
 use crate::ir::{Function, Op, Type, Value};
 
@@ -94,8 +94,8 @@ impl Writer<'_> {
         } else if it.id == 0 {
             it.ty = self.ty(node.ty);
             it.id = match node.op {
-                Op::Const if function.float(value).is_some_and(|it| !it.is_finite()) => {
-                    self.non_finite(node.ty, node.payload())
+                Op::Const if has_no_literal(function, value) => {
+                    self.by_bits(node.ty, node.payload())
                 }
                 Op::Const => self.constant(node.ty, node.payload()),
                 _ => self.declare(UNDEF, &[it.ty]),

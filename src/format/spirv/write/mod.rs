@@ -21,6 +21,8 @@ use alloc::{format, vec::Vec};
 pub struct Writer<'a> {
     pub module: Module<'a>,
     legality: Legality,
+    /// Whether chains of mins and maxes are folded. A rule's own are not.
+    folds: bool,
     bound: u32,
     /// The functions, as far as the input's word `copied`.
     code: Vec<u32>,
@@ -52,9 +54,10 @@ fn push(out: &mut Vec<u32>, opcode: Opcode, head: &[u32], tail: &[u32]) {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(module: Module<'a>, legality: Legality) -> Self {
+    pub fn new(module: Module<'a>, legality: Legality, folds: bool) -> Self {
         Writer {
             legality,
+            folds,
             bound: module.words[BOUND_WORD],
             code: Vec::new(),
             copied: module.functions_start(),
@@ -193,7 +196,8 @@ impl<'a> Writer<'a> {
     #[inline(never)]
     fn mark_if_lowerable(&mut self, id: u32, op: Op, ty: Type) {
         let support = self.legality.support(op, ty);
-        if !matches!(support, Support::Native | Support::Carried | Support::FiniteOnly) {
+        let is_left = matches!(support, Support::Native | Support::Carried | Support::FiniteOnly);
+        if !is_left || self.folds && op.three_operand_form().is_some() {
             self.marked.push(id);
         }
     }

@@ -7,11 +7,19 @@ use super::{Writer, push};
 use crate::format::spirv::codes::*;
 use crate::ir::{Function, Op, Type, Value, float};
 
+/// naga refuses an infinity or a NaN as an `OpConstant`, and prints the largest float as a number
+/// that Tint finds too large.
+pub fn has_no_literal(function: &Function, value: Value) -> bool {
+    let is_single = function[value].ty.element() == Type::F32;
+    let is_largest = |number: f64| is_single && number.abs() == f64::from(f32::MAX);
+    function.float(value).is_some_and(|it| !it.is_finite() || is_largest(it))
+}
+
 impl Writer<'_> {
     #[inline(never)]
     pub(super) fn are_constant(&self, function: &Function, values: &[Value]) -> bool {
         values.iter().all(|&value| match function[value].op {
-            Op::Const => function.float(value).is_none_or(f64::is_finite),
+            Op::Const => !has_no_literal(function, value),
             Op::Param => (1..self.module.functions_start())
                 .contains(&(self.module.id(self.values[value.index()].id).at as usize)),
             _ => false,
@@ -40,8 +48,8 @@ impl Writer<'_> {
         self.emit(FUNCTION_CALL, ty, &[identity, id])
     }
 
-    /// An infinity or a NaN in every lane, which naga refuses as an `OpConstant`.
-    pub(super) fn non_finite(&mut self, ty: Type, bits: u64) -> u32 {
+    /// A constant that [`has_no_literal`], in every lane.
+    pub(super) fn by_bits(&mut self, ty: Type, bits: u64) -> u32 {
         let (floats, words) = (ty.of(Type::F32), ty.of(Type::I32));
         let word = match float::from_bits(bits, ty) {
             _ if ty == floats => bits,
