@@ -124,13 +124,13 @@ impl Builder {
     /// Whether the target has the operation, and gets it right.
     #[inline(never)]
     pub fn has(&self, op: Op, ty: Type) -> bool {
-        self.legality.support(op, ty) == Support::Native
+        matches!(self.legality.support(op, ty), Support::Native | Support::Guarded)
     }
 
     /// Whether the target has the operation at all: see [`Term::primitive`].
     #[inline(never)]
     pub fn has_primitive(&self, op: Op, ty: Type) -> bool {
-        matches!(self.legality.support(op, ty), Support::Native | Support::Unreliable)
+        self.has(op, ty) || self.legality.support(op, ty) == Support::Unreliable
     }
 
     /// Whether the target has the operation, and a rule that could do without should use it.
@@ -152,6 +152,11 @@ impl Builder {
     /// Whether the target may regroup sums and products, and assume that they are finite.
     pub fn reassociates(&self) -> bool {
         self.legality.reassociates
+    }
+
+    /// Whether an operand just out of a function's domain counts as the edge, and not as in C.
+    pub fn serves_shader(&self) -> bool {
+        self.legality.serves_shader
     }
 
     /// Otherwise a sum, a product or a conversion may go to either neighbour, and an overflow may

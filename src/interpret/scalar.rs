@@ -133,6 +133,7 @@ impl Scalar {
         let constant = |value: f64| decode(encode(value, ty), ty);
         let value = match op {
             Op::IsNan => return Ok(x.is_nan().into()),
+            Op::IsNotNan => return Ok((!x.is_nan()).into()),
             Op::IsInf => return Ok(x.is_infinite().into()),
             Op::IsFinite => return Ok(x.is_finite().into()),
             Op::IsNormal => return Ok(matches!(class(a, ty), 3 | 8).into()),
@@ -191,6 +192,12 @@ impl Scalar {
             Op::Ldexp => libm::scalbn(x, (b as i64).clamp(-5000, 5000) as i32),
             Op::Lerp => add(x, times(z, add(y, -x))),
             Op::Step => f64::from(1 - u8::from(y < x)),
+            Op::Smoothstep if add(y, -x) == 0.0 => f64::from(1 - u8::from(z < x)),
+            Op::Smoothstep => {
+                let t = decode(model.divide(add(z, -x), add(y, -x), ty, false), ty);
+                let t = min(max(t, 0.0), 1.0);
+                times(times(t, t), add(3.0, -2.0 * t))
+            }
             Op::Radians => times(x, constant(PI / 180.0)),
             Op::Degrees => times(x, constant(180.0 / PI)),
             _ => {

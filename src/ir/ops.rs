@@ -300,7 +300,9 @@ operations! {
     Frac "frac" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.frac", spirv "Fract", wgsl "fract";
     Rsqrt "rsqrt" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.rsqrt", spirv "InverseSqrt", wgsl "inverseSqrt";
     Saturate "saturate" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.saturate", wgsl "saturate";
-    IsNan "isnan" FLOAT(T) -> BOOLS [DIRECTX] llvm "llvm.dx.isnan", spirv "OpIsNan";
+    IsNan "isnan" FLOAT(T) -> BOOLS [DIRECTX] llvm "llvm.dx.isnan", spirv "OpIsNan", wgsl "!=";
+    /// `x == x`, as `IsNan` is also `x != x`.
+    IsNotNan "isnotnan" FLOAT(T) -> BOOLS [INTRINSIC] spirv "OpFOrdEqual", wgsl "==";
     IsInf "isinf" FLOAT(T) -> BOOLS [DIRECTX] llvm "llvm.dx.isinf", spirv "OpIsInf";
     /// Two masks of `is.fpclass` that DXIL has an operation for.
     IsFinite "isfinite" FLOAT(T) -> BOOLS [INTRINSIC];
@@ -309,6 +311,8 @@ operations! {
     Length "length" FLOAT(T) -> Element [DIRECTX] llvm "llvm.dx.length", spirv "Length", wgsl "length";
     Lerp "lerp" FLOAT(T, T, T) -> T [DIRECTX] llvm "llvm.dx.lerp", spirv "FMix";
     Step "step" FLOAT(T, T) -> T [DIRECTX] llvm "llvm.dx.step", spirv "Step", wgsl "step";
+    /// With equal edges it is a step.
+    Smoothstep "smoothstep" FLOAT(T, T, T) -> T [INTRINSIC] spirv "SmoothStep", wgsl "smoothstep";
     Radians "radians" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.radians", spirv "Radians", wgsl "radians";
     Degrees "degrees" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.degrees", spirv "Degrees", wgsl "degrees";
     Sign "sign" ANY(T) -> WORDS [DIRECTX] llvm "llvm.dx.sign";

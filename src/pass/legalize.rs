@@ -164,6 +164,7 @@ impl<'a> Legalizer<'a> {
         }
         let is_missing = match support {
             Support::Native => return Ok(None),
+            Support::Guarded if function.is_new(value) => return Ok(None),
             Support::Carried | Support::FiniteOnly if !function.is_new(value) => return Ok(None),
             Support::Unreliable | Support::FiniteOnly if flags.contains(Flags::PRIMITIVE) => {
                 return Ok(None);
@@ -178,7 +179,7 @@ impl<'a> Legalizer<'a> {
             Support::Approximate if flags.contains(Flags::AFN) => return Ok(None),
             Support::Approximate if mode == Accuracy::Fast => return Ok(Some(&rules::APPROXIMATE)),
             Support::PreciseOnly if mode != Accuracy::Fast => return Ok(None),
-            Support::Unreliable | Support::PreciseOnly => false,
+            Support::Unreliable | Support::Guarded | Support::PreciseOnly => false,
             Support::Approximate | Support::Missing | Support::Carried => true,
         };
         let can_run = |rule: &&Rule| rule.needs.is_none_or(|op| self.builder.has(op, ty));

@@ -27,6 +27,15 @@ pub enum Bound {
         absolute: f64,
         reach: f64,
     },
+    /// That of the driver's built-in. An operand just out of its domain counts as the edge.
+    BuiltIn,
+    /// Absolute, in millionths, for a float and for a half; for a tangent, in those of a radian.
+    /// Past 2^15, so many of the angle's last places come on top.
+    Angle {
+        millionths: u32,
+        half: u32,
+        places: u32,
+    },
     /// Correctly rounded or next to that, since the device chooses the direction.
     EitherNeighbour,
     /// Correctly rounded wherever the inputs and the true result are zero or normal. The sign of
@@ -68,6 +77,11 @@ impl fmt::Display for Bound {
                     _ => write!(formatter, "; last operand up to 2^{}", libm::ilogb(reach)),
                 }
             }
+            Bound::BuiltIn => formatter.write_str("the built-in's own"),
+            Bound::Angle { millionths, half, places } => write!(
+                formatter,
+                "{millionths}e-6 absolute; half: {half}e-6; past 2^15, plus {places} ULP of the angle"
+            ),
             Bound::EitherNeighbour => formatter.write_str("rounded in the device's direction"),
             Bound::ExactIfNormal => formatter.write_str("exact on normal numbers"),
             Bound::CloseIfNormal => {

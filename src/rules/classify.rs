@@ -18,6 +18,7 @@ const fn llvms(name: &'static str, op: Op, kinds: Kinds, build: super::Build) ->
 
 pub const RULES: &[Rule] = &[
     ours("isnan", Op::IsNan, Kinds::FLOAT, |_, x| by_bits(x[0], NAN)),
+    ours("isnotnan", Op::IsNotNan, Kinds::FLOAT, |_, x| by_bits(x[0], FINITE | INFINITE)),
     ours("isinf", Op::IsInf, Kinds::FLOAT, |_, x| by_bits(x[0], INFINITE)),
     ours("isfinite", Op::IsFinite, Kinds::FLOAT, |_, x| by_bits(x[0], FINITE)),
     ours("isnormal", Op::IsNormal, Kinds::FLOAT, |_, x| by_bits(x[0], NORMAL)),

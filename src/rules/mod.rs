@@ -40,6 +40,7 @@ mod wide;
 pub use basic::APPROXIMATE;
 pub use bound::Bound;
 pub use exponent::FINITE_SQRT;
+pub use guard::{Known, edge::meant, trig::is_reduced_fully};
 
 use crate::builder::{Builder, Term};
 use crate::ir::{Kinds, Op, Type};
@@ -48,7 +49,13 @@ use crate::target::{Legality, Support};
 
 pub const FAMILIES: &[&[Rule]] = &[
     // First, since where a guard applies it displaces the plain rule.
-    guard::RULES,
+    guard::atan2::RULES,
+    guard::edge::RULES,
+    guard::geometry::RULES,
+    guard::hyperbolic::RULES,
+    guard::pow::RULES,
+    guard::rounding::RULES,
+    guard::trig::RULES,
     guard_remainder::RULES,
     area::RULES,
     asin::RULES,

@@ -13,6 +13,8 @@ pub struct Legality {
     actions: [TypeAction; Kinds::COUNT],
     pub limits: &'static Limits,
     pub reassociates: bool,
+    /// An operand just out of a function's domain counts as the edge, and not as in C.
+    pub serves_shader: bool,
     pub favored: &'static [Op],
     pub approximate_log2: Option<&'static str>,
     /// Types that the device may lack, and that a rule should do without if it can.
@@ -22,6 +24,11 @@ pub struct Legality {
 impl Legality {
     pub fn support(&self, op: Op, ty: Type) -> Support {
         self.support[op as usize][ty.kind_index()]
+    }
+
+    /// Whether the operation gets a guard, which its operands' ranges may shorten or spare.
+    pub fn minds_ranges(&self, op: Op, ty: Type) -> bool {
+        self.serves_shader && matches!(self.support(op, ty), Support::Guarded | Support::Unreliable)
     }
 
     pub fn is_kept(&self, op: Op, ty: Type) -> bool {
@@ -57,6 +64,7 @@ impl Legality {
             actions: [TypeAction::Native; Kinds::COUNT],
             limits: target.limits(),
             reassociates,
+            serves_shader: false,
             favored,
             approximate_log2,
             shunned: Kinds::empty(),
@@ -67,6 +75,15 @@ impl Legality {
         for (index, entry) in self.support[op as usize].iter_mut().enumerate() {
             if kinds.bits() & 1 << index != 0 {
                 *entry = support;
+            }
+        }
+    }
+
+    /// Turns each `from` among these into `to`.
+    pub fn change(&mut self, op: Op, kinds: Kinds, from: Support, to: Support) {
+        for ty in kinds.types() {
+            if self.support(op, ty) == from {
+                self.set(op, ty.kind(), to);
             }
         }
     }

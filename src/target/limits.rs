@@ -167,9 +167,10 @@ fn vulkan_tolerance(op: Op, ty: Type) -> Tolerance {
             relative: 3.0 * by_type(power_of_two(-10), power_of_two(-23)),
         },
         Op::Rsqrt => Ulp(2.0),
-        Op::Sin | Op::Cos => {
-            Absolute { error: by_type(power_of_two(-7), power_of_two(-11)), reach: PI }
-        }
+        Op::Sin | Op::Cos => Absolute {
+            error: by_type(power_of_two(-7), power_of_two(-11)),
+            reach: PI as f32 as f64,
+        },
         Op::Atan | Op::Atan2 => Ulp(by_type(5.0, 4096.0)),
         _ => Inherited { absolute: 0.0 },
     }

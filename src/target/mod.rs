@@ -22,6 +22,8 @@ pub enum Support {
     Native,
     /// There, but it can miss the `precise` promise.
     Unreliable,
+    /// Sound as a rule uses it, but the input's own use of it gets a guard.
+    Guarded,
     /// Keeps the `precise` promise, but marked `afn` it misses even the `fast` one.
     PreciseOnly,
     /// There only for an instruction marked `afn`.

@@ -1,6 +1,6 @@
 //! Settles what to lower for, from the options and from what the module says.
 
-use super::{Legality, Support, dxil, dxil::Stages};
+use super::{Legality, Support, dxil, dxil::Stages, vulkan};
 use crate::error::{Code, Diagnostic, excerpt};
 use crate::ir::{Kinds, Language};
 use crate::options::{Accuracy, Options, Pass, Target};
@@ -145,6 +145,17 @@ fn legality(
         legality.set_action(kinds, action);
     }
     restrict.inspect(|restrict| restrict(&mut legality));
+    legality.serves_shader = legality.reassociates
+        && language != Language::Llvm
+        && options.accuracy != Accuracy::Upstream;
+    let guarded = match options.accuracy {
+        _ if !legality.serves_shader => [&[][..]; 2],
+        Accuracy::Precise => [vulkan::GUARDED, vulkan::GUARDED_IF_PRECISE],
+        _ => [vulkan::GUARDED, &[]],
+    };
+    for &(kinds, ops) in guarded.into_iter().flatten() {
+        ops.iter().for_each(|&op| legality.change(op, kinds, Support::Native, Support::Guarded));
+    }
     for name in options.keep.iter().filter(|&name| name != "min3" && name != "outline") {
         legality.keep(name, language)?;
     }

@@ -1,8 +1,18 @@
 //! Vulkan and WebGPU drivers, which promise the same little.
 
 use super::{Support::*, Table};
-use crate::ir::{Kinds, Op::*};
+use crate::ir::{Kinds, Op, Op::*};
 use crate::options::Pass;
+
+/// What a shader expects more of than a driver gives. LLVM IR keeps C's meaning for these.
+pub static GUARDED: &[(Kinds, &[Op])] = &[
+    (Kinds::F16_F32, &[Sqrt, Asin, Acos, Normalize, Smoothstep]),
+    (Kinds::FLOAT, &[IsNan, IsInf]),
+    (Kinds::F16_F32, &[IsNotNan]),
+];
+
+/// Likewise, but not under `fast`: a large angle only loses digits.
+pub static GUARDED_IF_PRECISE: &[(Kinds, &[Op])] = &[(Kinds::F16_F32, &[Sin, Cos, Tan])];
 
 pub static TABLE: Table = Table {
     intrinsics: Native,

@@ -1,7 +1,7 @@
 //! How far a result is from the truth.
 
 use crate::interpret::math::Truth;
-use crate::interpret::model::{decode, encode};
+use crate::interpret::model::{decode, encode, last_place};
 use crate::interpret::signed;
 use crate::ir::{Type, float};
 
@@ -22,7 +22,7 @@ pub struct Error {
     pub ulp: f64,
     /// Below the normal range, it is relative to the least normal number.
     pub relative: f64,
-    absolute: f64,
+    pub absolute: f64,
 }
 
 impl Error {
@@ -88,6 +88,19 @@ impl Error {
     pub fn beyond(self, allowed: f64) -> Error {
         let share = if self.absolute > allowed { 1.0 - allowed / self.absolute } else { 0.0 };
         Error { ulp: self.ulp * share, relative: self.relative * share, ..self }
+    }
+
+    /// Counted in the last places of `size`, if those are the larger.
+    pub fn beside(self, size: f64, ty: Type) -> Error {
+        Error { ulp: self.ulp.min(self.absolute / last_place(size, ty)), ..self }
+    }
+
+    /// Between the angles that have these tangents, counted in the last places of 1.
+    pub fn of_tangent(truth: f64, actual: f64, ty: Type) -> Error {
+        let apart = (libm::atan(truth) - libm::atan(actual)).abs();
+        let absolute = apart.min(core::f64::consts::PI - apart);
+        let error = Error { ulp: absolute / last_place(1.0, ty), absolute, ..Error::NONE };
+        if absolute.is_nan() { Error::gross(Mismatch::Nan) } else { error }
     }
 
     pub fn is_none(self) -> bool {

@@ -2,6 +2,7 @@
 
 use super::error::{Error, Mismatch};
 use crate::interpret::math::has_truth;
+use crate::interpret::model::last_place;
 use crate::ir::{Flags, Kinds, Op, Type, float};
 use crate::options::Accuracy;
 use crate::pass::sample::Sample;
@@ -15,6 +16,8 @@ pub struct Promise {
     pub worst_case: Bound,
     pub is_fast: bool,
     op: Op,
+    /// An operand just out of the domain counts as its edge.
+    pub forgives: bool,
     /// The cases that flags or the mode rule out.
     assumed: Flags,
     /// Nothing is promised beyond zeros and normal numbers.
@@ -70,10 +73,11 @@ impl Promise {
             (own, _) => (own, at_worst(rule)),
         };
         let worst_case = if legality.limits.is_exact() { bound } else { worst_case };
-        let needs_normal =
-            legality.reassociates || matches!(bound, Bound::ExactIfNormal | Bound::CloseIfNormal);
+        let is_class_test = matches!(op, Op::IsNan | Op::IsNotNan | Op::IsInf);
+        let needs_normal = legality.reassociates && !is_class_test
+            || matches!(bound, Bound::ExactIfNormal | Bound::CloseIfNormal);
         let mut assumed = if is_fast || needs_normal { Flags::FAST } else { sample.flags };
-        if !(ty.is_float() || sample.result.is_float()) {
+        if !(ty.is_float() || sample.result.is_float()) || is_class_test {
             assumed = Flags::empty();
         }
         // Which NaN goes into the word is not specified.
@@ -88,6 +92,7 @@ impl Promise {
             worst_case,
             is_fast,
             op,
+            forgives: legality.serves_shader && rule.is_some_and(|it| it.is_guard),
             assumed,
             needs_normal,
             may_flush_early: is_fast || !legality.limits.rounds_to_nearest,
@@ -122,7 +127,11 @@ impl Promise {
     /// Whether the worst case's bound says anything of these operands.
     pub fn reaches(&self, [first, second]: [f64; 2]) -> bool {
         let last = if matches!(self.op, Op::Atan2 | Op::Pow) { second } else { first };
-        !matches!(self.worst_case, Bound::Hardware { reach, .. } if last.abs() > reach)
+        match self.worst_case {
+            Bound::Hardware { reach, .. } => last.abs() <= reach || last.is_nan(),
+            Bound::Angle { .. } => rules::is_reduced_fully(first),
+            _ => true,
+        }
     }
 }
 
@@ -151,7 +160,13 @@ impl Bound {
                     actual,
                 )
             }
-            Bound::EitherNeighbour => ulp(1, 1),
+            Bound::EitherNeighbour | Bound::BuiltIn => ulp(1, 1),
+            Bound::Angle { millionths, half, places } => {
+                let angle = operands[0].abs();
+                let base = f64::from(if ty == Type::F16 { half } else { millionths }) * 1e-6;
+                let places = if angle > 32768.0 { places } else { 0 };
+                error.absolute <= base + f64::from(places) * last_place(angle, ty)
+            }
             Bound::CloseIfNormal => relative(1000, 2),
             // A step may be lowered in turn, and round twice.
             Bound::Formula => ulp(4, 4),

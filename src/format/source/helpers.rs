@@ -90,6 +90,11 @@ impl<'a> Helpers<'a> {
             && !legality.is_kept(op, ty)
     }
 
+    /// Whether the operation gets a guard, which its operands' ranges may shorten or spare.
+    pub fn minds_ranges(&self, op: Op, ty: Type) -> bool {
+        self.unhidden.as_ref().unwrap_or(&self.profile).legality.minds_ranges(op, ty)
+    }
+
     /// `None` if no rule applies, so that the site stays as it is. A fault is placed at `site`,
     /// and leaves the text as it was.
     pub fn get(
@@ -143,6 +148,7 @@ impl<'a> Helpers<'a> {
     fn find(&mut self, operation: &Operation, uses_constants: bool) -> Option<usize> {
         self.key.clear();
         self.key.extend((operation.op as u16).to_le_bytes());
+        self.key.push(operation.known.bits());
         for SourceType { ty, is_signed } in operation.types() {
             self.key.extend([ty.kind_index() as u8, ty.lanes() as u8, is_signed.into()]);
         }
@@ -200,7 +206,7 @@ impl<'a> Helpers<'a> {
         Ok(Some(Helper { name, rule, ty: ty.unwrap_or(shown.ty) }))
     }
 
-    /// Such as `tanh_f32` or `ldexp_vec3f32_vec3i32`, and numbered if it is for some constants.
+    /// Such as `tanh_f32` or `ldexp_vec3f32_vec3i32`, and numbered if it is for some operands only.
     fn name(&self, operation: &Operation, uses_constants: bool) -> String {
         let (op, shown) = (operation.op, operation.operating_type());
         let mut name = self.appendix.prefix.clone();
@@ -212,7 +218,8 @@ impl<'a> Helpers<'a> {
         };
         operation.types().take(count).for_each(|ty| name += &self.appendix.language.tag(ty));
         let mut indices = 0..operation.operands.len();
-        if uses_constants && indices.any(|index| operation.useful_constant(index).is_some()) {
+        let has_constant = indices.any(|index| operation.useful_constant(index).is_some());
+        if uses_constants && has_constant || !operation.known.is_empty() {
             name += &format!("_{}", self.helpers.len());
         }
         name

@@ -1,6 +1,7 @@
 //! What one helper computes, as the source sees it, and the same as a function of the IR.
 
 use crate::ir::{Function, Node, Op, Slot, Type, Value};
+use crate::rules::Known;
 use alloc::vec::Vec;
 
 /// The IR's integers have no sign, and a source language's do.
@@ -37,7 +38,9 @@ pub struct Operation {
     pub op: Op,
     pub result: SourceType,
     /// As the source has them: without the flag that LLVM's `abs`, `ctlz` and `cttz` end in.
+    /// `x != x` has one more than its operation takes.
     pub operands: Vec<Operand>,
+    pub known: Known,
 }
 
 impl Operation {
@@ -54,7 +57,7 @@ impl Operation {
         self.operands[index].constant.filter(|constant| {
             matches!(
                 (self.op, index, constant),
-                (Op::Pow, ..) | (Op::FRem | Op::FMod, 1, Constant::Exact(_))
+                (Op::Pow, 1, _) | (Op::FRem | Op::FMod, 1, Constant::Exact(_))
             )
         })
     }
@@ -86,7 +89,9 @@ impl Operation {
             operands.push(function.constant(Type::I1, 0));
         }
         function.append(Node::new(Op::Label, Type::LABEL), &[]);
-        let instruction = function.append(Node::new(self.op, self.result.ty), &operands);
+        operands.truncate(slots.len());
+        let node = Node::new(self.op, self.result.ty).with_imm(self.known.bits());
+        let instruction = function.append(node, &operands);
         function.append(Node::new(Op::Ret, Type::VOID), &[instruction]);
         instruction
     }

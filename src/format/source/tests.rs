@@ -9,7 +9,7 @@ const I32: SourceType = SourceType { ty: Type::I32, is_signed: true };
 
 fn operation(op: Op, result: SourceType, operands: &[SourceType]) -> Operation {
     let operands = operands.iter().map(|&ty| Operand { ty, constant: None }).collect();
-    Operation { op, result, operands }
+    Operation { op, result, operands, known: Default::default() }
 }
 
 fn vec3(SourceType { ty, is_signed }: SourceType) -> SourceType {
@@ -61,14 +61,15 @@ fn only_useful_constants_get_a_helper_of_their_own() {
             let bits = constants
                 .map(|it| it.map(|number| super::Constant::Exact(number.to_bits().into())));
             let operands = bits.map(|constant| Operand { ty: Type::F32.into(), constant }).into();
-            let operation = Operation { op, result: Type::F32.into(), operands };
+            let operation =
+                Operation { op, result: Type::F32.into(), operands, known: Default::default() };
             helpers.get(&operation, Span::default()).unwrap().unwrap().name.clone()
         };
         assert_eq!(name(Op::FRem, [Some(2.0), None]), "lk_frem_f32");
         assert_eq!(name(Op::FRem, [None, Some(2.0)]), "lk_frem_f32_1");
         assert_eq!(name(Op::FRem, [Some(3.0), Some(2.0)]), "lk_frem_f32_1");
         assert_eq!(name(Op::Pow, [None, Some(2.0)]), "lk_pow_f32_2");
-        assert_eq!(name(Op::Pow, [Some(2.0), None]), "lk_pow_f32_3");
+        assert_eq!(name(Op::Pow, [Some(2.0), None]), "lk_pow_f32");
     });
 }
 

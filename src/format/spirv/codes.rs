@@ -36,6 +36,8 @@ pub const FUNCTION_CALL: Opcode = 57;
 pub const VARIABLE: Opcode = 59;
 pub const LOAD: Opcode = 61;
 pub const STORE: Opcode = 62;
+pub const ACCESS_CHAIN: Opcode = 65;
+pub const IN_BOUNDS_ACCESS_CHAIN: Opcode = 66;
 pub const DECORATE: Opcode = 71;
 pub const GROUP_DECORATE: Opcode = 74;
 pub const VECTOR_SHUFFLE: Opcode = 79;
@@ -49,6 +51,7 @@ pub const BITCAST: Opcode = 124;
 pub const F_MUL: Opcode = 133;
 pub const ANY: Opcode = 154;
 pub const ALL: Opcode = 155;
+pub const VECTOR_TIMES_SCALAR: Opcode = 142;
 pub const IS_NAN: Opcode = 156;
 pub const LOGICAL_EQUAL: Opcode = 164;
 pub const LOGICAL_NOT_EQUAL: Opcode = 165;
@@ -57,6 +60,8 @@ pub const LOGICAL_AND: Opcode = 167;
 pub const LOGICAL_NOT: Opcode = 168;
 pub const SELECT: Opcode = 169;
 pub const I_NOT_EQUAL: Opcode = 171;
+pub const F_ORD_EQUAL: Opcode = 180;
+pub const F_UNORD_NOT_EQUAL: Opcode = 183;
 pub const BITWISE_AND: Opcode = 199;
 pub const PHI: Opcode = 245;
 pub const LOOP_MERGE: Opcode = 246;
@@ -87,6 +92,7 @@ pub const TRINARY_NAME: &[u8] = b"SPV_AMD_shader_trinary_minmax";
 
 pub const PACK_HALF: Opcode = GLSL + 58;
 pub const UNPACK_HALF: Opcode = GLSL + 62;
+pub const DISTANCE: Opcode = GLSL + 67;
 
 /// In the order of [`Predicate`](crate::ir::Predicate). Zero where a shader has no instruction.
 #[rustfmt::skip]
@@ -118,8 +124,7 @@ const RUNS: &[(Opcode, &[Op])] = {
         (GLSL + 38, &[UMin, SMin]),
         (GLSL + 41, &[UMax, SMax]),
         (GLSL + 44, &[UClamp, SClamp, Lerp]),
-        (GLSL + 48, &[Step]),
-        (GLSL + 50, &[Fma]),
+        (GLSL + 48, &[Step, Smoothstep, Fma]),
         (GLSL + 53, &[Ldexp]),
         (PACK_HALF, &[PackHalf]),
         (UNPACK_HALF, &[UnpackHalf]),
@@ -171,6 +176,7 @@ pub static SPELLING: Spelling = {
 /// The name of the instruction `code`, which was read as `op`.
 pub fn name(op: Op, code: Opcode) -> &'static str {
     match op.spellings(Language::Spirv) {
+        _ if code == F_UNORD_NOT_EQUAL => "OpFUnordNotEqual",
         [_, minding_nan] if !IGNORING_NAN.contains(&(code, op)) => minding_nan,
         _ => op.name_in(Language::Spirv, Type::VOID),
     }
@@ -181,6 +187,7 @@ pub fn can_occur(op: Op, ty: Type) -> bool {
     let code = SPELLING.code[op as usize];
     let kinds = match op {
         Op::ToHalf | Op::FromHalf => Kinds::F32_F64,
+        Op::IsNotNan => Kinds::FLOAT,
         _ if SPELLING.operation[usize::from(code)] != Some(op) => return false,
         Op::PackHalf | Op::UnpackHalf | Op::QuantizeToHalf => Kinds::F32,
         Op::FirstBitLow => Kinds::I32,
@@ -214,13 +221,13 @@ pub fn use_precise_rules(legality: &mut Legality) {
     if !core::mem::take(&mut legality.reassociates) {
         return;
     }
-    for &op in Op::ALL.iter().filter(|&&op| (GLSL..TRINARY).contains(&SPELLING.code[op as usize])) {
-        // A square root in software is many times as long as one that is kept from special values.
-        let support = if op == Op::Sqrt { Support::FiniteOnly } else { Support::Carried };
-        for ty in Kinds::FLOAT.types() {
-            if legality.support(op, ty) == Support::Native {
-                legality.set(op, ty.kind(), support);
-            }
+    legality.serves_shader = false;
+    for &op in Op::ALL {
+        legality.change(op, Kinds::FLOAT, Support::Guarded, Support::Native);
+        if (GLSL..TRINARY).contains(&SPELLING.code[op as usize]) {
+            // A square root in software is many times as long as one that is kept from special values.
+            let support = if op == Op::Sqrt { Support::FiniteOnly } else { Support::Carried };
+            legality.change(op, Kinds::FLOAT, Support::Native, support);
         }
     }
 }

@@ -3,6 +3,7 @@
 mod codes;
 mod debug;
 mod declared;
+mod definitions;
 mod module;
 mod read;
 mod write;

@@ -5,9 +5,11 @@
 //! rest of the function.
 
 use super::codes::*;
+use super::definitions::Flow;
 use super::module::{Id, Instruction, Marks, Module, instructions};
 use crate::error::{Fault, Span};
-use crate::ir::{Flags, Function, Node, Op, Slot, Type, Value, check_types};
+use crate::ir::{Flags, Function, Node, Op, Ranges, Slot, Type, Value, check_types};
+use crate::rules::Known;
 use crate::target::{Legality, Support, TypeAction};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -31,6 +33,10 @@ pub struct Reader {
     block_start: usize,
     /// Since here, nothing can have written to memory.
     quiet_from: usize,
+    words: Range<usize>,
+    /// Of this function, once a site needs it.
+    flow: Option<Flow>,
+    ranges: Ranges,
 }
 
 impl Reader {
@@ -53,6 +59,7 @@ impl Reader {
         self.function.clear();
         self.definitions.clear();
         self.instructions.clear();
+        (self.words, self.flow) = (range.clone(), None);
         let start = Instruction::new(module.words, range.start);
         let name = module.function_name(start.word(2));
         self.function.header.name = self.function.symbols.intern(&name);
@@ -68,6 +75,14 @@ impl Reader {
                 if is_link || op == Op::FPExt || !legality.is_always_native(op) {
                     self.read_instruction(module, it, op, operands, legality)?;
                 }
+            }
+            if let (F_ORD_EQUAL | F_UNORD_NOT_EQUAL, &[first, second]) = (code, operands)
+                && legality.support(Op::IsNan, module.id(first).ty) != Support::Native
+                && legality.serves_shader
+                && self.flow(module).definitions(module, legality).compute_alike(first, second)
+            {
+                let op = if code == F_ORD_EQUAL { Op::IsNotNan } else { Op::IsNan };
+                self.read_instruction(module, it, op, &[first], legality)?;
             }
             if matches!(it.opcode(), FUNCTION | LABEL) {
                 self.block_start = it.at;
@@ -92,6 +107,28 @@ impl Reader {
     pub fn source<'a>(&self, module: &Module<'a>, value: Value) -> Instruction<'a> {
         let at = self.definitions[self.function.origin(value).index()];
         Instruction::new(module.words, at as usize)
+    }
+
+    fn flow(&mut self, module: &Module) -> &Flow {
+        self.flow.get_or_insert_with(|| Flow::of(module, self.words.clone()))
+    }
+
+    /// `None` if it cannot go wrong.
+    fn assess(
+        &mut self,
+        module: &Module,
+        legality: &Legality,
+        (op, ty): (Op, Type),
+        ids: &[u32],
+    ) -> Option<Known> {
+        if !legality.minds_ranges(op, ty) || !Known::minds(op) {
+            return Some(Known::empty());
+        }
+        let mut ranges = core::mem::take(&mut self.ranges);
+        let operands =
+            ranges.of_operands(&self.flow(module).definitions(module, legality), ty, ids);
+        self.ranges = ranges;
+        Known::assess(op, operands)
     }
 
     #[inline(never)]
@@ -137,6 +174,7 @@ impl Reader {
         if is_left && !is_link {
             return Ok(());
         }
+        let Some(known) = self.assess(module, legality, (op, ty), ids) else { return Ok(()) };
         let code = decode(module, it).0;
         let (mut operands, start) = (Vec::with_capacity(3), self.definitions[0] as usize);
         for &id in ids {
@@ -156,6 +194,7 @@ impl Reader {
             operands.push(self.add(Node::leaf(Op::Const, Type::I1, 0), it.at));
         }
         let node = Node::new(op, result.ty).with_flags(flags(module, result, code, ty));
+        let node = node.with_imm(known.bits());
         let value = self.add(node, it.at);
         self.function.define(value, node, &operands);
         let is_pair = !matches!(op, Op::PackHalf | Op::UnpackHalf) || ty == Type::F32.with_lanes(2);
@@ -222,16 +261,7 @@ impl Reader {
             }
         }
         for it in instructions(module.words, range.clone()) {
-            let ids = match it.opcode() {
-                LINE | LOAD | VARIABLE | LOOP_MERGE | SELECTION_MERGE => 0..0,
-                SWITCH => 1..2,
-                STORE => 2..3,
-                COMPOSITE_EXTRACT => 3..4,
-                VECTOR_SHUFFLE | COMPOSITE_INSERT => 3..5,
-                EXT_INST => 5..it.words.len(),
-                _ => 1..it.words.len(),
-            };
-            for &id in it.words.get(ids).unwrap_or_default() {
+            for &id in used_ids(it) {
                 if let Some(&(value, noted_at)) = self.chained.get(id as usize)
                     && noted_at == range.end - 1
                 {
@@ -243,6 +273,20 @@ impl Reader {
         escaping.retain(|value| uses[value.index()] != 0);
         escaping
     }
+}
+
+/// The words that may be values that it uses. A load's or a store's pointer is not among them.
+pub fn used_ids(it: Instruction<'_>) -> &[u32] {
+    let ids = match it.opcode() {
+        LINE | LOAD | VARIABLE | LOOP_MERGE | SELECTION_MERGE => 0..0,
+        SWITCH => 1..2,
+        STORE => 2..3,
+        COMPOSITE_EXTRACT => 3..4,
+        VECTOR_SHUFFLE | COMPOSITE_INSERT => 3..5,
+        EXT_INST => 5..it.words.len(),
+        _ => 1..it.words.len(),
+    };
+    it.words.get(ids).unwrap_or_default()
 }
 
 /// The instruction's code in [`SPELLING`], or zero, and its operands after the result.

@@ -74,7 +74,7 @@ impl<'e, 'm> Editor<'e, 'm> {
         for (found, helper) in &calls {
             match module.tree[found.node].syntax {
                 Syntax::Call => self.out.edits.replace(found.site.span, &[helper]),
-                Syntax::Binary => self.remainder(found, helper),
+                Syntax::Binary => self.operator(found, helper),
                 _ => self.assignment(found, helper),
             }
         }
@@ -127,14 +127,14 @@ impl<'e, 'm> Editor<'e, 'm> {
     }
 
     /// `a % b` becomes `helper(a, b)`.
-    fn remainder(&mut self, found: &Found, helper: &str) {
+    fn operator(&mut self, found: &Found, helper: &str) {
         let (source, whole) = (self.module.lexed.source, self.span(found.node));
         let operands = self.module.tree.pair(found.node);
         let follows_word = source[..whole.start as usize].ends_with(scan::is_word_character);
         self.out.edits.insert(whole.start, &[if follows_word { " " } else { "" }, helper, "("]);
         operands.into_iter().for_each(|operand| self.construct_if_needed(found, operand));
         let mut operator = found.site.span;
-        if source[self.span(operands[0]).end as usize..].starts_with(" %") {
+        if &source[self.span(operands[0]).end as usize..operator.start as usize] == " " {
             operator.start -= 1;
         }
         self.out.edits.replace(operator, &[","]);

@@ -13,7 +13,9 @@ pub static WGSL: LanguageTable = LanguageTable {
     spellings: SPELLINGS,
     comparisons: COMPARISONS,
     rows: &[
-        (Support::Native, Kinds::FLOAT, &[Frac]),
+        (Support::Native, Kinds::FLOAT, &[Frac, FDot, Rsqrt, Normalize]),
+        // A double's bits would need a type that the device may lack.
+        (Support::Native, Kinds::F16_F32, &[IsNan, IsNotNan]),
         // It need not be fused.
         (Support::Carried, Kinds::ANY, &[Fma]),
         // Unlike Vulkan, WGSL defines it for negative operands.
@@ -56,6 +58,7 @@ const SCALARS: &[Scalar] = &[
 
 const SPELLINGS: &[Spelling] = &[
     Spelling::new("A * B + C", &[FMulAdd]),
+    Spelling::new("A F A", &[IsNan, IsNotNan]),
     Spelling::new("-A", &[FNeg]),
     Spelling::new("select(C, B, A)", &[Select]),
     Spelling::new("A != B", &[Xor]).from(Kinds::I1),

@@ -5,8 +5,10 @@
 
 mod kernels;
 mod real;
+mod vector;
 
 pub use real::{Pair, sum};
+pub use vector::vector_truth;
 
 use crate::ir::{Op, Type, float};
 use core::f64::consts::{FRAC_PI_2, PI};

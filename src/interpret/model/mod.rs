@@ -80,7 +80,7 @@ pub fn half_toward_zero(value: f64) -> u64 {
 }
 
 /// The distance between the floats around `value`.
-fn last_place(value: f64, ty: Type) -> f64 {
+pub fn last_place(value: f64, ty: Type) -> f64 {
     let binade = libm::frexp(value).1.max(2 - float::exponent_bias(ty)) - 1;
     libm::scalbn(1.0, binade - float::fraction_bits(ty) as i32)
 }

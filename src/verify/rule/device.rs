@@ -36,8 +36,13 @@ impl Run<'_> {
         let (promise, row) = (&self.check.promise, at % inputs.rows);
         let actual = device.results.1[row].is_none().then_some(device.results.0[at]);
         let mut verdict = self.judge(case, actual, promise.worst_case);
+        if promise.bound == Bound::BuiltIn {
+            let own =
+                device.model.built_in(self.check.sample.op, case.operands[0], 0.0, self.result);
+            verdict.is_met = actual == own;
+        }
         if let Some(formula) = &device.formula {
-            let case = Case { expected: formula.0[at], ..case };
+            let case = Case { expected: formula.0[at], truth: None, ..case };
             if !promise.covers(self.facts(inputs, row, case)) {
                 return Verdict::excused(case);
             }

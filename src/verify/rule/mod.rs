@@ -1,6 +1,7 @@
 //! Measures one rule against the meaning of the operation that it replaces.
 
 mod device;
+mod vector;
 
 use super::error::{Error, Mismatch};
 use super::inputs::Inputs;
@@ -12,7 +13,7 @@ use crate::interpret::model::{Model, decode, encode};
 use crate::interpret::{Library, Machine, Program, Stop, signed};
 use crate::ir::{Op, Type};
 use crate::pass::sample::Sample;
-use crate::rules::Bound;
+use crate::rules::{self, Bound, Known};
 use alloc::{vec, vec::Vec};
 use device::Device;
 
@@ -52,6 +53,8 @@ struct Case {
     operands: [f64; 2],
     truth: Option<Truth>,
     expected: u64,
+    /// The error is counted in the last places of this, if it is larger than the truth.
+    size: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -145,12 +148,19 @@ impl Run<'_> {
             let bits = constant.unwrap_or_else(|| inputs.columns[column * inputs.rows + row]);
             if ty.is_float() { models[index].read(bits, ty) } else { signed(bits, ty) as f64 }
         };
-        let operands @ [x, y] = [operand(0), operand(1)];
-        let truth =
-            if computed.is_some() { None } else { truth(self.check.sample.op, self.result, x, y) };
-        let expected =
-            computed.unwrap_or_else(|| encode(truth.map_or(0.0, Truth::nearest), self.result));
-        Case { operands, truth, expected }
+        let (RuleCheck { sample: Sample { op, .. }, promise, .. }, ty) = (self.check, self.result);
+        let [mut x, y] = [operand(0), operand(1)];
+        if promise.forgives {
+            x = rules::meant(*op, ty, [x, y]);
+        }
+        let truth = match computed {
+            _ if promise.forgives && *op == Op::Sqrt => Some(Truth::exactly(libm::sqrt(x))),
+            Some(_) => None,
+            None => truth(*op, ty, x, y),
+        };
+        let expected = truth.map(|it| encode(it.nearest(), ty)).or(computed).unwrap_or(0);
+        let size = if matches!(promise.bound, Bound::Angle { .. }) { 1.0 } else { 0.0 };
+        Case { operands: [x, y], truth, expected, size }
     }
 
     /// Gives each row's error with correctly rounded primitives, and on the worst device.
@@ -164,8 +174,10 @@ impl Run<'_> {
         for (at, row) in (0..rounded.0.len()).zip((0..rows).cycle()) {
             let case =
                 self.case([Model::default(); 2], inputs, row, computed.as_ref().map(|it| it.0[at]));
+            let Some(case) = self.with_vector_truth(case, inputs, at) else { continue };
             let facts = self.facts(inputs, row, case);
             let is_undefined = check.promise.is_poison(case.operands)
+                || !Known::admits(check.sample.op, check.sample.imm, case.operands)
                 || computed.as_ref().is_some_and(|it| it.1[row].is_some());
             if !check.promise.covers(facts) || is_undefined {
                 continue;
@@ -204,6 +216,10 @@ impl Run<'_> {
             return Verdict { error: Error::gross(Mismatch::None), is_met: false, results };
         };
         let mut error = match case.truth {
+            Some(truth) if self.check.sample.op == Op::Tan && case.size > 0.0 => {
+                Error::of_tangent(truth.nearest(), decode(actual, ty), ty)
+            }
+            Some(truth) if case.size > 0.0 => Error::of(truth, actual, ty).beside(case.size, ty),
             Some(truth) => Error::of(truth, actual, ty),
             None => Error::between(case.expected, actual, ty),
         };

@@ -100,10 +100,7 @@ impl Module<'_> {
     fn splat(&self, call: NodeId, scalar: Scalar) -> Option<Constant> {
         let mut children = self.tree.children_backward(call);
         let callee = children.clone().last()?;
-        let is_constructor = matches!(
-            self.fact(callee).ty,
-            Type::Numeric(_, super::Shape::Scalar | super::Shape::Vector(_))
-        );
+        let is_constructor = self.is_constructor(callee);
         let mut shared = None;
         for argument in children.by_ref().take_while(|&it| it != callee && is_constructor) {
             let value = self.constant(argument, scalar)?;

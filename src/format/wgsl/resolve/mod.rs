@@ -132,7 +132,7 @@ impl<'m> Module<'m> {
     }
 
     /// The one declaration that a name can stand for.
-    fn declaration_of(&self, name: NodeId) -> Option<NodeId> {
+    pub fn declaration_of(&self, name: NodeId) -> Option<NodeId> {
         let Link::Declaration(declaration) = self.links[name as usize] else { return None };
         Some(declaration)
     }
@@ -142,6 +142,12 @@ impl<'m> Module<'m> {
     pub fn built_in(&self, call: NodeId) -> Option<(&'static BuiltIn, bool)> {
         let Link::BuiltIn { is_sure } = self.links[call as usize] else { return None };
         Some((self.scopes.built_in(self.pivot(call).word)?, is_sure))
+    }
+
+    /// Whether a call to this makes a scalar or a vector of its arguments.
+    pub fn is_constructor(&self, callee: NodeId) -> bool {
+        let Fact { ty, stage, .. } = self.fact(callee);
+        stage == Stage::Const && matches!(ty, Type::Numeric(_, Shape::Scalar | Shape::Vector(_)))
     }
 
     /// Whether some build may leave this token out.

@@ -1,5 +1,6 @@
-//! Finds the calls and remainders that are to be lowered, and warns of those that cannot be.
+//! Finds the calls and operators that are to be lowered, and warns of those that cannot be.
 
+mod definitions;
 mod obstacle;
 mod signature;
 
@@ -9,8 +10,11 @@ use super::resolve::predeclared::{BuiltIn, When};
 use super::resolve::{Module, Scalar, Stage};
 use crate::collections::order_by;
 use crate::format::source::{Helpers, Site};
-use crate::ir::{Language, Op};
+use crate::ir::{Language, Op, Ranges};
+use crate::rules::Known;
 use alloc::{vec, vec::Vec};
+use core::cell::OnceCell;
+use definitions::{Expressions, float_type};
 use obstacle::{Obstacle, OptionalTypes, Remainders};
 use signature::Typed;
 
@@ -48,6 +52,9 @@ struct Finder<'f, 'm, 'h> {
     children: Vec<NodeId>,
     remainders: Remainders,
     optional_types: OptionalTypes,
+    ranges: Ranges,
+    /// For [`Expressions`].
+    written: OnceCell<Vec<bool>>,
 }
 
 /// In the source's order, the outermost first. The warnings go to `helpers`.
@@ -62,6 +69,8 @@ pub fn find<'m>(module: &'m Module<'m>, helpers: &mut Helpers) -> Vec<Found<'m>>
         children: Vec::new(),
         remainders: Remainders::default(),
         optional_types: OptionalTypes::default(),
+        ranges: Ranges::default(),
+        written: OnceCell::new(),
     };
     module.tree.roots.iter().rev().for_each(|&root| finder.declaration(root));
     finder.unread_text();
@@ -89,6 +98,10 @@ impl<'m> Finder<'_, 'm, '_> {
                 Syntax::Call => self.call(id, root),
                 Syntax::Binary | Syntax::Assignment if self.is_remainder(module.pivot(id)) => {
                     let typed = signature::of_remainder(module, id, self.helpers);
+                    self.consider(id, root, typed);
+                }
+                Syntax::Binary if module.pivot(id).kind == Kind::Comparison => {
+                    let typed = signature::of_comparison(module, id, self.helpers);
                     self.consider(id, root, typed);
                 }
                 _ => {}
@@ -171,7 +184,22 @@ impl<'m> Finder<'_, 'm, '_> {
             self.operations[module.pivot(id).word as usize].as_deref().unwrap_or_default();
         module.tree.list_children(id, &mut self.children);
         let arguments = (is_sure && !module.is_split(id)).then(|| &self.children[1..]);
-        signature::of_call(module, id, built_in, arguments, operations, self.helpers)
+        let mut typed =
+            signature::of_call(module, id, built_in, arguments, operations, self.helpers);
+        let ty = float_type(module.fact(id).ty.numeric().0);
+        if let (&[op], Some(arguments)) = (operations, arguments)
+            && Known::minds(op)
+            && self.helpers.minds_ranges(op, ty)
+            && module.fact(id).ty.numeric().0 != Scalar::F64
+        {
+            let source = Expressions { module, helpers: self.helpers, written: &self.written };
+            match (Known::assess(op, self.ranges.of_operands(&source, ty, arguments)), &mut typed) {
+                (None, _) => return Typed::Unwanted,
+                (Some(known), Typed::Known(operation)) => operation.known = known,
+                _ => {}
+            }
+        }
+        typed
     }
 
     fn note_constant_arguments(&mut self, call: NodeId) {
@@ -205,7 +233,7 @@ impl<'m> Finder<'_, 'm, '_> {
             Typed::Known(ref operation) if !self.optional_types.allow(module, id, operation) => {
                 Obstacle::OptionalType
             }
-            _ if self.is_remainder(pivot)
+            _ if module.tree[id].syntax != Syntax::Call
                 && let Some(obstacle) = self.remainders.admit(module, id, header_of) =>
             {
                 obstacle

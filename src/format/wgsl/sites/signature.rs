@@ -1,10 +1,12 @@
 //! A site's operation and types, in the terms that the helpers take.
 
+use super::definitions::are_equal;
 use crate::format::source::{Constant, Helpers, Operand, Operation, SourceType};
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::predeclared::{BuiltIn, Gives};
 use crate::format::wgsl::resolve::{Module, Scalar, Shape};
 use crate::ir::{Op, Slot, Type, float};
+use crate::rules::Known;
 
 pub enum Typed {
     /// Whatever its type, it is not to be lowered.
@@ -96,6 +98,7 @@ pub fn of_call(
             op,
             result,
             operands: operands.collect(),
+            known: Known::empty(),
         })
     };
     operation().map_or(Typed::Unknown, Typed::Known)
@@ -124,5 +127,29 @@ pub fn of_remainder(module: &Module, id: NodeId, helpers: &Helpers) -> Typed {
         let is_scalar = module.fact(it).ty.numeric().1 == Shape::Scalar;
         operand(module, it, scalar, if is_scalar { result.ty.element().into() } else { result })
     });
-    Typed::Known(Operation { op: Op::FRem, result, operands: operands.collect() })
+    Typed::Known(Operation {
+        op: Op::FRem,
+        result,
+        operands: operands.collect(),
+        known: Known::empty(),
+    })
+}
+
+/// `x != x` or `x == x`, which ask whether x is a NaN.
+pub fn of_comparison(module: &Module, id: NodeId, helpers: &Helpers) -> Typed {
+    let [left, right] = module.tree.pair(id);
+    let op = match module.lexed.text(module.pivot(id)) {
+        _ if !are_equal(module, left, right) => return Typed::Unwanted,
+        "!=" => Op::IsNan,
+        "==" => Op::IsNotNan,
+        _ => return Typed::Unwanted,
+    };
+    let (scalar, shape) = module.fact(left).ty.numeric();
+    if !may_be_wanted(&[op], scalar, helpers) {
+        return Typed::Unwanted;
+    }
+    let Some(ty) = source_type(scalar, shape) else { return Typed::Unknown };
+    let (result, operands) =
+        (ty.ty.of(Type::I1).into(), [Operand { ty, constant: None }; 2].into());
+    Typed::Known(Operation { op, result, operands, known: Known::empty() })
 }

@@ -1,0 +1,62 @@
+//! What the ranges of a site's operands mean to its guard.
+
+use crate::builder::Builder;
+use crate::ir::{Op, Range};
+
+bitflags::bitflags! {
+    /// A reader puts it in the instruction's `imm`. It has only what picks another sequence, so
+    /// that sites can share a helper.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+    pub struct Known: u8 {
+        const BASE_NOT_NEGATIVE = 1;
+        const BASE_POSITIVE = 1 << 1 | Self::BASE_NOT_NEGATIVE.bits();
+        /// At most [`super::pow::MODEST`] in size.
+        const EXPONENT_MODEST = 1 << 2;
+        /// The same in every lane.
+        const EXPONENT_SPLAT = 1 << 3;
+        /// A smoothstep's first edge is above its second.
+        const EDGES_FALL = 1 << 4;
+    }
+}
+
+impl Known {
+    /// `None` if the built-in cannot go wrong on these operands.
+    pub fn assess(op: Op, [x, y, _]: [Range; 3]) -> Option<Known> {
+        use super::{pow::MODEST, trig::PLAIN};
+        let is_safe = match op {
+            Op::Sqrt => x.low >= 0.0,
+            Op::Asin | Op::Acos => x.is_within(-1.0, 1.0),
+            Op::Sin | Op::Cos | Op::Tan => x.is_within(-PLAIN, PLAIN),
+            Op::Smoothstep => x.high < y.low,
+            _ => false,
+        };
+        (!is_safe).then(|| {
+            let mut known = Known::empty();
+            if op == Op::Pow {
+                known.set(Known::BASE_POSITIVE, x.low > 0.0);
+                known.set(Known::BASE_NOT_NEGATIVE, x.low >= 0.0);
+                known.set(Known::EXPONENT_MODEST, y.is_within(-MODEST, MODEST));
+                known.set(Known::EXPONENT_SPLAT, y.is_splat);
+            }
+            known.set(Known::EDGES_FALL, op == Op::Smoothstep && x.low > y.high);
+            known
+        })
+    }
+
+    /// Whether [`Known::assess`] has any use for the operands' ranges.
+    pub fn minds(op: Op) -> bool {
+        use Op::*;
+        matches!(op, Sqrt | Asin | Acos | Sin | Cos | Tan | Smoothstep | Pow)
+    }
+
+    /// Whether an instruction with this `imm` may meet these operands.
+    pub fn admits(op: Op, imm: u8, operands: [f64; 2]) -> bool {
+        let known = Known::from_bits_retain(if Known::minds(op) { imm } else { 0 });
+        let [x, y] = operands.map(|it| Range::around(it, 0.0));
+        known.is_empty() || Known::assess(op, [x, y, y]).is_some_and(|it| it.contains(known))
+    }
+
+    pub(super) fn of(b: &Builder) -> Known {
+        Known::from_bits_retain(b.immediate())
+    }
+}
