@@ -60,7 +60,9 @@ function buildHost() {
   const [prefix, program] = [judge('vulkan'), join(scratch(), 'host')];
   const source = fileURLToPath(new URL('host.c', import.meta.url));
   const paths = [`-I${prefix}/include`, `-L${prefix}/lib`, `-Wl,-rpath,${prefix}/lib`];
-  execFileSync(llvm('clang'), ['-Wall', '-Werror', ...paths, source, '-lvulkan', '-o', program]);
+  // lavapipe's code for a half's sine or logarithm calls the process's libm.
+  const libraries = ['-lvulkan', '-Wl,--no-as-needed', '-lm'];
+  execFileSync(llvm('clang'), ['-Wall', '-Werror', ...paths, source, ...libraries, '-o', program]);
   return program;
 }
 

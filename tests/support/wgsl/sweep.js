@@ -99,11 +99,12 @@ function kernel(expression, element, lanes) {
     `data[at + ${lane}].x = ${keep(lanes > 1 ? `result[${lane}]` : 'result')};`;
   return `${element === 'f16' ? 'enable f16;' : ''}
 alias T = ${lanes > 1 ? `vec${lanes}<${element}>` : element};
-@group(0) @binding(0) var<storage, read_write> data: array<vec2f>;
+@group(0) @binding(0) var<storage, read_write> data: array<vec4f>;
 @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {
   let at = id.x * ${lanes};
   let a = ${load('x')};
   let b = ${load('y')};
+  let c = ${load('z')};
   let result = ${expression};
   ${each(store).join(' ')}
 }`;
@@ -114,6 +115,17 @@ function halfOf(bits) {
   const finite = (exponent > 0 ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25);
   const size = exponent < 31 ? finite : fraction ? Number.NaN : Number.POSITIVE_INFINITY;
   return bits >> 15 ? -size : size;
+}
+
+/** The value of `expression` after `transform`, for each row of up to three operands. */
+export async function evaluate(device, transform, expression, { element, lanes }, rows) {
+  const workgroups = Math.ceil(rows.length / (64 * lanes));
+  const input = new Float32Array(workgroups * 64 * lanes * 4).fill(1);
+  for (const [index, row] of rows.entries()) input.set(row, index * 4);
+  const code = transform(kernel(expression, element, lanes));
+  const output = await compute(device, code, input, workgroups);
+  const halves = new Uint16Array(output.buffer);
+  return rows.map((_, at) => (element === 'f16' ? halfOf(halves[at * 8]) : output[at * 4]));
 }
 
 const inputsByShape = new Map();
@@ -128,16 +140,11 @@ export async function sweep(device, transform, expression, truth, shape = {}) {
   const key = [element, isBinary, samples].join();
   if (!inputsByShape.has(key)) inputsByShape.set(key, inputPairs(format, isBinary, samples));
   const pairs = inputsByShape.get(key);
-  const workgroups = Math.ceil(pairs.length / (64 * lanes));
-  const input = new Float32Array(workgroups * 64 * lanes * 2).fill(1);
-  for (const [index, pair] of pairs.entries()) input.set(pair, index * 2);
-  const code = transform(kernel(expression, element, lanes));
-  const output = await compute(device, code, input, workgroups);
-  const halves = new Uint16Array(output.buffer);
+  const results = await evaluate(device, transform, expression, { element, lanes }, pairs);
   const worst = { error: 0, judged: 0, at: '' };
   for (const [index, [a, b]] of pairs.entries()) {
     const wanted = truth(a, b);
-    const got = element === 'f16' ? halfOf(halves[index * 4]) : output[index * 2];
+    const got = results[index];
     // A power that underflows even a double is not a true zero.
     const underflows = wanted === 0 && a !== 0 && expression.match(/pow|exp/);
     if (!isZeroOrNormal(wanted, format) || underflows) continue;

@@ -1,0 +1,33 @@
+// The guards in SPIR-V, on lavapipe and SwiftShader.
+import { test } from 'node:test';
+import { needs } from '../../support/judges.js';
+import { kernel, run } from '../spirv/device.js';
+import { lowered } from '../spirv/tools.js';
+import { judgeGuards } from './suite.js';
+
+function inGlsl(expression, lanes) {
+  const common = expression.replace('atan2', 'atan').replace('a % b', 'mod(a, b)');
+  if (lanes === 1) return common;
+  return common.replace('a != a', 'notEqual(a, a)').replace('a == a', 'equal(a, a)');
+}
+
+const kernels = new Map();
+
+for (const [driver, types] of [
+  ['lavapipe', ['float', 'half']],
+  ['swiftshader', ['float']],
+]) {
+  function evaluate(expression, shape, rows, options) {
+    const key = [expression, shape.type, shape.lanes].join();
+    if (!kernels.has(key)) {
+      kernels.set(key, kernel({ ...shape, expression: inGlsl(expression, shape.lanes) }));
+    }
+    return run(
+      driver,
+      options ? lowered(kernels.get(key), options) : kernels.get(key),
+      shape,
+      rows,
+    );
+  }
+  test(`on ${driver}`, needs('vulkan', 'clang', driver), (t) => judgeGuards(t, evaluate, types));
+}

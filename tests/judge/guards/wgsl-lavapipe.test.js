@@ -1,0 +1,3 @@
+import { testGuardsOn } from './wgsl.js';
+
+testGuardsOn('lavapipe', ['float', 'half']);
