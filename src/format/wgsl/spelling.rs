@@ -30,7 +30,8 @@ pub static WGSL: LanguageTable = LanguageTable {
         empty_variable: "var N: T;",
         open_if: "if A {",
         open_loop: "loop {",
-        break_unless: "if !A { break; }",
+        // Mesa takes several times as long over a loop that leaves by an `if`.
+        break_unless: "continuing { break if !A; }",
         not: "!A",
         splat: "vec#",
     },
