@@ -46,6 +46,8 @@ pub enum Bound {
     CloseIfNormal,
     /// Fast `frem`'s: exact on small whole numbers, and otherwise in range.
     InRange,
+    /// The same for the floored remainder, whose range is on the divisor's side.
+    InFlooredRange,
     /// The operation is defined by a formula that rounds at each step, and this is that formula.
     Formula,
     /// A fault of upstream's, in words. `verify` holds such a rule to the `precise` promise.
@@ -90,6 +92,8 @@ impl fmt::Display for Bound {
             Bound::InRange => formatter.write_str(
                 "exact on whole numbers up to 2^20; else from zero to abs(b), on a's side",
             ),
+            Bound::InFlooredRange => formatter
+                .write_str("exact on whole numbers up to 2^20, then rounded; else from zero to b"),
             Bound::Formula => formatter.write_str("its formula, rounded at each step"),
             Bound::Stated(promise) => formatter.write_str(promise),
         }

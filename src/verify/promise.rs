@@ -170,12 +170,16 @@ impl Bound {
             Bound::CloseIfNormal => relative(1000, 2),
             // A step may be lowered in turn, and round twice.
             Bound::Formula => ulp(4, 4),
-            Bound::InRange => {
+            Bound::InRange | Bound::InFlooredRange => {
                 let is_small_whole = |x: &f64| x.abs() <= 1048576.0 && libm::trunc(*x) == *x;
                 let [a, b] = operands;
+                let side = if self == Bound::InRange { a } else { b };
                 let is_in_range =
-                    actual.abs() <= b.abs() && (actual == 0.0 || (actual < 0.0) == (a < 0.0));
-                if operands.iter().all(is_small_whole) { error.ulp == 0.0 } else { is_in_range }
+                    actual.abs() <= b.abs() && (actual == 0.0 || (actual < 0.0) == (side < 0.0));
+                // A half lacks some whole numbers from 2048 up, and the device rounds to it.
+                let is_rounded = ty == Type::F16 && side != a && actual.abs() >= 2048.0;
+                let is_exact = error.ulp == 0.0 || is_rounded && error.ulp <= 1.0;
+                if operands.iter().all(is_small_whole) { is_exact } else { is_in_range }
             }
         }
     }
