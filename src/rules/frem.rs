@@ -127,7 +127,7 @@ const ROUNDER: f64 = 1.5 * power_of_two(52);
 
 /// A poison operand, such as an unused lane, only makes frem poison. In a branch or as urem's
 /// divisor it would be undefined behaviour.
-fn frozen<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+pub(super) fn frozen<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     if x.as_float().is_none() && b.has(Op::Freeze, x.ty()) { x.apply(Op::Freeze) } else { x }
 }
 
@@ -155,10 +155,10 @@ fn three_steps<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
 }
 
 // An f32's bits.
-const SIGN: i64 = 1 << 31;
-const INFINITY: i64 = 0xFF << 23;
-const LEADING_ONE: i64 = 1 << 23;
-const QUIET_NAN: i64 = INFINITY | 1 << 22;
+pub(super) const SIGN: i64 = 1 << 31;
+pub(super) const INFINITY: i64 = 0xFF << 23;
+pub(super) const LEADING_ONE: i64 = 1 << 23;
+pub(super) const QUIET_NAN: i64 = INFINITY | 1 << 22;
 
 /// For floats, in integers, which no target flushes. The bits of a size are m + (e << 23), where
 /// the size is m * 2^(e - 149) and m is under 2^24, for normal and subnormal alike.

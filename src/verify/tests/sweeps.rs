@@ -126,6 +126,25 @@ fn a_remainder_of_doubles_holds_without_their_bits() {
     }
 }
 
+/// Each method, at the ends of its range.
+#[test]
+fn a_remainder_holds_for_each_kind_of_divisor() {
+    let mut sizes = Vec::from([0.25, 0.75, 7.0, 60.0, 100.0, 255.0, 289.0, 360.0, 4093.0, 4097.0]);
+    sizes.extend([-64, 62].map(|scale| 3.0 * float::power_of_two(scale)));
+    sizes.extend([-64, 63].map(float::power_of_two));
+    let mut samples = Vec::new();
+    for op in [Op::FRem, Op::FMod] {
+        let general = crate::verify::catalog::sample(op, Type::F32).unwrap();
+        for divisor in sizes.iter().flat_map(|&size| [size, -size]) {
+            samples.push(general.clone());
+            samples.last_mut().unwrap().operands[1].1 = Some(encode(divisor, Type::F32));
+        }
+        samples.push(general);
+    }
+    let found = failures(Spirv(Target::Vulkan), Options::default(), &samples);
+    assert_eq!(found, (Vec::new(), samples.len()));
+}
+
 fn float_operations() -> Vec<Op> {
     let has_rule = |op: &Op| {
         crate::rules::FAMILIES

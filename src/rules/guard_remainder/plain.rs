@@ -1,28 +1,18 @@
-//! Remainders that stay exact on a driver that reassociates, and whose fma need not be fused.
+//! The remainder of doubles, and the floored remainder on a target that keeps to IEEE 754.
 //!
-//! - Halves and floats take frem's long division, which is all in integers.
+//! - Halves and floats take frem's long division, which keeps subnormals.
 //! - A double loses at least one bit a trip to a single subtraction, which is exact since its
 //!   operands are within a factor of 2. Where its bits are out of reach, a first loop finds the
 //!   multiple to start from.
 //! - The floored remainder is the truncated one, plus the divisor if their signs differ. That
 //!   sum is its only rounding.
 
-use super::frem::{divide_significands, remainder, signed_as};
-use super::numeric::{narrow, widen};
-use super::{Bound, Build, Modes, Rule};
 use crate::builder::{Builder, Term};
-use crate::ir::{Kinds, Op, Type, float::power_of_two};
+use crate::ir::{Op, Type, float::power_of_two};
+use crate::rules::frem::{divide_significands, remainder, signed_as};
+use crate::rules::numeric::{narrow, widen};
 
-const fn exact(name: &'static str, op: Op, modes: Modes, build: Build) -> Rule {
-    Rule::new(name, op, Kinds::FLOAT, modes, Bound::ExactIfNormal, build)
-}
-
-pub const RULES: &[Rule] = &[
-    exact("frem.guard", Op::FRem, Modes::PRECISE, truncated).guarding(),
-    exact("fmod", Op::FMod, Modes::OURS, floored).rounded_by_device(),
-];
-
-fn truncated<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+pub fn truncated<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let method = match operands[0].ty().element() {
         Type::F64 if b.shuns(Type::I64) => by_halving,
         Type::F64 => by_subtraction,
@@ -72,7 +62,7 @@ fn by_subtraction<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
 
 const TINY_DOUBLE: f64 = power_of_two(-960);
 
-fn floored<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+pub fn floored<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let [a, d] = [widen(b, operands[0]), widen(b, operands[1])];
     let (y, is_below) = (d.abs(), d.lt(0.0));
     let wraps = a.lt(0.0) ^ is_below;
