@@ -7,8 +7,7 @@ use crate::options::Pass;
 /// What a shader expects more of than a driver gives. LLVM IR keeps C's meaning for these.
 pub static GUARDED: &[(Kinds, &[Op])] = &[
     (Kinds::F16_F32, &[Sqrt, Asin, Acos, Normalize, Smoothstep]),
-    (Kinds::FLOAT, &[IsNan, IsInf]),
-    (Kinds::F16_F32, &[IsNotNan]),
+    (Kinds::FLOAT, &[IsNan, IsNotNan, IsInf]),
 ];
 
 /// Likewise, but not under `fast`: a large angle only loses digits.

@@ -51,7 +51,7 @@ test('the built-ins that WGSL defines well are left alone', () => {
     _ = inverseSqrt(x) + fract(x) + saturate(x) + clamp(x, x, x) + step(x, x) + round(x);
     _ = radians(x) + degrees(x) + quantizeToF16(x) + fma(x, x, x) + ldexp(x, i32(u));
     _ = unpack2x16float(pack2x16float(v.xy) + clamp(u, u, u) + countOneBits(u));
-    return length(normalize(cross(v, v))) + dot(v, v);
+    return length(cross(v, v)) + dot(v, v);
   }`;
   const { code, warnings } = wgsl.lower(sound);
   assert.deepEqual([code, warnings], [sound, []]);

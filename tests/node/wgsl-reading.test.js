@@ -71,7 +71,8 @@ test('a site of unknown type has a warning, unless it is safe whatever its type'
     /^a\.wgsl:2:7: pow is left as it is: this file does not settle/,
   );
   assert.match(warnings[0].frame, / \^{3}$/);
-  const safe = '_ = a % n + a % 4u + sin(a); const k = pow(a, b); _ = /* lowerkit-keep */ tanh(a);';
+  const safe =
+    '_ = a % n + a % 4u + sqrt(abs(a)); const k = pow(a, b); _ = /* lowerkit-keep */ tanh(a);';
   assert.deepEqual(lower(inFunction(safe)).warnings, []);
   assert.deepEqual(lower(inFunction('_ = tanh(a);'), { keep: ['tanh'] }).warnings, []);
 });
@@ -118,7 +119,9 @@ test('no type or value is taken from what a build may replace', () => {
   ]) {
     assert.deepEqual(sitesOf(source), { lowered: [], left: ['tanh'] }, source);
   }
-  assert.match(lower(`#define E 2.0\n${inFunction('_ = pow(x, E);')}`).code, /_pow_f32\(x, E\)/);
+  const helperFor = (source) => lower(source).code.match(/\{\n {2}let v1.*/s)[0];
+  const byMacro = `#define E 2.0\n${inFunction('_ = pow(x, E);')}`;
+  assert.equal(helperFor(byMacro), helperFor(inFunction('_ = pow(x, v.x);')));
   const assigned = inFunction(`(${hole('target')}) %= v;`);
   assert.deepEqual(sitesOf(assigned), { lowered: [], left: ['%'] });
 });

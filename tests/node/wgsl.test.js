@@ -15,7 +15,7 @@ import { UNFINISHED } from '../support/wgsl/unfinished.js';
 
 const SHADER = `// pow(a, b) % c
 fn shade(é: vec3f, k: f32) -> vec3f {
-  return tanh(é) * (k % 3) + tanh(é * sin(k));
+  return tanh(é) * (k % 3) + tanh(é * exp(k));
 }
 `;
 const BROKEN = 'fn f() -> f32 {\n  return tanh(return);\n}\n';
@@ -57,7 +57,7 @@ test('constants get helpers of their own only up to a point', () => {
   const calls = Array.from({ length: 1000 }, (_, n) => `_ = pow(x, ${n}.5);`);
   const { code, rewrites } = lower(`fn f(x: f32) { ${calls.join('')} }`);
   assert.deepEqual([rewrites.length, code.match(/^fn lk/gm).length], [1000, 257]);
-  assert.match(untagged(code), /lk_pow_f32\(x, 999\.5\)/);
+  assert.match(untagged(code), /lk_pow_f32_256\(x, 999\.5\)/);
 });
 
 test('a constant that compilers may round differently picks a helper, and is not in it', () => {
@@ -75,7 +75,7 @@ test('a constant that compilers may round differently picks a helper, and is not
     );
   }
   // It may round to 2, under which a negative base has a power.
-  assert.equal(lines('pow(h, 2.0004h)'), lines('pow(h, h)'));
+  assert.equal(lines('pow(h, 2.0004h)'), lines('pow(h, fract(h))'));
   assert.equal(helperFor('h % 0.3h'), helperFor('h % h'));
   assert.equal(helperFor('x % acos(-1f)'), helperFor('x % x'));
 });

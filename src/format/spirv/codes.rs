@@ -142,7 +142,7 @@ const WRITTEN: &[(Opcode, Op)] = &[
     (U_CONVERT, Op::Trunc), (F_CONVERT, Op::FPTrunc), (F_CONVERT, Op::ToHalf),
     (F_CONVERT, Op::FromHalf), (SELECT, Op::Select), (BITCAST, Op::Bitcast),
     (BITCAST, Op::SplitDouble), (BITCAST, Op::Word), (BITCAST, Op::MakeDouble),
-    (I_NOT_EQUAL, Op::ICmp), (I_NOT_EQUAL, Op::FCmp),
+    (I_NOT_EQUAL, Op::ICmp), (I_NOT_EQUAL, Op::FCmp), (F_ORD_EQUAL, Op::IsNotNan),
 ];
 
 /// The table above, both ways.

@@ -77,7 +77,6 @@ impl Reader {
                 }
             }
             if let (F_ORD_EQUAL | F_UNORD_NOT_EQUAL, &[first, second]) = (code, operands)
-                && legality.support(Op::IsNan, module.id(first).ty) != Support::Native
                 && legality.serves_shader
                 && self.flow(module).definitions(module, legality).compute_alike(first, second)
             {

@@ -13,9 +13,9 @@ pub static WGSL: LanguageTable = LanguageTable {
     spellings: SPELLINGS,
     comparisons: COMPARISONS,
     rows: &[
-        (Support::Native, Kinds::FLOAT, &[Frac, FDot, Rsqrt, Normalize]),
+        (Support::Native, Kinds::FLOAT, &[Frac, FDot, Rsqrt, Normalize, IsNan]),
         // A double's bits would need a type that the device may lack.
-        (Support::Native, Kinds::F16_F32, &[IsNan, IsNotNan]),
+        (Support::Carried, Kinds::F64, &[IsNan, IsNotNan]),
         // It need not be fused.
         (Support::Carried, Kinds::ANY, &[Fma]),
         // Unlike Vulkan, WGSL defines it for negative operands.

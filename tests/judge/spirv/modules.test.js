@@ -37,7 +37,7 @@ const mode = (name, capability = name) => ({
 
 describe('a SPIR-V module', needsTools, () => {
   test('comes back as it was when there is nothing to lower', () => {
-    const binary = kernel({ type: 'float', expression: 'sin(a) + min(b, c)' });
+    const binary = kernel({ type: 'float', expression: 'exp(a) + min(b, c)' });
     for (const options of [{}, TRINARY])
       assert.deepEqual(Buffer.from(lower(binary, options).code), binary);
     const lowerable = compile(SHADER);
@@ -218,6 +218,8 @@ test('the rules listed for vulkan are those of SPIR-V', () => {
     names.split(' ').flatMap((name) => types.split(' ').map((type) => `${name} ${type}`));
   const always = [
     ...each('tanh sinh cosh asinh acosh atanh atan2 pow', 'half float'),
+    ...each('sqrt asin acos sin cos tan normalize smoothstep', 'half float'),
+    ...each('isnan isnotnan isinf', 'half float double'),
     ...each('frem fmod', 'half float double'),
     ...each('srem smod', 'i8 i16 i32 i64'),
     'f64-to-f16 double',

@@ -184,8 +184,8 @@ describe('a second run', needsTools, () => {
   }
 
   test('changes nothing in a shared function', () => {
-    const binary = kernel({ type: 'float', body: `r = a; ${'r = pow(r, b);'.repeat(60)}` });
-    assert.match(disassemble(lowered(binary)), /OpFunctionEnd.* Pow /s);
+    const binary = kernel({ type: 'float', body: `r = a; ${'r = acosh(r);'.repeat(60)}` });
+    assert.match(disassemble(lowered(binary)), /OpFunctionEnd.* Acosh /s);
     assertSettled(binary);
   });
 
