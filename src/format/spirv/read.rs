@@ -28,6 +28,8 @@ pub struct Reader {
     pub definitions: Vec<u32>,
     /// The instructions that were read, in order.
     pub instructions: Vec<Value>,
+    /// The ids of those that were proved not to need their guards.
+    pub spared: Vec<u32>,
     /// By id, what it means to mins and maxes, and the word at which that was noted.
     chained: Vec<(Value, usize)>,
     block_start: usize,
@@ -59,6 +61,7 @@ impl Reader {
         self.function.clear();
         self.definitions.clear();
         self.instructions.clear();
+        self.spared.clear();
         (self.words, self.flow) = (range.clone(), None);
         let start = Instruction::new(module.words, range.start);
         let name = module.function_name(start.word(2));
@@ -173,7 +176,10 @@ impl Reader {
         if is_left && !is_link {
             return Ok(());
         }
-        let Some(known) = self.assess(module, legality, (op, ty), ids) else { return Ok(()) };
+        let Some(known) = self.assess(module, legality, (op, ty), ids) else {
+            self.spared.push(it.word(2));
+            return Ok(());
+        };
         let code = decode(module, it).0;
         let (mut operands, start) = (Vec::with_capacity(3), self.definitions[0] as usize);
         for &id in ids {

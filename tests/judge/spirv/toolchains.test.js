@@ -213,6 +213,13 @@ describe('a second run', needsTools, () => {
 
   const binary = () => kernel({ type: 'float', expression: 'tanh(a) + pow(b, c)' });
 
+  test('need not prove again what the first proved safe, beside what that changed', () => {
+    const safe = 'sqrt(abs(a))';
+    const text = (expression) => disassemble(lowered(kernel({ type: 'float', expression })));
+    assert.match(text(`${safe} + tanh(b)`), /%lowerkit_ok\w* = OpExtInst .* Sqrt /);
+    assert.doesNotMatch(text(safe), /lowerkit/);
+  });
+
   test('lowers what the first was told to keep', () => {
     assert.deepEqual(operations(lowered(binary(), { keep: ['pow'] })), ['pow']);
     assert.deepEqual(operations(lowered(binary(), { accuracy: 'upstream' })), ['tanh', 'pow']);

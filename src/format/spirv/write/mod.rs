@@ -84,7 +84,7 @@ impl<'a> Writer<'a> {
             Typed { id: definition.word(2), ty: definition.word(1) }
         }));
         self.values.resize(function.value_count(), Typed::default());
-        let mut rest = &function.order[1..];
+        let (mut rest, copied) = (&function.order[1..], self.copied);
         for &value in &reader.instructions {
             let count = rest.iter().take_while(|&&it| function.origin(it) == value).count();
             let run;
@@ -102,6 +102,10 @@ impl<'a> Writer<'a> {
             }
             let written = self.replace(function, value, run);
             self.check(function, value, written)?;
+        }
+        if self.copied != copied {
+            // In the changed function, a later run might not find the same proofs.
+            self.marked.extend_from_slice(&reader.spared);
         }
         Ok(())
     }
