@@ -28,15 +28,22 @@ export function copyOptions(options) {
  */
 function asObjects([names, rows]) {
   const rewrites = [];
-  for (let at = 0; at < rows.length; at += 12) {
-    const [operation, sourceName] = [names[rows[at]], names[rows[at + 1]]];
-    const [type, rule, name] = [names[rows[at + 2]], names[rows[at + 3]], names[rows[at + 4]]];
-    const [line, column, offset, length] = [rows[at + 5], rows[at + 6], rows[at + 7], rows[at + 8]];
+  for (let at = 0; at < rows.length; at += 15) {
     /** @type {Record<string, unknown>} */
-    const rewrite =
-      line === 0
-        ? { operation, sourceName, type, rule, function: name, word: column, offset, length }
-        : { operation, sourceName, type, rule, function: name, line, column, offset, length };
+    const rewrite = {
+      operation: names[rows[at]],
+      sourceName: names[rows[at + 1]],
+      type: names[rows[at + 2]],
+      rule: names[rows[at + 3]],
+      function: names[rows[at + 4]],
+      risk: names[rows[at + 12]],
+      rank: rows[at + 13],
+      added: rows[at + 14],
+    };
+    if (rows[at + 5] === 0) rewrite.word = rows[at + 6];
+    else [rewrite.line, rewrite.column] = [rows[at + 5], rows[at + 6]];
+    rewrite.offset = rows[at + 7];
+    rewrite.length = rows[at + 8];
     if (rows[at + 10] !== 0) {
       const [file, line, column] = [names[rows[at + 9]], rows[at + 10], rows[at + 11]];
       rewrite.source = column === 0 ? { file, line } : { file, line, column };

@@ -87,6 +87,15 @@ export interface Rewrite extends Place {
   rule: string;
   /** The function that holds the instruction. */
   function: string;
+  /**
+   * What goes wrong if it is left as it is, or else why it is rewritten, such as
+   * `'NaN if the vector is zero'`. The words are for people, and may change.
+   */
+  risk: string;
+  /** 1: it can make a NaN. 2: a wrong value. 3: lost digits. 4: its result is not at fault. */
+  rank: 1 | 2 | 3 | 4;
+  /** The instructions that it gains, with any call inlined. One on a vector counts once. */
+  added: number;
 }
 
 export interface Warning extends Place {

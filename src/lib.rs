@@ -43,7 +43,7 @@ pub use format::identify::identify;
 pub use format::{Lowered, Rewrite};
 pub use ir::Language;
 pub use options::{Accuracy, Feature, Options, Pass, Target};
-pub use rules::Bound;
+pub use rules::{Bound, Rank};
 pub use verify::catalog::{RuleInfo, rules};
 pub use verify::{
     Curve, Datum, FunctionReport, Measure, RuleReport, Sampling, Tally, Verification, Witness,

@@ -3,7 +3,7 @@
 mod common;
 
 use common::test;
-use lowerkit::{Code, Options, lower};
+use lowerkit::{Code, Options, Rank, lower};
 use std::borrow::Cow;
 
 const OP_FADD: u32 = 129;
@@ -49,6 +49,15 @@ fn a_rewrite_is_placed_by_its_word_and_is_not_made_twice() {
         lowered.rewrites().map(|it| (it.operation, it.function, it.place.word())).collect();
     assert_eq!(rewrites, [("frem", "%3", Some(WORD))]);
     assert_eq!(lower(&lowered.code, &Options::default()).unwrap().rewrites().len(), 0);
+}
+
+#[test]
+fn a_rewrite_has_its_risk_and_its_count() {
+    let input = module(OP_FREM);
+    let lowered = lower(&input, &Options::default()).unwrap();
+    let rewrite = lowered.rewrites().next().unwrap();
+    assert_eq!((rewrite.rank, rewrite.source), (Rank::WrongValue, None));
+    assert!(rewrite.risk.contains("dividend") && rewrite.added > 10, "{rewrite:?}");
 }
 
 #[test]

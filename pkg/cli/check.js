@@ -4,11 +4,11 @@ import { lowerInput, STDIN } from './input.js';
 import { print } from './output.js';
 import { UsageError } from './report.js';
 
-/** @import { Place, WordPlace } from '../index.js' */
+/** @import { Place, Rewrite, Warning, WordPlace } from '../index.js' */
 
 const HELP = `\
-Lists the operations that lowerkit would lower, and those that it cannot for want of a type.
-Changes nothing.
+Says what can go wrong in each operation that lowerkit would lower, worst first, and how many
+instructions lowering adds. Also lists what it cannot lower for want of a type. Changes nothing.
 
 Usage: lowerkit check [FILE...] [--json] [options]
 
@@ -27,6 +27,38 @@ function placeOf(it) {
   const { file, line, column } = it.source;
   // A terminal would act on a control character.
   return `${file.replace(/\p{Cc}/gu, '\uFFFD')}:${line}${column ? `:${column}` : ''}: ${inBinary}`;
+}
+
+/** @typedef {{ file: string } & Omit<Rewrite, keyof Place> & (Place | WordPlace)} Site */
+
+/** By rank. */
+const HEADINGS = ['can make a NaN', 'can be wrong', 'can lose digits', 'with no fault'];
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** @param {(Site | Pick<Warning, 'message'>)[]} found */
+function report(found) {
+  const sites = found.filter((it) => 'rank' in it).sort((a, b) => a.rank - b.rank);
+  const untyped = found.filter((it) => 'message' in it);
+  const lines = sites.map((it) => {
+    // glslang ends a function's name with its parameters, as in `shade(vf3;`.
+    const details = `${it.type}, in ${it.function.replace(/\(.*/s, '')}, adds ${it.added}`;
+    return `${placeOf(it)}: ${it.sourceName}: ${it.risk} (${details})`;
+  });
+  const tally = HEADINGS.map((words, at) => [
+    sites.filter((it) => it.rank === at + 1).length,
+    words,
+  ])
+    .concat([[untyped.length, 'of unknown type']])
+    .filter(([count]) => count !== 0)
+    .map((pair) => pair.join(' '));
+  const added = sites.reduce((sum, it) => sum + it.added, 0);
+  const summary = `${counted(found.length, 'site')}: ${tally.join(', ')}. Lowering adds ${counted(added, 'instruction')}.`;
+  return [...lines, ...untyped.map((it) => it.message), summary].join('\n');
 }
 
 /** @param {string[]} args */
@@ -52,8 +84,5 @@ export async function checkCommand(args) {
     if (listed.length + warnings.length > 0) process.exitCode ||= 1;
   }
   if (flags.json) return print(JSON.stringify(found, null, 2));
-  for (const it of found) {
-    if ('message' in it) print(it.message);
-    else print(`${placeOf(it)}: ${it.sourceName} on ${it.type}, in ${it.function} (${it.rule})`);
-  }
+  if (found.length > 0) print(report(found));
 }

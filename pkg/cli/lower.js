@@ -10,7 +10,7 @@ Lowers the shader math that a GPU target lacks, in LLVM IR text, SPIR-V or WGSL.
 
 Usage:
   lowerkit [FILE...] [-o OUT] [options]   with no FILE, or with -, read standard input
-  lowerkit check [FILE...] [options]      list the calls at risk, and change nothing
+  lowerkit check [FILE...] [options]      say what can go wrong, and change nothing
   lowerkit verify [FILE] [options]        measure the lowering's error
   lowerkit rules [--json] [options]       list what a target lowers
   lowerkit opt [opt's flags] [FILE]       stand in for LLVM's opt

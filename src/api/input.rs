@@ -18,7 +18,7 @@ impl Input for str {
     type Code = str;
 
     fn lower(&self, options: &Options) -> Result<Lowered<'_>, Diagnostic> {
-        format::lower_text(self.as_bytes(), &options.into())
+        lower_text(self.as_bytes(), options)
     }
 }
 
@@ -27,10 +27,21 @@ impl Input for [u8] {
 
     fn lower(&self, options: &Options) -> Result<Lowered<'_, [u8]>, Diagnostic> {
         if spirv::is_binary(self) {
-            return spirv::lower(self, &options.into());
+            let lowered = spirv::lower(self, &options.into())?;
+            return Ok(lowered.explained_by(self, options, |input, request| {
+                Some(spirv::lower(input, request).ok()?.records)
+            }));
         }
-        format::lower_text(self, &options.into()).map(Lowered::into_bytes)
+        lower_text(self, options).map(Lowered::into_bytes)
     }
+}
+
+fn lower_text<'a>(input: &'a [u8], options: &Options) -> Result<Lowered<'a>, Diagnostic> {
+    Ok(format::lower_text(input, &options.into())?.explained_by(
+        input,
+        options,
+        |input, request| Some(format::lower_text(input, request).ok()?.records),
+    ))
 }
 
 macro_rules! forward {

@@ -10,14 +10,18 @@ use crate::verify::{self, Sampling, Verification};
 /// ```
 /// let shader = "fn activate(x: vec4f) -> vec4f { return tanh(x); }";
 /// let lowered = lowerkit::wgsl::lower(shader, &Default::default())?;
-/// assert_eq!(lowered.rewrites().next().map(|it| it.rule), Some("tanh.guard"));
+/// let rewrite = lowered.rewrites().next().unwrap();
+/// assert_eq!((rewrite.rule, rewrite.rank), ("tanh.guard", lowerkit::Rank::Nan));
 /// # Ok::<(), lowerkit::Diagnostic>(())
 /// ```
 pub fn lower<'a>(
     input: &'a (impl AsRef<[u8]> + ?Sized),
     options: &Options,
 ) -> Result<Lowered<'a>, Diagnostic> {
-    lower_request(input.as_ref(), &options.into())
+    let lowered = lower_request(input.as_ref(), &options.into())?;
+    Ok(lowered.explained_by(input.as_ref(), options, |input, request| {
+        Some(lower_request(input, request).ok()?.records)
+    }))
 }
 
 /// As [`super::verify_with`], for WGSL. The functions that it runs are the helpers.

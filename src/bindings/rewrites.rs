@@ -9,9 +9,9 @@ use js_sys::{Array, Uint32Array};
 use wasm_bindgen::JsValue;
 
 /// `[names, rows]`. A row has the indices of the operation, its source name, the type, the rule
-/// and the function among the names; then the line, the column, the offset and the length; and
-/// the source's file, line and column, or zeros. In SPIR-V the line is 0, and the word stands for
-/// the column.
+/// and the function among the names; then the line, the column, the offset and the length;
+/// the source's file, line and column, or zeros; and the risk's index, its rank and the instructions
+/// added. In SPIR-V the line is 0, and the word stands for the column.
 pub fn tabulate(lowered: &Lowered<[u8]>) -> JsValue {
     let (names, mut known, mut rows) = (Array::new(), Interner::default(), Vec::new());
     let mut number = |name: &str| {
@@ -40,6 +40,7 @@ pub fn tabulate(lowered: &Lowered<[u8]>) -> JsValue {
         ]);
         rows.extend([line, rewrite.place.word().unwrap_or(column), offset, length]);
         rows.extend([file.1, source.line, source.column.unwrap_or(0)]);
+        rows.extend([number(rewrite.risk), rewrite.rank as u32, rewrite.added]);
     }
     Array::of2(&names, &Uint32Array::from(&rows[..])).into()
 }

@@ -9,6 +9,7 @@ use core::ops::Deref;
 pub enum Wanted {
     Code,
     Rewrites,
+    /// But not the rewrites' risks and counts.
     Both,
 }
 

@@ -2,6 +2,7 @@
 
 mod dxil;
 mod edit;
+mod explain;
 mod legalize;
 pub mod min3;
 mod outline;
@@ -19,13 +20,15 @@ pub use outline::Sharing;
 use crate::builder::Calls;
 use crate::error::Code;
 use crate::ir::Fault;
-use crate::ir::{Cfg, Function, Op, Type, Value, validate};
+use crate::ir::{Cfg, Function, Op, Role, Type, Value, validate};
 use crate::options::{Accuracy, Pass, Target};
+use crate::rules::Risk;
 use crate::target::Profile;
 use alloc::{format, rc::Rc, vec::Vec};
 use core::mem::{replace, take};
 use dxil::Style;
 use edit::Editor;
+use explain::Explainer;
 use outline::Outliner;
 use scalarize::Scalarizer;
 
@@ -54,6 +57,9 @@ pub struct Applied {
     pub op: Op,
     pub ty: Type,
     pub rule: &'static str,
+    /// These two are set only by a pipeline that is [explaining](Pipeline::explaining).
+    pub risk: &'static Risk,
+    pub added: u32,
 }
 
 impl Report {
@@ -65,7 +71,8 @@ impl Report {
         let repeats = |last: &Applied| last.instruction == instruction && last.rule == rule;
         if is_lane && !self.rewrites.last().is_some_and(repeats) {
             let (op, ty) = (function[instruction].op, function.operating_type(instruction));
-            self.rewrites.push(Applied { instruction, op, ty, rule });
+            let (risk, added) = (Risk::RESHAPED, 0);
+            self.rewrites.push(Applied { instruction, op, ty, rule, risk, added });
         }
     }
 }
@@ -107,6 +114,7 @@ pub struct Pipeline<'a> {
     sharing: Sharing,
     outliner: Outliner,
     checker: dxil::Checker,
+    explainer: Option<Explainer>,
 }
 
 impl<'a> Pipeline<'a> {
@@ -124,6 +132,7 @@ impl<'a> Pipeline<'a> {
             sharing: Sharing::None,
             outliner: Outliner::default(),
             checker: dxil::Checker::default(),
+            explainer: None,
         }
     }
 
@@ -138,6 +147,11 @@ impl<'a> Pipeline<'a> {
 
     pub fn observed_by(self, observer: Option<&'a dyn Observer>) -> Self {
         Pipeline { observer, ..self }
+    }
+
+    /// With `is_wanted`, each rewrite is given its risk and its count.
+    pub fn explaining(self, is_wanted: bool) -> Self {
+        Pipeline { explainer: is_wanted.then(Explainer::default), ..self }
     }
 
     /// For a format that can add functions. It must then call [`Pipeline::lower_shared`].
@@ -179,6 +193,13 @@ impl<'a> Pipeline<'a> {
         let flaw = checks.then(|| validate(function, &mut self.cfg).err()).flatten();
         let rewrites = self.report.rewrites.len();
         (self.set.run)(self, function, checks && flaw.is_none())?;
+        let applied = &mut self.report.rewrites[rewrites..];
+        if let Some(explainer) = &mut self.explainer
+            && function.header.role == Role::Input
+            && !applied.is_empty()
+        {
+            explainer.run(function, applied, &self.profile);
+        }
         if let Some(observer) = self.observer {
             observer.after(function, &self.report.rewrites[rewrites..], self);
         }

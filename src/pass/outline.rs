@@ -164,7 +164,7 @@ impl Outliner {
 }
 
 /// The same bytes for instructions that have the same sample and processor.
-fn write_key(key: &mut Vec<u8>, function: &Function, value: Value, is_whole: bool) {
+pub fn write_key(key: &mut Vec<u8>, function: &Function, value: Value, is_whole: bool) {
     let Node { op, imm, flags, .. } = function[value];
     let flags = flags & (Flags::FAST | Flags::EXACT);
     let head = (op as u64) << 24 | u64::from(imm) << 16 | u64::from(flags.bits());

@@ -29,6 +29,7 @@ mod packing;
 mod pow;
 mod quadrant;
 mod reduce;
+mod risk;
 mod round;
 mod sinh;
 mod srem;
@@ -41,6 +42,7 @@ pub use basic::APPROXIMATE;
 pub use bound::Bound;
 pub use exponent::FINITE_SQRT;
 pub use guard::{Known, edge::meant, trig::is_reduced_fully};
+pub use risk::{Case, Rank, Risk};
 
 use crate::builder::{Builder, Term};
 use crate::ir::{Kinds, Op, Type};

@@ -10,6 +10,7 @@ use alloc::format;
 pub struct Legality {
     support: [[Support; Kinds::COUNT]; Op::COUNT],
     kept: [Kinds; Op::COUNT],
+    expanded: [Kinds; Op::COUNT],
     actions: [TypeAction; Kinds::COUNT],
     pub limits: &'static Limits,
     pub reassociates: bool,
@@ -33,6 +34,10 @@ impl Legality {
 
     pub fn is_kept(&self, op: Op, ty: Type) -> bool {
         self.kept[op as usize].contains(ty.kind())
+    }
+
+    pub fn is_expanded(&self, op: Op, ty: Type) -> bool {
+        self.expanded[op as usize].contains(ty.kind())
     }
 
     /// Whether the operation is native for every type, as most instructions are.
@@ -61,6 +66,7 @@ impl Legality {
         Legality {
             support,
             kept: [Kinds::empty(); Op::COUNT],
+            expanded: [Kinds::empty(); Op::COUNT],
             actions: [TypeAction::Native; Kinds::COUNT],
             limits: target.limits(),
             reassociates,
@@ -112,6 +118,7 @@ impl Legality {
                 return Err(Diagnostic::new(Code::InvalidOption, message));
             }
             self.set(op, kinds, Support::Missing);
+            self.expanded[op as usize] |= kinds;
         }
         Ok(())
     }

@@ -52,7 +52,7 @@ test('a binary of another kind is named', () => {
 });
 
 test('the command knows WGSL on standard input', () => {
-  assert.match(lowerkit(['check'], { input: MINIFIED }).stdout, /tanh on f32, in m /);
+  assert.match(lowerkit(['check'], { input: MINIFIED }).stdout, /tanh: .*\(f32, in m, /);
   const constants = 'const TAU = 6.283;\n';
   assert.deepEqual(lowerkit([], { input: constants }), {
     status: 0,

@@ -65,7 +65,7 @@ test("a wrong name gets a hint in the input's own terms", () => {
 });
 
 test('the command shows them', () => {
-  assert.match(lowerkit(['check'], { input: TONEMAP }).stdout, /: Pow on /);
+  assert.match(lowerkit(['check'], { input: TONEMAP }).stdout, /: Pow: /);
   assert.match(
     lowerkit(['verify', '--samples=1'], { input: REMAINDERS }).stdout,
     /^frem\S+ 3\) for % on f32 /m,

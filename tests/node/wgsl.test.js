@@ -87,7 +87,8 @@ test('the prefix is not one that the source has', () => {
 
 test('each rewrite has its place, in editor columns and in bytes', () => {
   const offset = Buffer.from(SHADER).indexOf('% 3');
-  assert.deepEqual(lower(SHADER).rewrites[1], {
+  const { risk, rank, added, ...placed } = lower(SHADER).rewrites[1];
+  assert.deepEqual(placed, {
     ...{ operation: 'frem', sourceName: '%', type: 'f32', rule: 'frem.guard', function: 'shade' },
     ...{ line: 3, column: 23, offset, length: 1 },
   });
@@ -325,13 +326,11 @@ test('the command takes WGSL from a file or a pipe', () => {
 
 test('lowerkit check lists the calls at risk, and changes nothing', () => {
   const cwd = scratch({ 'a.wgsl': SHADER, 'b.wgsl': lower(SHADER).code, 'c.wgsl': OVERRIDE });
-  const check = (...args) => lowerkit(['check', ...args], { cwd });
-  const stdout = `\
-a.wgsl:3:10: tanh on vec3<f32>, in shade (tanh.guard)
-a.wgsl:3:23: % on f32, in shade (frem.guard)
-a.wgsl:3:30: tanh on vec3<f32>, in shade (tanh.guard)
-`;
-  assert.deepEqual(check('a.wgsl', 'b.wgsl'), { status: 1, stdout, stderr: '' });
+  const check = (...args) => lowerkit(['check', '--keep', 'sin', ...args], { cwd });
+  const { status, stdout, stderr } = check('a.wgsl', 'b.wgsl');
+  assert.deepEqual([status, stderr], [1, '']);
+  const sites = ['a.wgsl:3:10: tanh:', 'a.wgsl:3:30: tanh:', 'a.wgsl:3:23: %:'];
+  assert.deepEqual(stdout.match(/^\S+wgsl\S+ \S+/gm), sites);
   assert.equal(readFileSync(join(cwd, 'a.wgsl'), 'utf8'), SHADER);
   assert.deepEqual(check('b.wgsl'), { status: 0, stdout: '', stderr: '' });
   assert.equal(check('c.wgsl').status, 1);
@@ -343,7 +342,10 @@ test('lowerkit check lists a site of unknown type among the others', () => {
   const cwd = scratch({ 'a.wgsl': '#import sun\nfn f(x: f32) { _ = sun % x; _ = tanh(x); }' });
   const { status, stdout, stderr } = lowerkit(['check', 'a.wgsl'], { cwd });
   assert.equal(status, 1);
-  assert.match(stdout, /^a\.wgsl:2:24: % is left as it is: .*\na\.wgsl:2:33: tanh on f32.*\n$/);
+  assert.match(
+    stdout,
+    /^a\.wgsl:2:33: tanh: .*\na\.wgsl:2:24: % is left as it is: .*\n2 sites: .* 1 of unknown type\./,
+  );
   assert.match(stderr, /^warning: a\.wgsl:2:24: /);
   const [first] = JSON.parse(lowerkit(['check', 'a.wgsl', '--json'], { cwd }).stdout);
   assert.deepEqual([first.file, first.code, first.column], ['a.wgsl', 'unknown-type', 24]);

@@ -81,8 +81,10 @@ fn lower_functions<'a>(
 ) -> Result<Option<Lowered<'a>>, Fault<Span>> {
     let text = reader.text;
     let is_opt = options.accuracy == Accuracy::Upstream && options.passes.is_some();
-    let mut pipeline =
-        Pipeline::new(profile, PassSet::ALL).observed_by(options.observer).sharing(Sharing::ByLane);
+    let mut pipeline = Pipeline::new(profile, PassSet::ALL)
+        .observed_by(options.observer)
+        .explaining(options.wanted == Wanted::Rewrites)
+        .sharing(Sharing::ByLane);
     let mut writer = Writer::new(text, options.accuracy);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     let count = reader.module.definitions.len();
@@ -140,8 +142,8 @@ fn lower_functions<'a>(
     group_uses.retain(|(id, _)| is_opt && attribute_groups.get(*id).is_none());
     let code = writer.finish(&mut reader.module, &mut symbols, options.triple.as_deref(), edits);
     let code = code.map_or(Cow::Borrowed(text), Cow::Owned);
-    let (lines, sources) = Default::default();
-    Ok(Some(Lowered { code, warnings, input: text, lines, sources, records, symbols }))
+    let (lines, sources, again) = Default::default();
+    Ok(Some(Lowered { code, warnings, input: text, lines, sources, records, symbols, again }))
 }
 
 /// LLVM goes on to the other functions that it cannot lower.

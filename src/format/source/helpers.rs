@@ -4,10 +4,11 @@ use super::print::{Appendix, Signature};
 use super::{Constant, LanguageTable, Operation, SourceType};
 use crate::collections::Dictionary;
 use crate::error::{Code, Diagnostic, Span};
-use crate::format::Request;
+use crate::format::{Request, Wanted};
 use crate::ir::{Fault, Foreign, Function, Kinds, Op, Slot, Symbols, Type, check_types};
 use crate::options::Accuracy;
 use crate::pass::{Applied, Observer, PassSet, Pipeline, Sharing};
+use crate::rules::Risk;
 use crate::target::{Legality, ModuleTarget, Profile, Support};
 use alloc::{format, string::String, vec::Vec};
 use core::cell::Cell;
@@ -20,6 +21,7 @@ pub struct Helper {
     pub rule: &'static str,
     /// The type for a rewrite's record, which [`Helpers::symbols`] can spell.
     pub ty: Type,
+    pub added: u32,
 }
 
 pub struct Helpers<'a> {
@@ -27,6 +29,7 @@ pub struct Helpers<'a> {
     /// The same as if the source hid nothing, where it does. A name may be hidden in one build alone.
     unhidden: Option<Profile<'a>>,
     observer: Option<&'a dyn Observer>,
+    explains: bool,
     /// For guards, and for what the target lacks or `expand` names. Each is made when first used.
     pipelines: [Option<Pipeline<'a>>; 2],
     function: Function,
@@ -73,6 +76,7 @@ impl<'a> Helpers<'a> {
             profile,
             unhidden,
             observer: request.observer,
+            explains: request.wanted == Wanted::Rewrites,
             pipelines: [None, None],
             function,
             appendix: Appendix::new(language, prefix, hides),
@@ -93,6 +97,12 @@ impl<'a> Helpers<'a> {
     /// Whether the operation gets a guard, which its operands' ranges may shorten or spare.
     pub fn minds_ranges(&self, op: Op, ty: Type) -> bool {
         self.unhidden.as_ref().unwrap_or(&self.profile).legality.minds_ranges(op, ty)
+    }
+
+    /// A helper serves many sites, and each may know more of its operands than the helper does.
+    pub fn risk(&self, operation: &Operation, rule: &str) -> &'static Risk {
+        let legality = &self.unhidden.as_ref().unwrap_or(&self.profile).legality;
+        if self.explains { Risk::of(&operation.case(), rule, legality) } else { Risk::RESHAPED }
     }
 
     /// `None` if no rule applies, so that the site stays as it is. A fault is placed at `site`,
@@ -170,7 +180,7 @@ impl<'a> Helpers<'a> {
     ) -> Result<Option<Helper>, Fault<Span>> {
         let at_site = |fault: Fault| fault.at(site);
         let name = self.name(operation, uses_constants);
-        let Helpers { profile, observer, function, appendix, .. } = self;
+        let Helpers { profile, observer, explains, function, appendix, .. } = self;
         let instruction = operation.build(function, uses_constants);
         function.header.name = function.symbols.intern(&name);
         check_types(function, instruction).map_err(|it| Fault::new(Code::InvalidIr, site, it))?;
@@ -182,6 +192,7 @@ impl<'a> Helpers<'a> {
             let profile = if is_software { &in_software(profile.clone()) } else { &*profile };
             Pipeline::new(profile, PassSet::COMMON)
                 .observed_by(*observer)
+                .explaining(*explains)
                 .sharing(Sharing::EveryPart)
         });
         if shown.is_signed {
@@ -194,7 +205,7 @@ impl<'a> Helpers<'a> {
         let mut print = |shared: &Function| appendix.shared_function(shared, site_kinds);
         pipeline.lower_shared(function, &mut print).map_err(at_site)?;
         self.warnings.extend(pipeline.report.warnings.drain(..).map(at_site));
-        let Some(Applied { rule, .. }) = pipeline.report.rewrites.drain(..).next() else {
+        let Some(Applied { rule, added, .. }) = pipeline.report.rewrites.drain(..).next() else {
             return Ok(None);
         };
         let parameters: Vec<_> = operation.operands.iter().map(|operand| operand.ty).collect();
@@ -203,7 +214,7 @@ impl<'a> Helpers<'a> {
         // A signed type is no type of the IR, so it goes by its spelling.
         let signed = shown.is_signed.then(|| appendix.language.type_name(shown));
         let ty = signed.and_then(|name| function.symbols.intern_type(&name, Foreign::Other));
-        Ok(Some(Helper { name, rule, ty: ty.unwrap_or(shown.ty) }))
+        Ok(Some(Helper { name, rule, ty: ty.unwrap_or(shown.ty), added }))
     }
 
     /// Such as `tanh_f32` or `ldexp_vec3f32_vec3i32`, and numbered if it is for some operands only.

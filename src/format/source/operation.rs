@@ -1,7 +1,7 @@
 //! What one helper computes, as the source sees it, and the same as a function of the IR.
 
-use crate::ir::{Function, Node, Op, Slot, Type, Value};
-use crate::rules::Known;
+use crate::ir::{Function, Node, Op, Slot, Type, Value, float};
+use crate::rules::{Case, Known};
 use alloc::vec::Vec;
 
 /// The IR's integers have no sign, and a source language's do.
@@ -60,6 +60,20 @@ impl Operation {
                 (Op::Pow, 1, _) | (Op::FRem | Op::FMod, 1, Constant::Exact(_))
             )
         })
+    }
+
+    pub(super) fn case(&self) -> Case {
+        let constant = |at: usize| {
+            let Operand { ty: SourceType { ty, .. }, constant } = *self.operands.get(at)?;
+            let (Constant::Exact(bits) | Constant::Estimated(bits)) = constant?;
+            let number = ty.is_float().then(|| float::from_bits(bits, ty))?;
+            // An estimate does not tell whether the number is whole.
+            let slack = 2.0 * float::ESTIMATE_ERROR * number.abs();
+            let is_clear = (libm::round(number) - number).abs() > slack;
+            (is_clear || constant == Some(Constant::Exact(bits))).then_some(number)
+        };
+        let (op, ty, known) = (self.op, self.operating_type().ty, self.known);
+        Case { op, ty, known, constants: [0, 1].map(constant) }
     }
 
     pub(super) fn types(&self) -> impl Iterator<Item = SourceType> {

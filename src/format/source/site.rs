@@ -1,5 +1,6 @@
 //! The places in a source that are lowered, and the report of them.
 
+use super::helpers::Helper;
 use super::{Edits, Helpers, Operation};
 use crate::collections::{Span, order_by};
 use crate::error::{Code, Diagnostic, Fault, Lines, Locator};
@@ -58,14 +59,16 @@ impl<'h> Rewriter<'h> {
             self.function = (site.function, self.helpers.symbols().intern(site.function));
         }
         let Some(helper) = self.helpers.get(&site.operation, site.span)? else { return Ok(None) };
-        let (op, ty, rule) = (site.operation.op, helper.ty, helper.rule);
+        let Helper { rule, ty, added, .. } = *helper;
+        let (op, name) = (site.operation.op, helper.name.clone());
+        let risk = self.helpers.risk(&site.operation, rule);
         self.records.push(Record {
-            applied: Applied { instruction: Value::NONE, op, ty, rule },
+            applied: Applied { instruction: Value::NONE, op, ty, rule, risk, added },
             source_name: op.name_in(self.language, ty),
             function: self.function.1,
             span: site.span,
         });
-        Ok(Some(helper.name.clone()))
+        Ok(Some(name))
     }
 
     pub fn finish<'a>(
@@ -93,6 +96,7 @@ impl<'h> Rewriter<'h> {
             records,
             symbols,
             sources: Default::default(),
+            again: None,
         })
     }
 }

@@ -92,6 +92,7 @@ fn lower_words<'a>(
     let mut reader = Reader::new(&writer.module, folds);
     let mut pipeline = Pipeline::new(&profile, PassSet::ALL)
         .observed_by(options.observer)
+        .explaining(options.wanted == Wanted::Rewrites)
         .sharing(Sharing::KeepingBlocks);
     let mut records = Vec::new();
     warnings.extend(left_in_constants(&writer.module, &profile).take(MAX_WARNINGS));
@@ -143,6 +144,7 @@ fn lower_words<'a>(
         input: "",
         lines: Default::default(),
         sources: Sources::default(),
+        again: None,
         records,
         symbols: reader.function.symbols,
     })

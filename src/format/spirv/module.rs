@@ -286,7 +286,7 @@ impl<'a> Module<'a> {
             Op::ToHalf => self
                 .definition(it.word(3))
                 .is_some_and(|operand| operand.opcode() == COPY_OBJECT && is_marked(operand)),
-            Op::FromHalf | Op::PackHalf | Op::UnpackHalf => is_marked(it),
+            Op::FromHalf | Op::PackHalf | Op::UnpackHalf | Op::IsNotNan => is_marked(it),
             _ => support != Support::Missing && is_marked(it),
         }
     }

@@ -184,9 +184,10 @@ describe('a second run', needsTools, () => {
   }
 
   test('changes nothing in a shared function', () => {
-    const binary = kernel({ type: 'float', body: `r = a; ${'r = acosh(r);'.repeat(60)}` });
-    assert.match(disassemble(lowered(binary)), /OpFunctionEnd.* Acosh /s);
-    assertSettled(binary);
+    const binary = kernel({ type: 'float', body: `r = a; ${'r = asinh(r);'.repeat(60)}` });
+    const options = { expand: ['asinh'] };
+    assert.match(disassemble(lowered(binary, options)), /OpFunctionEnd.* Sqrt /s);
+    assertSettled(binary, options);
   });
 
   test('changes nothing in a module that asks for IEEE behaviour', async () => {
