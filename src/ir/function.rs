@@ -348,6 +348,22 @@ impl Function {
         self.operands(self.order[self.order.len() - 1])[0]
     }
 
+    /// The lanes of a vector that the builder made, if `insert` is the last of its steps. The first
+    /// lane fills the rest of the array.
+    pub fn inserted_lanes(&self, mut insert: Value) -> Option<[Value; 4]> {
+        let (mut lanes, count) = ([Value::NONE; 4], self[insert].ty.lanes());
+        for lane in (0..count).rev() {
+            let &[rest, scalar, index] = self.operands(insert) else { return None };
+            if self[insert].op != Op::InsertElement || self.bits(index) != Some(lane as u64) {
+                return None;
+            }
+            (*lanes.get_mut(lane)?, insert) = (scalar, rest);
+        }
+        let first = lanes[0];
+        lanes[count..].fill(first);
+        Some(lanes)
+    }
+
     /// The fields of a pair that the builder made, if `insert` is the second of its two steps.
     pub fn pair_fields(&self, insert: Value) -> Option<[Value; 2]> {
         let &[half_made, second] = self.operands(insert) else { return None };

@@ -1,27 +1,23 @@
 //! normalize and smoothstep, which divide by a length that may be zero.
 //!
-//! - normalize is v / √(v·v + tiny), which is zero for zero. It first scales v by a power of four,
-//!   so that no square leaves a float's range and no digit changes. Fast does not, and so shortens
-//!   a vector under 2^-50. Halves are worked in f32.
+//! - normalize is v / √max(v·v, least), which is zero for zero. It first scales v by a power of
+//!   four, so that no square leaves a float's range and no digit changes. Fast does not, and so
+//!   shortens a vector under 2^-63. Halves are worked in f32.
 //! - smoothstep is its formula, which falls if the edges are swapped. With equal edges it is a step.
 
 use super::{Known, around, guard};
 use crate::builder::{Builder, Term};
-use crate::ir::{Kinds, Op, Type, float::power_of_two};
+use crate::ir::{Kinds, Op, Type};
 use crate::rules::numeric::{is_half, narrow, widen};
 use crate::rules::{Bound, Modes, Rule};
 
 const FORMULA: Bound = Bound::Formula;
 
 pub const RULES: &[Rule] = &[
-    around(guard("normalize.guard", Op::Normalize, Modes::PRECISE, Bound::Ulp(4), |b, x| {
-        normalize(b, if is_half(b) { widen(b, x[0]) } else { scaled(x[0]) })
-    }))
-    .at_worst(Bound::Ulp(12)),
-    around(guard("normalize.guard.fast", Op::Normalize, Modes::FAST, FORMULA, |b, x| {
-        normalize(b, widen(b, x[0]))
-    }))
-    .at_worst(Bound::Ulp(12)),
+    around(guard("normalize.guard", Op::Normalize, Modes::PRECISE, Bound::Ulp(4), normalize))
+        .at_worst(Bound::Ulp(12)),
+    around(guard("normalize.guard.fast", Op::Normalize, Modes::FAST, FORMULA, unscaled))
+        .at_worst(Bound::Ulp(12)),
     guard("smoothstep.guard", Op::Smoothstep, Modes::OURS, FORMULA, smoothstep),
     Rule::new("smoothstep", Op::Smoothstep, Kinds::FLOAT, Modes::OURS, FORMULA, smoothstep),
 ];
@@ -35,10 +31,19 @@ fn scaled(v: Term) -> Term {
     v * (largest ^ EXPONENT).bitcast(Type::F32).splat(v.ty().lanes())
 }
 
-fn normalize<'b>(b: &'b Builder, v: Term<'b>) -> Term<'b> {
+fn normalize<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    if is_half(b) { unscaled(b, operands) } else { over_length(scaled(operands[0]), 1.0) }
+}
+
+fn unscaled<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    narrow(b, over_length(widen(b, operands[0]), f32::MIN_POSITIVE))
+}
+
+fn over_length(v: Term, least_square: f32) -> Term {
     let square = if v.ty().is_vector() { v.with(Op::FDot, v) } else { v * v };
-    let factor = (square + power_of_two(-126)).apply(Op::Rsqrt);
-    narrow(b, v * factor.splat(v.ty().lanes()))
+    // As unsigned integers, these floats keep their order, and a NaN is the greatest.
+    let square = square.to_bits().with(Op::UMax, i64::from(least_square.to_bits()));
+    v * square.bitcast(Type::F32).apply(Op::Rsqrt).splat(v.ty().lanes())
 }
 
 fn smoothstep<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {

@@ -17,11 +17,15 @@ impl Printer<'_, '_> {
                 let is_signed = self.signature.result.is_signed;
                 self.line_on(if is_signed { "return T(A);" } else { "return A;" }, result);
             }
-            (Op::InsertElement, &[vector, lane, index]) => {
-                let (copy, lane) = (self.variable(vector), self.operand(lane));
-                let index = self.index(index);
-                self.line("A[B] = C;", &[copy, index, lane]);
-                self.copy(value, copy);
+            (Op::InsertElement, _) => {
+                if let Some(lanes) = function.inserted_lanes(value) {
+                    let (ty, is_splat) = (function[value].ty, lanes == [lanes[0]; 4]);
+                    let lanes = lanes.map(|lane| self.operand(lane));
+                    self.begin_definition(value);
+                    self.out.ty(ty.into());
+                    self.out.list(&lanes[..if is_splat { 1 } else { ty.lanes() }]);
+                    self.out.text += ";\n";
+                }
             }
             (Op::Call, [callee, arguments @ ..]) if function.shared_callee(value).is_some() => {
                 let arguments: Vec<Atom> = arguments.iter().map(|&it| self.operand(it)).collect();

@@ -30,7 +30,7 @@ impl Writer<'_> {
                 let (ids, ty) = (fields.map(|it| self.operand(function, it)), self.ty(node.ty));
                 return Some(Typed { id: self.emit(COMPOSITE_CONSTRUCT, ty, &ids), ty });
             }
-            Op::InsertElement if let Some(lanes) = lanes::inserted(function, value) => {
+            Op::InsertElement if let Some(lanes) = function.inserted_lanes(value) => {
                 let ty = self.ty(node.ty);
                 let id = self.by_lane(node.ty, &mut |writer, lane| match lanes[lane as usize] {
                     first if lane == 0 && writer.are_constant(function, &lanes) => {

@@ -6,28 +6,13 @@ use crate::ir::{Function, Op, Type, Value};
 /// Whether it may be only a step toward one of those, and so is written where it is used, if at all.
 pub fn is_deferred(f: &Function, value: Value) -> bool {
     match f[value].op {
-        Op::InsertElement => inserted(f, value).is_none(),
+        Op::InsertElement => f.inserted_lanes(value).is_none(),
         Op::ExtractElement => f[value].ty == Type::I1,
         op @ (Op::Or | Op::And) => {
             combined(f, value, op).is_some_and(|(vector, count)| count < f[vector].ty.lanes())
         }
         _ => false,
     }
-}
-
-/// The lanes of a vector that has had all of them set. Its first lane fills the rest of the array.
-pub fn inserted(f: &Function, mut vector: Value) -> Option<[Value; 4]> {
-    let (mut lanes, count) = ([Value::NONE; 4], f[vector].ty.lanes());
-    for lane in (0..count).rev() {
-        let &[rest, scalar, index] = f.operands(vector) else { return None };
-        if f[vector].op != Op::InsertElement || f.bits(index) != Some(lane as u64) {
-            return None;
-        }
-        (*lanes.get_mut(lane)?, vector) = (scalar, rest);
-    }
-    let first = lanes[0];
-    lanes[count..].fill(first);
-    Some(lanes)
 }
 
 /// The vector of which an `Or` or an `And` combines all the lanes.
