@@ -5,9 +5,6 @@ use super::{Op, Type, float};
 use crate::collections::Dictionary;
 use alloc::vec::Vec;
 
-/// Nothing is known of what lies more definitions back than this.
-const MAX_DEPTH: u32 = 48;
-
 /// Of every lane.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Range {
@@ -108,7 +105,6 @@ impl Range {
             Op::FMid3 => x.min(y).max(x.max(y).min(z)),
             // With the bounds out of order, a driver may give the median.
             Op::NClamp if y.high <= z.low => x.max(y).min(z),
-            Op::Saturate | Op::Frac | Op::Step => Range::UNIT,
             Op::Floor | Op::Ceil | Op::FTrunc | Op::Round | Op::RoundEven => {
                 Range::new(libm::floor(x.low), libm::ceil(x.high))
             }
@@ -125,8 +121,27 @@ impl Range {
             }
             // Only then is it sure not to be lowered.
             Op::Sqrt if x.low >= 0.0 => Range::NOT_NEGATIVE,
-            Op::Length | Op::Exp | Op::Exp2 | Op::Rsqrt | Op::UIToFP => Range::NOT_NEGATIVE,
             _ => Range::ANY,
+        }
+    }
+}
+
+impl Definition {
+    /// Drops the operands where the range does not depend on them.
+    fn simplified(self) -> Definition {
+        use Op::*;
+        Definition::Within(match self {
+            Definition::Computed(Saturate | Frac | Step, ..) => Range::UNIT,
+            Definition::Computed(Length | Exp | Exp2 | Rsqrt | UIToFP, ..) => Range::NOT_NEGATIVE,
+            Definition::Computed(op, ..) if op.is_transcendental() => Range::ANY,
+            _ => return self,
+        })
+    }
+
+    fn operands(&self) -> &[u32] {
+        match self {
+            Definition::Within(_) => &[],
+            Definition::Gathered(_, values) | Definition::Computed(_, _, values) => values,
         }
     }
 }
@@ -156,48 +171,54 @@ impl Ranges {
         ty: Type,
         values: &[u32],
     ) -> [Range; 3] {
-        self.operands(source, ty, values, 0)
+        // Each value is here twice: to be looked up, and then with its definition. A chain may be
+        // too long to recurse along.
+        let mut pending: Vec<(u32, Option<Definition>)> =
+            values.iter().map(|&value| (value, None)).collect();
+        while let Some((value, definition)) = pending.pop() {
+            if let Some(definition) = definition {
+                let mut range = self.of_definition(source, definition);
+                range.is_splat |= source.is_scalar(value);
+                *self.known.entry(u64::from(value), || range) = range;
+            } else if self.known.get(u64::from(value)).is_none() {
+                // This is what a loop's variable learns of itself.
+                self.known.entry(u64::from(value), || Range::ANY);
+                let (definition, at) = (source.definition(value).simplified(), pending.len());
+                pending.extend(definition.operands().iter().map(|&operand| (operand, None)));
+                pending.insert(at, (value, Some(definition)));
+            }
+        }
+        self.converted(ty, values)
     }
 
-    fn operands(
-        &mut self,
-        source: &dyn Definitions,
-        ty: Type,
-        values: &[u32],
-        depth: u32,
-    ) -> [Range; 3] {
-        let mut ranges = [Range { is_splat: true, ..Range::ANY }; 3];
-        for (range, &value) in ranges.iter_mut().zip(values) {
-            *range = self.of(source, value, depth).rounded(ty);
-        }
-        ranges
+    fn get(&self, value: u32) -> Range {
+        self.known.get(u64::from(value)).copied().unwrap_or(Range::ANY)
     }
 
-    fn of(&mut self, source: &dyn Definitions, value: u32, depth: u32) -> Range {
-        if let Some(&known) = self.known.get(u64::from(value)) {
-            return known;
-        }
-        let mut range = match source.definition(value) {
+    fn converted(&self, ty: Type, values: &[u32]) -> [Range; 3] {
+        let unused = Range { is_splat: true, ..Range::ANY };
+        core::array::from_fn(|at| values.get(at).map_or(unused, |&it| self.get(it).rounded(ty)))
+    }
+
+    fn of_definition(&self, source: &dyn Definitions, definition: Definition) -> Range {
+        match definition {
             Definition::Within(range) => range,
-            _ if depth == MAX_DEPTH => Range::ANY,
             Definition::Gathered(ty, parts) => {
                 let mut all = Range { low: f64::INFINITY, high: f64::NEG_INFINITY, is_splat: true };
                 for &part in &parts {
-                    let Range { low, high, is_splat } = self.of(source, part, depth + 1);
+                    let Range { low, high, is_splat } = self.get(part);
                     (all.low, all.high) = (all.low.min(low), all.high.max(high));
                     all.is_splat &= is_splat && part == parts[0];
                 }
                 if parts.is_empty() { Range::ANY } else { all.rounded(ty) }
             }
             Definition::Computed(op, ty, values) => {
-                let operands = self.operands(source, ty, &values, depth + 1);
+                let operands = self.converted(ty, &values);
                 let is_square = matches!((op, &values[..]), (Op::FMul | Op::FDot, &[first, second])
                     if source.are_equal(first, second));
                 let is_splat = op.is_lanewise() && operands.iter().all(|it| it.is_splat);
                 Range { is_splat, ..Range::of(op, ty, operands, is_square).rounded(ty) }
             }
-        };
-        range.is_splat |= source.is_scalar(value);
-        *self.known.entry(u64::from(value), || range)
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! What the ranges of a site's operands mean to its guard.
 
+use super::pow::{MODEST, TAME};
+use super::trig::PLAIN;
 use crate::builder::Builder;
 use crate::ir::{Op, Range};
 
@@ -10,7 +12,7 @@ bitflags::bitflags! {
     pub struct Known: u8 {
         const BASE_NOT_NEGATIVE = 1;
         const BASE_POSITIVE = 1 << 1 | Self::BASE_NOT_NEGATIVE.bits();
-        /// At most [`super::pow::MODEST`] in size.
+        /// At most [`MODEST`] in size.
         const EXPONENT_MODEST = 1 << 2;
         /// The same in every lane.
         const EXPONENT_SPLAT = 1 << 3;
@@ -22,25 +24,28 @@ bitflags::bitflags! {
 impl Known {
     /// `None` if the built-in cannot go wrong on these operands.
     pub fn assess(op: Op, [x, y, _]: [Range; 3]) -> Option<Known> {
-        use super::{pow::MODEST, trig::PLAIN};
         let is_safe = match op {
             Op::Sqrt => x.low >= 0.0,
             Op::Asin | Op::Acos => x.is_within(-1.0, 1.0),
             Op::Sin | Op::Cos | Op::Tan => x.is_within(-PLAIN, PLAIN),
             Op::Smoothstep => x.high < y.low,
+            // No such exponent is whole, or takes the result out of range.
+            Op::Pow => x.low > 0.0 && y.is_within(-TAME, TAME) && (y.low > 0.0 || y.high < 0.0),
             _ => false,
         };
-        (!is_safe).then(|| {
-            let mut known = Known::empty();
-            if op == Op::Pow {
-                known.set(Known::BASE_POSITIVE, x.low > 0.0);
-                known.set(Known::BASE_NOT_NEGATIVE, x.low >= 0.0);
-                known.set(Known::EXPONENT_MODEST, y.is_within(-MODEST, MODEST));
-                known.set(Known::EXPONENT_SPLAT, y.is_splat);
-            }
-            known.set(Known::EDGES_FALL, op == Op::Smoothstep && x.low > y.high);
-            known
-        })
+        (!is_safe).then(|| Known::of_ranges(op, x, y))
+    }
+
+    fn of_ranges(op: Op, x: Range, y: Range) -> Known {
+        let mut known = Known::empty();
+        if op == Op::Pow {
+            known.set(Known::BASE_POSITIVE, x.low > 0.0);
+            known.set(Known::BASE_NOT_NEGATIVE, x.low >= 0.0);
+            known.set(Known::EXPONENT_MODEST, y.is_within(-MODEST, MODEST));
+            known.set(Known::EXPONENT_SPLAT, y.is_splat);
+        }
+        known.set(Known::EDGES_FALL, op == Op::Smoothstep && x.low > y.high);
+        known
     }
 
     /// Whether [`Known::assess`] has any use for the operands' ranges.
@@ -53,7 +58,7 @@ impl Known {
     pub fn admits(op: Op, imm: u8, operands: [f64; 2]) -> bool {
         let known = Known::from_bits_retain(if Known::minds(op) { imm } else { 0 });
         let [x, y] = operands.map(|it| Range::around(it, 0.0));
-        known.is_empty() || Known::assess(op, [x, y, y]).is_some_and(|it| it.contains(known))
+        Known::of_ranges(op, x, y).contains(known)
     }
 
     pub(super) fn of(b: &Builder) -> Known {

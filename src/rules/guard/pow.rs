@@ -31,6 +31,9 @@ pub const RULES: &[Rule] = &[
 /// Under an exponent of up to this size, log2's absolute error of 2^-21 costs 9.3e-4 of the result.
 pub const MODEST: f64 = 2800.0;
 
+/// Under an exponent of up to this size, the power of a normal float is far from both limits.
+pub const TAME: f64 = 0.98;
+
 /// Within 3e-6 of itself, also near 1.
 fn log<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     // It is 2·atanh((x - 1) / (x + 1)).
@@ -82,7 +85,7 @@ fn fractional_power<'b>(
     near: f64,
     is_fast: bool,
 ) -> Term<'b> {
-    let power = if near.abs() > 0.98 && !is_fast && !is_half(b) {
+    let power = if near.abs() > TAME && !is_fast && !is_half(b) {
         let log = x.apply(Op::Log2);
         let exponent = log * y;
         exponent.unless(is_extreme(exponent), exponent * SHORTENING).apply(Op::Exp2)

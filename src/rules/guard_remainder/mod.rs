@@ -74,7 +74,9 @@ fn one_step<'b>(a: Term<'b>, d: Term<'b>) -> Term<'b> {
     let rest = a - lifted.apply(Op::Floor) * d;
     let [least, most] = match d.as_float() {
         Some(number) => [number.min(0.0), number.max(0.0)].map(|edge| d.constant(edge)),
-        None => [d.min(0.0), d.max(0.0)],
+        None => [d.lt(0.0).select(d, 0.0), d.gt(0.0).select(d, 0.0)],
     };
-    rest.max(least).min(most)
+    // A NaN becomes the least. Some drivers take a dozen steps for a maximum that promises that.
+    let raised = rest.gt(least).select(rest, least);
+    raised.unless(raised.gt(most), most)
 }

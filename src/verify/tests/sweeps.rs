@@ -10,6 +10,7 @@ use crate::ir::{Flags, Function, Kinds, Op, Type, check_types, float};
 use crate::options::{Accuracy, Options, Target};
 use crate::pass::sample::Sample;
 use crate::pass::{PassSet, Pipeline};
+use crate::rules::Known;
 use crate::target::{ModuleTarget, Profile};
 use crate::verify::{Sampling, evidence::Evidence};
 use alloc::{format, string::String, vec::Vec};
@@ -185,6 +186,28 @@ fn each_rule_holds_under_each_flag() {
         ];
         sets.map(|flags| Sample { flags, ..sample.clone() }).into()
     });
+}
+
+/// What a reader knows of the operands picks a shorter guard, which must hold for those.
+#[test]
+fn each_guard_holds_with_what_is_known_of_its_operands() {
+    let knowing = |op: Op, known: Known| {
+        [Type::F16, Type::F32].map(|ty| Sample {
+            imm: known.bits(),
+            ..crate::verify::catalog::sample(op, ty).unwrap()
+        })
+    };
+    let samples = [
+        knowing(Op::Pow, Known::BASE_NOT_NEGATIVE),
+        knowing(Op::Pow, Known::BASE_POSITIVE),
+        knowing(Op::Pow, Known::EXPONENT_MODEST),
+        knowing(Op::Smoothstep, Known::EDGES_FALL),
+    ];
+    for accuracy in [Accuracy::Precise, Accuracy::Fast] {
+        let options = Options { accuracy, ..Options::default() };
+        let outcome = failures(Spirv(Target::WebGpu), options, samples.as_flattened());
+        assert_eq!(outcome, (Vec::new(), 8));
+    }
 }
 
 fn constants(ty: Type) -> Vec<u64> {

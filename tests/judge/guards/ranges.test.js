@@ -6,7 +6,7 @@ import { lower as lowerWgsl } from 'lowerkit/wgsl';
 import { random, times } from '../native/inputs.js';
 import { compile, needsTools } from '../spirv/tools.js';
 
-/** Each has a function of floats x and y and a vector v, whose body ends in its one site. */
+/** Each has a function of floats x and y and a vector v, with one of the bodies. */
 const LANGUAGES = {
   wgsl: {
     shader: (bodies) =>
@@ -53,6 +53,8 @@ const SAFE = [
   'let a = saturate(x); return sqrt(1.0 - a * a);',
   'var a = fract(x); return sin(a * 3.0);',
   'let a = vec3(abs(x), 1.0, exp(y)); return sqrt(a).z;',
+  'return pow(abs(x) + 0.5, 0.45);',
+  `let a0 = abs(x); ${times(200, (n) => `let a${n + 1} = sqrt(a${n});`).join(' ')} return a200;`,
   'return smoothstep(0.1, 0.9, x);',
   'return smoothstep(-fract(y), 0.5, x);',
   'if (x != y) { return 1.0; } return 0.0;',
