@@ -48,6 +48,11 @@ impl Range {
         if value.is_finite() { range.widened(error) } else { Range::ANY }
     }
 
+    /// A zero does not count, since its sign is not known.
+    pub fn only_number(self) -> Option<f64> {
+        Some(self.low).filter(|&it| it == self.high && it != 0.0 && it.is_finite())
+    }
+
     pub fn is_within(self, low: f64, high: f64) -> bool {
         self.low >= low && self.high <= high
     }

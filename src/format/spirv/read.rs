@@ -8,7 +8,7 @@ use super::codes::*;
 use super::definitions::Flow;
 use super::module::{Id, Instruction, Marks, Module, instructions};
 use crate::error::{Fault, Span};
-use crate::ir::{Flags, Function, Node, Op, Ranges, Slot, Type, Value, check_types};
+use crate::ir::{self, Flags, Function, Node, Op, Ranges, Slot, Type, Value, check_types, float};
 use crate::rules::Known;
 use crate::target::{Legality, Support, TypeAction};
 use alloc::vec::Vec;
@@ -115,22 +115,22 @@ impl Reader {
         self.flow.get_or_insert_with(|| Flow::of(module, self.words.clone()))
     }
 
-    /// `None` if it cannot go wrong.
-    fn assess(
+    /// Those of the operands, where a guard has a use for them.
+    fn operand_ranges(
         &mut self,
         module: &Module,
         legality: &Legality,
         (op, ty): (Op, Type),
         ids: &[u32],
-    ) -> Option<Known> {
+    ) -> [ir::Range; 3] {
         if !legality.minds_ranges(op, ty) || !Known::minds(op) {
-            return Some(Known::empty());
+            return [ir::Range::ANY; 3];
         }
         let mut ranges = core::mem::take(&mut self.ranges);
         let operands =
             ranges.of_operands(&self.flow(module).definitions(module, legality), ty, ids);
         self.ranges = ranges;
-        Known::assess(op, operands)
+        operands
     }
 
     #[inline(never)]
@@ -176,7 +176,8 @@ impl Reader {
         if is_left && !is_link {
             return Ok(());
         }
-        let Some(known) = self.assess(module, legality, (op, ty), ids) else {
+        let ranges = self.operand_ranges(module, legality, (op, ty), ids);
+        let Some(known) = Known::assess(op, ranges) else {
             self.spared.push(it.word(2));
             return Ok(());
         };
@@ -189,6 +190,11 @@ impl Reader {
             let definition =
                 definition.ok_or_else(|| it.invalid("an operand is not a number defined above"))?;
             operands.push(self.operand(module, definition, it.at, is_link));
+        }
+        // glslang builds the divisor of `mod(v, 2.0)` at run time.
+        if let (Some(number), &[_, second]) = (ranges[1].only_number(), &operands[..]) {
+            let ty = self.function[second].ty;
+            self.function[second] = Node::leaf(Op::Const, ty, float::to_bits(number, ty));
         }
         let mut types = operands.iter().map(|&operand| self.function[operand].ty).chain([ty]);
         if types.any(|ty| legality.action(ty) == TypeAction::Promoted) {

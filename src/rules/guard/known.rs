@@ -48,10 +48,10 @@ impl Known {
         known
     }
 
-    /// Whether [`Known::assess`] has any use for the operands' ranges.
+    /// Whether the guard has any use for the operands' ranges, if only to find a constant.
     pub fn minds(op: Op) -> bool {
         use Op::*;
-        matches!(op, Sqrt | Asin | Acos | Sin | Cos | Tan | Smoothstep | Pow)
+        matches!(op, Sqrt | Asin | Acos | Sin | Cos | Tan | Smoothstep | Pow | FRem | FMod)
     }
 
     /// Whether an instruction with this `imm` may meet these operands.

@@ -153,6 +153,18 @@ test('a base that cannot be negative gets a shorter pow', () => {
   assert.ok(lines('max(x, 0.001)') < lines('max(x, 0.0)'));
 });
 
+test(
+  'glsl: a scalar divisor of a vector is a constant, as is a variable that holds one',
+  needsTools,
+  () => {
+    const added = (body) => lowerBinary(LANGUAGES.glsl.shader([body])).rewrites[0].added;
+    const byLiteral = added('return mod(v, vec3(2.0)).x;');
+    assert.equal(added('return mod(v, 2.0).x;'), byLiteral);
+    assert.equal(added('var d = 2.0; return mod(v, d).x;'), byLiteral);
+    assert.ok(added('var d = 2.0; if (y > 0.0) { d = 4.0; } return mod(v, d).x;') > byLiteral + 20);
+  },
+);
+
 test('wgsl: a var is not trusted where a preprocessor may write to it', () => {
   const body = 'var a = abs(x);\n#include "change.wgsl"\nreturn sqrt(a);';
   assert.deepEqual(guarded(LANGUAGES.wgsl, [body]), [true]);
