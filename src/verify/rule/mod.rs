@@ -55,6 +55,8 @@ struct Case {
     expected: u64,
     /// The error is counted in the last places of this, if it is larger than the truth.
     size: f64,
+    /// The operands are as the reader proved them to be.
+    is_possible: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -150,6 +152,7 @@ impl Run<'_> {
         };
         let (RuleCheck { sample: Sample { op, .. }, promise, .. }, ty) = (self.check, self.result);
         let [mut x, y] = [operand(0), operand(1)];
+        let is_possible = Known::admits(*op, self.check.sample.imm, [x, y]);
         if promise.forgives {
             x = rules::meant(*op, ty, [x, y]);
         }
@@ -160,7 +163,7 @@ impl Run<'_> {
         };
         let expected = truth.map(|it| encode(it.nearest(), ty)).or(computed).unwrap_or(0);
         let size = if matches!(promise.bound, Bound::Angle { .. }) { 1.0 } else { 0.0 };
-        Case { operands: [x, y], truth, expected, size }
+        Case { operands: [x, y], truth, expected, size, is_possible }
     }
 
     /// Gives each row's error with correctly rounded primitives, and on the worst device.
@@ -177,7 +180,7 @@ impl Run<'_> {
             let Some(case) = self.with_vector_truth(case, inputs, at) else { continue };
             let facts = self.facts(inputs, row, case);
             let is_undefined = check.promise.is_poison(case.operands)
-                || !Known::admits(check.sample.op, check.sample.imm, case.operands)
+                || !case.is_possible
                 || computed.as_ref().is_some_and(|it| it.1[row].is_some());
             if !check.promise.covers(facts) || is_undefined {
                 continue;
