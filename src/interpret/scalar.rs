@@ -176,6 +176,8 @@ impl Scalar {
             Op::FMid3 => max(min(x, y), min(max(x, y), z)),
             Op::QuantizeToHalf if x.abs() < float::power_of_two(-14) => 0f64.copysign(x),
             Op::QuantizeToHalf => decode(encode(x, Type::F16), Type::F16),
+            Op::RoundToHalf => decode(encode(x, Type::F16), Type::F16),
+            Op::EncodeHalf => return Ok(encode(x, Type::F16) | a >> 16 & 0x8000),
             Op::NClamp => min(max(x, y), z),
             Op::Saturate => min(max(x, 0.0), 1.0),
             Op::Floor => libm::floor(x),
@@ -291,7 +293,9 @@ impl Scalar {
                 };
                 sum.wrapping_add(byte(b).wrapping_mul(byte(c)))
             }),
-            Op::LegacyF16ToF32 => model.write(decode(a & 0xFFFF, Type::F16), Type::F32),
+            Op::LegacyF16ToF32 | Op::DecodeHalf => {
+                model.write(decode(a & 0xFFFF, Type::F16), Type::F32)
+            }
             Op::MakeDouble => a | b << 32,
             _ => return Err(Refusal::NoMeaning),
         })

@@ -23,6 +23,8 @@ bitflags::bitflags! {
         /// Undefined for some integers: a divisor of zero, or a count past the width. WGSL defines
         /// it for those too, and a rule need not.
         const PARTIAL = 1 << 9;
+        /// No input has it, and no target. It stands in for a type that the device lacks.
+        const EMULATION = 1 << 10 | Self::INTRINSIC.bits();
     }
 }
 
@@ -57,6 +59,10 @@ impl Op {
 
     pub fn is_trinary(self) -> bool {
         self.has(Attributes::TRINARY)
+    }
+
+    pub fn is_emulation(self) -> bool {
+        self.has(Attributes::EMULATION)
     }
 
     pub fn is_transcendental(self) -> bool {

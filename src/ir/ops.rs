@@ -230,6 +230,19 @@ operations! {
         spirv "UnpackHalf2x16", wgsl "unpack2x16float";
     /// The nearest half, or a zero where that is not normal, as a float.
     QuantizeToHalf "quantizetof16" FLOAT(T) -> T [INTRINSIC] spirv "OpQuantizeToF16", wgsl "quantizeToF16";
+    /// The nearest half, as a float.
+    RoundToHalf "roundtohalf" FLOAT(T) -> T [EMULATION];
+    /// The nearest half's bits.
+    EncodeHalf "encodehalf" FLOAT(T) -> WORDS [EMULATION];
+    /// The half whose bits are a word's low ones.
+    DecodeHalf "decodehalf" INT(T) -> Lanes(Type::F32) [EMULATION];
+    /// As `PackHalf` and `UnpackHalf`, which a driver may flush and round as it likes.
+    EncodeHalves "encodehalves" FLOAT(T) -> Scalar(Type::I32) [EMULATION];
+    DecodeHalves "decodehalves" FLOAT(Scalar(Type::I32)) -> T [EMULATION MIXES_LANES];
+    /// Operands: a word, and the offset and the width of a field, in bits and under 32.
+    ExtractField "extractfield" INT(T, T, T) -> T [EMULATION UNSIGNED];
+    /// Operands: a word, the field's new value, its offset and its width.
+    InsertField "insertfield" INT(T, T, T, T) -> T [EMULATION UNSIGNED];
     /// The remainder that has the divisor's sign: SPIR-V's `OpSMod`.
     SMod "smod" INT(T, T) -> T [INTRINSIC SIGNED PARTIAL] spirv "OpSMod";
     // The median of three.

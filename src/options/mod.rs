@@ -98,7 +98,8 @@ pub struct Options {
     pub cpu: Option<String>,
     pub features: Vec<Feature>,
     pub accuracy: Accuracy,
-    /// Operations to treat as missing: `atan2`, `sin.f64`, `f64-to-f16`.
+    /// Operations to treat as missing: `atan2`, `sin.f64`, `f64-to-f16`. And types that the device
+    /// lacks: `f16`, `i8`, `i16`.
     pub expand: Vec<String>,
     /// Operations, or `min3`, to leave alone.
     pub keep: Vec<String>,

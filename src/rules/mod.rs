@@ -37,6 +37,7 @@ mod tanh;
 mod trig;
 mod trinary;
 mod wide;
+mod words;
 
 pub use basic::APPROXIMATE;
 pub use bound::Bound;
@@ -83,6 +84,7 @@ pub const FAMILIES: &[&[Rule]] = &[
     trinary::RULES,
     packing::RULES,
     trig::RULES,
+    words::RULES,
 ];
 
 pub type Build = for<'b> fn(&'b Builder, &[Term<'b>]) -> Term<'b>;

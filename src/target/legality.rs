@@ -1,6 +1,10 @@
 //! A target's table with the `expand` and `keep` options applied, ready for look-up.
 
-use super::{Support, Table, TypeAction, limits::Limits, selector::select};
+use super::{
+    Support, Table, TypeAction,
+    limits::Limits,
+    selector::{TYPE_NAMES, select},
+};
 use crate::error::{Code, Diagnostic};
 use crate::ir::{Kinds, Language, Op, Type};
 use crate::options::Target;
@@ -57,7 +61,7 @@ impl Legality {
     pub(super) fn baseline(target: Target) -> Legality {
         let table = target.table();
         let support = core::array::from_fn(|index| match Op::ALL[index] {
-            op if op.is_trinary() => [Support::Missing; Kinds::COUNT],
+            op if op.is_trinary() || op.is_emulation() => [Support::Missing; Kinds::COUNT],
             op if op.is_directx() => [table.directx; Kinds::COUNT],
             op if op.is_intrinsic() => [table.intrinsics; Kinds::COUNT],
             _ => [Support::Native; Kinds::COUNT],
@@ -112,7 +116,14 @@ impl Legality {
     }
 
     pub(super) fn expand(&mut self, name: &str, language: Language) -> Result<(), Diagnostic> {
-        for (op, kinds) in select(name, language, &[])? {
+        if TYPE_NAMES.contains(&name) && language == Language::Llvm {
+            let message = format!("`expand` takes the type '{name}' only for WGSL and SPIR-V");
+            return Err(Diagnostic::new(Code::InvalidOption, message));
+        }
+        if TYPE_NAMES.contains(&name) {
+            return Ok(());
+        }
+        for (op, kinds) in select(name, language, &TYPE_NAMES)? {
             if self.kept[op as usize].intersects(kinds) {
                 let message = format!("'{name}' is in `expand`, and `keep` names it too");
                 return Err(Diagnostic::new(Code::InvalidOption, message));

@@ -71,6 +71,17 @@ fn unknown(selector: &str, language: Language, also: &[&str]) -> Diagnostic {
     Diagnostic::unknown("operation", selector, &names)
 }
 
+/// What `expand` takes besides operations.
+pub const TYPE_NAMES: [&str; 3] = ["f16", "i8", "i16"];
+
+impl Options {
+    /// The types that `expand` names, which the output must do without.
+    pub(crate) fn lacking_types(&self) -> Kinds {
+        let named = TYPE_NAMES.into_iter().zip([Kinds::F16, Kinds::I8, Kinds::I16]);
+        named.filter(|(name, _)| self.expand.iter().any(|it| it == name)).map(|it| it.1).collect()
+    }
+}
+
 /// The same options, but with these operations left alone, whatever `expand` says.
 pub fn keeping(options: &Options, operations: &[&str], language: Language) -> Options {
     let selected = |name: &str| select(name, language, &[]).unwrap_or_default();

@@ -48,6 +48,7 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
     let mut listed = Vec::new();
     let is_for_llvm = matches!(profile.target, Target::Dxil | Target::Amdgcn | Target::Nvptx);
     let can_occur = |op: Op, ty| match is_spirv {
+        _ if op.is_emulation() => profile.legality.is_expanded(op, ty),
         true => spirv::can_occur(op, ty),
         false => !(op.is_trinary() || is_for_llvm && !op.is_in_llvm()),
     };
@@ -130,7 +131,7 @@ pub fn sample(op: Op, element: Type) -> Option<Sample> {
     const UPWARD: u8 = 2;
     let signature = op.signature()?;
     let (lanes, constant) = match op {
-        Op::PackHalf | Op::UnpackHalf => (2, 0),
+        Op::PackHalf | Op::UnpackHalf | Op::EncodeHalves | Op::DecodeHalves => (2, 0),
         Op::MatrixMultiply | Op::MatrixTranspose => (4, 2),
         _ if !op.is_lanewise() && signature.operands.len() <= 2 => (3, FINITE),
         _ => (0, FINITE),

@@ -73,11 +73,12 @@ impl Promise {
             (own, _) => (own, at_worst(rule)),
         };
         let worst_case = if legality.limits.is_exact() { bound } else { worst_case };
-        let is_class_test = matches!(op, Op::IsNan | Op::IsNotNan | Op::IsInf);
-        let needs_normal = legality.reassociates && !is_class_test
+        let takes_any_float =
+            matches!(op, Op::IsNan | Op::IsNotNan | Op::IsInf) || op.is_emulation();
+        let needs_normal = legality.reassociates && !takes_any_float
             || matches!(bound, Bound::ExactIfNormal | Bound::CloseIfNormal);
         let mut assumed = if is_fast || needs_normal { Flags::FAST } else { sample.flags };
-        if !(ty.is_float() || sample.result.is_float()) || is_class_test {
+        if !(ty.is_float() || sample.result.is_float()) || takes_any_float {
             assumed = Flags::empty();
         }
         // Which NaN goes into the word is not specified.

@@ -132,7 +132,7 @@ impl LanguageTable {
         for &op in self.spellings.iter().flat_map(|spelling| spelling.ops) {
             has_template[op as usize] = true;
         }
-        for &op in Op::ALL.iter().filter(|op| op.is_intrinsic()) {
+        for &op in Op::ALL.iter().filter(|op| op.is_intrinsic() && !op.is_emulation()) {
             if self.built_in(op).map_or(!has_template[op as usize], hides) {
                 legality.set(op, Kinds::ANY, Support::Carried);
             }

@@ -189,14 +189,22 @@ impl Compiler<'_> {
                 let choose = |lane| self.choose(last[0], lane, operands[1].1[0], first[lane]);
                 (0..first.len()).map(choose).collect()
             }
-            Op::PackHalf => {
-                let narrow = |&lane: &Register| self.compute(from(Op::ToHalf, Type::F16), &[lane]);
+            Op::PackHalf | Op::EncodeHalves => {
+                let op = if node.op == Op::PackHalf { Op::ToHalf } else { Op::EncodeHalf };
+                let narrow = |&lane: &Register| self.compute(from(op, Type::F16), &[lane]);
                 let halves: Vec<Register> = first.iter().map(narrow).collect();
                 self.regroup(&halves, Type::F16, Type::I32)
             }
-            Op::UnpackHalf => {
+            Op::UnpackHalf | Op::DecodeHalves => {
                 let halves = self.regroup(first, t, Type::F16);
                 halves.iter().map(|&half| self.emit(Op::FromHalf, Type::F32, &[half])).collect()
+            }
+            Op::ExtractField | Op::InsertField => {
+                let lane = |lane: usize| {
+                    let registers: Vec<Register> = operands.iter().map(|it| it.1[lane]).collect();
+                    self.field(t, &registers)
+                };
+                (0..first.len()).map(lane).collect()
             }
             Op::WordToHalf => first
                 .iter()
@@ -322,6 +330,21 @@ impl Compiler<'_> {
         let lane = self.constant(Type::I64, lane as u64);
         let is_lane = self.compute(equal, &[index, lane]);
         self.emit(Op::Select, Type::I64, &[is_lane, chosen, rest])
+    }
+
+    /// Reads a field of a word, or with a fourth operand writes one.
+    fn field(&mut self, t: Type, operands: &[Register]) -> Register {
+        let (word, offset, width) =
+            (operands[0], operands[operands.len() - 2], operands[operands.len() - 1]);
+        let all = self.constant(t, t.mask());
+        let above = self.emit(Op::Shl, t, &[all, width]);
+        let mask = self.emit(Op::Xor, t, &[above, all]);
+        let shifted = self.emit(Op::LShr, t, &[word, offset]);
+        let &[_, new, _, _] = operands else { return self.emit(Op::And, t, &[shifted, mask]) };
+        let changes = self.emit(Op::Xor, t, &[shifted, new]);
+        let changes = self.emit(Op::And, t, &[changes, mask]);
+        let changes = self.emit(Op::Shl, t, &[changes, offset]);
+        self.emit(Op::Xor, t, &[word, changes])
     }
 
     fn dot(&mut self, t: Type, u: &[Register], v: &[Register]) -> Register {

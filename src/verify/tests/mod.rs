@@ -71,7 +71,9 @@ fn sections() -> Vec<Section> {
     });
     sections.push(("generic, with the operation in `expand`", expanded));
     let guarded = MODES.map(|mode| {
-        let each = ["log", "roundeven", "trunc", "floor", "ceil"].into_iter().flat_map(|name| {
+        let emulating = Op::ALL.iter().filter(|op| op.is_emulation()).map(|op| op.name(Type::VOID));
+        let names = ["log", "roundeven", "trunc", "floor", "ceil"].into_iter().chain(emulating);
+        let each = names.flat_map(|name| {
             let options =
                 Options { expand: [name.into()].into(), ..targeting(Target::Vulkan, mode) };
             let mut evidence = collect(&options);

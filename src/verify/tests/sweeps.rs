@@ -63,7 +63,7 @@ fn failures(setting: Setting, options: Options, samples: &[Sample]) -> (Vec<Stri
         let ty = function.operating_type(instruction);
         let can_occur = match setting {
             Llvm(_) => sample.op.is_in_llvm(),
-            _ => spirv::can_occur(sample.op, ty),
+            _ => spirv::can_occur(sample.op, ty) || sample.op.is_emulation(),
         };
         if can_occur && check_types(&function, instruction).is_ok() {
             // Else a rewrite would be taken for a repeat of the last sample's.
@@ -254,4 +254,15 @@ fn each_rule_holds_with_a_constant_operand() {
         }
         varied
     });
+}
+
+#[test]
+fn what_stands_in_for_small_types_holds_on_the_worst_drivers() {
+    let ops = Op::ALL.iter().filter(|op| op.is_emulation());
+    let is_float = |op: &Op| op.works_on(Type::F32, false);
+    let sample = |op: &Op| {
+        crate::verify::catalog::sample(*op, if is_float(op) { Type::F32 } else { Type::I32 })
+    };
+    let samples: Vec<Sample> = ops.filter_map(sample).collect();
+    assert_eq!(failures(Spirv(Target::WebGpu), Options::default(), &samples), (Vec::new(), 7));
 }
