@@ -4,6 +4,7 @@ import { installJudges } from '../scripts/setup/judges.js';
 import { prepare } from '../tests/support/wgsl/compute.js';
 import { dawnDevice } from '../tests/support/wgsl/dawn.js';
 import { GUARDED, sweep } from '../tests/support/wgsl/sweep.js';
+import { stopDawnSpinning } from './shaders/drivers.js';
 
 /** CPU time may come in ticks of 10 ms. */
 const MILLISECONDS_EACH = 2500;
@@ -42,6 +43,7 @@ async function meanTimes(device, shaders, workgroups, now) {
 
 export async function timeHelpers(driver) {
   await installJudges();
+  if (driver !== 'native') stopDawnSpinning();
   const device = await dawnDevice(driver);
   const [workgroups, now] =
     driver === 'native' ? [65535, () => performance.now()] : [1024, cpuTime];
