@@ -226,7 +226,7 @@ operations! {
 
     /// Two floats as halves in a word, the first in its low bits.
     PackHalf "packhalf2x16" FLOAT(T) -> Scalar(Type::I32) [INTRINSIC] spirv "PackHalf2x16", wgsl "pack2x16float";
-    UnpackHalf "unpackhalf2x16" FLOAT(Scalar(Type::I32)) -> T [INTRINSIC]
+    UnpackHalf "unpackhalf2x16" FLOAT(Scalar(Type::I32)) -> T [INTRINSIC MIXES_LANES]
         spirv "UnpackHalf2x16", wgsl "unpack2x16float";
     /// The nearest half, or a zero where that is not normal, as a float.
     QuantizeToHalf "quantizetof16" FLOAT(T) -> T [INTRINSIC] spirv "OpQuantizeToF16", wgsl "quantizeToF16";

@@ -65,7 +65,10 @@ fn fault(case: &Case, serves_shader: bool) -> &'static Risk {
         Asin | Acos if serves_shader => {
             &Risk(Nan, "NaN if the input is past 1 or -1; lowering mends only a rounding error")
         }
-        Acosh if serves_shader => {
+        Tanh if case.known.contains(Known::MAKES_NO_NAN) => {
+            &Risk(LostDigits, "loses digits if the input is near zero")
+        }
+        Acosh if serves_shader && !case.known.contains(Known::MAKES_NO_NAN) => {
             &Risk(Nan, "NaN if the input is below 1; lowering mends only a rounding error")
         }
         Normalize => &Risk(Nan, "NaN if the vector is zero"),
@@ -118,7 +121,8 @@ fn of_power(case: &Case, serves_shader: bool) -> &'static Risk {
             !case.known.contains(Known::BASE_NOT_NEGATIVE),
         ),
     };
-    let is_fraction = exponent.is_some_and(|it| libm::trunc(it) != it);
+    let is_fraction = exponent.is_some_and(|it| libm::trunc(it) != it)
+        || case.known.contains(Known::EXPONENT_FRACTION);
     match exponent {
         // In C, NaN is the right power of a negative base.
         _ if is_fraction && (is_positive || !serves_shader) => {
@@ -133,6 +137,9 @@ fn of_power(case: &Case, serves_shader: bool) -> &'static Risk {
         }
         None if is_negative => {
             &Risk(Nan, "NaN if the base is negative, even where the exponent is whole")
+        }
+        None if !is_positive && case.known.contains(Known::EXPONENT_POSITIVE) => {
+            &Risk(WrongValue, "up to the driver if the base is zero")
         }
         None | Some(0.0) if !is_positive => {
             &Risk(Nan, "can be NaN or 0, and not 1, if the base and the exponent are both zero")

@@ -1,15 +1,15 @@
 //! normalize and smoothstep, which divide by a length that may be zero.
 //!
-//! - normalize is v / √max(v·v, least), which is zero for zero. It first scales v by a power of
-//!   four, so that no square leaves a float's range and no digit changes. Fast does not, and so
-//!   shortens a vector under 2^-63. Halves are worked in f32.
+//! - normalize is the built-in's, or zero for zero. The vector is first scaled by a power of four,
+//!   so that no square leaves a float's range and no digit changes. Fast does not do that, and so
+//!   takes a vector under 2^-63 for zero. Halves are worked in f32.
 //! - smoothstep is its formula, which falls if the edges are swapped. With equal edges it is a step.
 
-use super::{Known, around, guard};
+use super::{Known, around, built_in, guard};
 use crate::builder::{Builder, Term};
 use crate::ir::{Kinds, Op, Type};
 use crate::rules::numeric::{is_half, narrow, widen};
-use crate::rules::{Bound, Modes, Rule};
+use crate::rules::{Bound, Modes, Rule, frem::INFINITY};
 
 const FORMULA: Bound = Bound::Formula;
 
@@ -22,28 +22,21 @@ pub const RULES: &[Rule] = &[
     Rule::new("smoothstep", Op::Smoothstep, Kinds::FLOAT, Modes::OURS, FORMULA, smoothstep),
 ];
 
-/// v times the power of four that takes its largest lane to between 2 and 8.
-fn scaled(v: Term) -> Term {
-    const EXPONENT: i64 = 0xFF << 23;
-    let even_exponents = v.to_bits() & (0xFE << 23);
-    // The least exponents would give an infinite factor.
-    let largest = even_exponents.reduce(Op::SMax).max(2 << 23);
-    v * (largest ^ EXPONENT).bitcast(Type::F32).splat(v.ty().lanes())
-}
-
 fn normalize<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-    if is_half(b) { unscaled(b, operands) } else { over_length(scaled(operands[0]), 1.0) }
+    if is_half(b) {
+        return unscaled(b, operands);
+    }
+    let v = operands[0];
+    let exponent = (v.to_bits() & INFINITY).reduce(Op::SMax);
+    // It takes the largest lane to between 2 and 8. The least exponents would make it infinite.
+    let scale = (exponent.max(2 << 23) & (0xFE << 23) ^ INFINITY).bitcast(Type::F32);
+    built_in(v * scale.splat(v.ty().lanes()), Op::Normalize).unless(exponent.eq(0), 0.0)
 }
 
 fn unscaled<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-    narrow(b, over_length(widen(b, operands[0]), f32::MIN_POSITIVE))
-}
-
-fn over_length(v: Term, least_square: f32) -> Term {
+    let v = widen(b, operands[0]);
     let square = if v.ty().is_vector() { v.with(Op::FDot, v) } else { v * v };
-    // As unsigned integers, these floats keep their order, and a NaN is the greatest.
-    let square = square.to_bits().with(Op::UMax, i64::from(least_square.to_bits()));
-    v * square.bitcast(Type::F32).apply(Op::Rsqrt).splat(v.ty().lanes())
+    narrow(b, built_in(v, Op::Normalize).unless(square.lt(f64::from(f32::MIN_POSITIVE)), 0.0))
 }
 
 fn smoothstep<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {

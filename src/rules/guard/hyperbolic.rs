@@ -11,7 +11,7 @@
 //! Each series is Taylor's, and within 2 ULP. The rest has the built-in's error, but for 6e-5 more
 //! in a sinh or cosh past 1e38.
 
-use super::{around, built_in, close, edge, unit};
+use super::{Known, around, built_in, close, edge, unit};
 use crate::builder::{Builder, Term};
 use crate::ir::{Op, float::power_of_two};
 use crate::rules::numeric::{mad, narrow, polynomial, widen};
@@ -31,6 +31,9 @@ pub const RULES: &[Rule] = &[
     hyperbolic("atanh.guard", Op::Atanh, |b, x| narrow(b, atanh(b, widen(b, x[0])))),
 ];
 
+/// Past this, a tanh rounds to 1.
+pub const FLAT: f64 = 10.0;
+
 /// From here up, WGSL's loosest absolute bound, tanh's 1e-5, is under 2e-4 of the result.
 const NEAR_ZERO: f64 = 1.0 / 16.0;
 
@@ -42,7 +45,10 @@ fn odd_series<'b>(b: &'b Builder, x: Term<'b>, coefficients: [f64; 2], far: Term
 }
 
 fn tanh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
-    let far = built_in(x, Op::Tanh).unless(x.abs().gt(10.0), unit(x));
+    let mut far = built_in(x, Op::Tanh);
+    if !Known::of(b).contains(Known::MAKES_NO_NAN) {
+        far = far.unless(x.abs().gt(FLAT), unit(x));
+    }
     odd_series(b, x, [-1.0 / 3.0, 2.0 / 15.0], far)
 }
 
@@ -74,7 +80,9 @@ fn asinh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
 fn acosh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     const SERIES: [f64; 3] = [-1.0 / 12.0, 3.0 / 160.0, -5.0 / 896.0];
     let x = match 1.0 - edge::slack(b.result_type()) {
-        least if b.serves_shader() => x.unless(x.ge(least) & x.lt(1.0), 1.0),
+        least if b.serves_shader() && !Known::of(b).contains(Known::MAKES_NO_NAN) => {
+            x.unless(x.ge(least) & x.lt(1.0), 1.0)
+        }
         _ => x,
     };
     let excess = x - 1.0;

@@ -1,6 +1,7 @@
 //! What the ranges of a site's operands mean to its guard.
 
-use super::pow::{MODEST, TAME};
+use super::hyperbolic::FLAT;
+use super::pow::{MODEST, SMALL, TAME};
 use super::trig::PLAIN;
 use crate::builder::Builder;
 use crate::ir::{Op, Range};
@@ -18,6 +19,11 @@ bitflags::bitflags! {
         const EXPONENT_SPLAT = 1 << 3;
         /// A smoothstep's first edge is above its second.
         const EDGES_FALL = 1 << 4;
+        const EXPONENT_POSITIVE = 1 << 5;
+        /// Between two whole numbers, and under [`SMALL`].
+        const EXPONENT_FRACTION = 1 << 6 | Self::EXPONENT_POSITIVE.bits();
+        /// For tanh, at most [`FLAT`] in size; for acosh, at least 1.
+        const MAKES_NO_NAN = 1 << 7;
     }
 }
 
@@ -42,16 +48,26 @@ impl Known {
             known.set(Known::BASE_POSITIVE, x.low > 0.0);
             known.set(Known::BASE_NOT_NEGATIVE, x.low >= 0.0);
             known.set(Known::EXPONENT_MODEST, y.is_within(-MODEST, MODEST));
+            known.set(
+                Known::EXPONENT_FRACTION,
+                libm::floor(y.high) < y.low && y.is_within(0.0, SMALL),
+            );
+            known.set(Known::EXPONENT_POSITIVE, y.low > 0.0);
             known.set(Known::EXPONENT_SPLAT, y.is_splat);
         }
         known.set(Known::EDGES_FALL, op == Op::Smoothstep && x.low > y.high);
+        let is_tame = op == Op::Tanh && x.is_within(-FLAT, FLAT) || op == Op::Acosh && x.low >= 1.0;
+        known.set(Known::MAKES_NO_NAN, is_tame);
         known
     }
 
     /// Whether the guard has any use for the operands' ranges, if only to find a constant.
     pub fn minds(op: Op) -> bool {
         use Op::*;
-        matches!(op, Sqrt | Asin | Acos | Sin | Cos | Tan | Smoothstep | Pow | FRem | FMod)
+        matches!(
+            op,
+            Sqrt | Asin | Acos | Sin | Cos | Tan | Smoothstep | Tanh | Acosh | Pow | FRem | FMod
+        )
     }
 
     /// Whether an instruction with this `imm` may meet these operands.

@@ -31,6 +31,9 @@ pub const RULES: &[Rule] = &[
 /// Under an exponent of up to this size, log2's absolute error of 2^-21 costs 9.3e-4 of the result.
 pub const MODEST: f64 = 2800.0;
 
+/// Up to this size, it costs 6e-6.
+pub const SMALL: f64 = 16.0;
+
 /// Under an exponent of up to this size, the power of a normal float is far from both limits.
 pub const TAME: f64 = 0.98;
 
@@ -53,9 +56,11 @@ fn pow<'b>(b: &'b Builder, operands: &[Term<'b>], is_fast: bool) -> Term<'b> {
         _ if let Some(n) = y.as_float().filter(|&n| n.abs() <= 16.0 && libm::trunc(n) == n) => {
             product(if n < 0.0 { 1.0 / x } else { x }, n.abs() as u32)
         }
-        // log2's absolute error stays under 6e-6 of the result.
-        Some(near) if near.abs() < 16.0 && is_fractional(near) => {
+        Some(near) if near.abs() < SMALL && is_fractional(near) => {
             fractional_power(b, [x, y], near, is_fast)
+        }
+        _ if Known::of(b).contains(Known::EXPONENT_FRACTION) => {
+            fractional_power(b, [x, y], SMALL, is_fast)
         }
         _ => any_power(b, [x, y], is_fast),
     };
@@ -78,7 +83,8 @@ fn is_zero<'b>(b: &'b Builder, base: Term<'b>) -> Option<Term<'b>> {
     })
 }
 
-/// A negative base has no real power here, so it needs no sign. `near` is roughly y.
+/// A negative base has no real power here, so it needs no sign. `near` has y's sign, and is
+/// roughly as large or larger.
 fn fractional_power<'b>(
     b: &'b Builder,
     [x, y]: [Term<'b>; 2],
@@ -136,7 +142,8 @@ fn any_power<'b>(b: &'b Builder, [x, y]: [Term<'b>; 2], is_fast: bool) -> Term<'
 fn with_zeros<'b>(b: &'b Builder, power: Term<'b>, x: Term<'b>, n: Term<'b>) -> Term<'b> {
     let (lanes, is_none) = (x.ty().lanes(), n.eq(0.0));
     let Some(is_zero) = is_zero(b, x) else { return power.unless(is_none, 1.0) };
-    let special = n.lt(0.0).select(n.constant(f64::INFINITY), 0.0).unless(is_none, 1.0);
+    // The product keeps a NaN.
+    let special = (n * f64::NEG_INFINITY).unless(n.gt(0.0), 0.0).unless(is_none, 1.0);
     power.unless(is_zero | is_none.splat(lanes), special.splat(lanes))
 }
 

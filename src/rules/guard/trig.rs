@@ -36,25 +36,31 @@ pub fn is_reduced_fully(angle: f64) -> bool {
     angle.abs() <= PLAIN || short_of_pi > angle.abs() * power_of_two(-21)
 }
 
-/// x as k·period + r. Gives k and r.
-fn reduce(x: Term, period: f64) -> [Term; 2] {
-    let high = f64::from_bits(period.to_bits() & u64::MAX << (53 - 8));
+/// x as k·period + r, with the period in parts that have so many bits, and then what is left of it.
+/// Gives k and r.
+fn reduce<'b>(x: Term<'b>, period: f64, part_bits: &[u32]) -> [Term<'b>; 2] {
     // A little short, so that k is 0 for half a period.
     let k = (x * ((1.0 - power_of_two(-22)) / period) + 0.5).apply(Op::Floor);
-    // k's last bit is 0. No driver can tell, so none can add up the two parts of the period.
-    let rest = ((x - k * high).to_bits() | k.to_bits() & 1).bitcast(Type::F32);
-    [k, rest - k * (period - high)]
+    let (mut rest, mut left) = (x, period);
+    for bits in part_bits {
+        let part = f64::from_bits(left.to_bits() & u64::MAX << (53 - bits));
+        // k's last bit is 0. No driver can tell, so none can add up the parts.
+        rest = ((rest - k * part).to_bits() | k.to_bits() & 1).bitcast(Type::F32);
+        left -= part;
+    }
+    [k, rest - k * left]
 }
 
 fn sin_or_cos<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-    let [k, r] = reduce(widen(b, operands[0]), TAU);
+    let [k, r] = reduce(widen(b, operands[0]), TAU, &[8]);
     let result = narrow(b, built_in(r, b.operation()));
     if is_half(b) { result.unless(k.eq(0.0), built_in(operands[0], b.operation())) } else { result }
 }
 
 fn tan<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let x = widen(b, operands[0]);
-    let ([k, r], is_large) = (reduce(x, FRAC_PI_2), x.abs().gt(PLAIN));
+    // Near its zeros and its poles, a tangent needs all of r's digits.
+    let ([k, r], is_large) = (reduce(x, FRAC_PI_2, &[8, 9, 9]), x.abs().gt(PLAIN));
     let tangent = built_in(x.unless(is_large, r), Op::Tan);
     let is_odd = ((k * 0.5).apply(Op::Floor) * 2.0).ne(k);
     let result = narrow(b, tangent.unless(is_large & is_odd, -1.0 / tangent));

@@ -1,7 +1,8 @@
 //! Remainders that stay exact on a driver that reassociates, whose fma need not be fused, whose
 //! divide is 2.5 ULP off, and that flushes subnormals and rounds either way.
 //!
-//! The truncated remainder has the dividend's sign, and the floored one has the divisor's. Halves
+//! The truncated remainder has the dividend's sign, and the floored one has the divisor's, unless
+//! it is zero. Halves
 //! are worked in f32. A zero or subnormal divisor gives NaN.
 //!
 //! The fast floored remainder is one step and a clamp. It is exact on whole numbers up to 2^20, and

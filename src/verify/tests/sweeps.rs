@@ -201,12 +201,15 @@ fn each_guard_holds_with_what_is_known_of_its_operands() {
         knowing(Op::Pow, Known::BASE_NOT_NEGATIVE),
         knowing(Op::Pow, Known::BASE_POSITIVE),
         knowing(Op::Pow, Known::EXPONENT_MODEST),
+        knowing(Op::Pow, Known::EXPONENT_FRACTION),
+        knowing(Op::Tanh, Known::MAKES_NO_NAN),
+        knowing(Op::Acosh, Known::MAKES_NO_NAN),
         knowing(Op::Smoothstep, Known::EDGES_FALL),
     ];
     for accuracy in [Accuracy::Precise, Accuracy::Fast] {
         let options = Options { accuracy, ..Options::default() };
         let outcome = failures(Spirv(Target::WebGpu), options, samples.as_flattened());
-        assert_eq!(outcome, (Vec::new(), 8));
+        assert_eq!(outcome, (Vec::new(), 14));
     }
 }
 

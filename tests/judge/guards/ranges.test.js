@@ -165,6 +165,26 @@ test(
   },
 );
 
+test("wgsl: a loop's counter does not keep its first value", () => {
+  const loop = (step) => `for (var i = 0; i < 9; ${step}) { return acos(f32(i)); } return x;`;
+  assert.deepEqual(guarded(LANGUAGES.wgsl, ['i++', 'i--', 'i += 1'].map(loop)), [true, true, true]);
+});
+
+test('wgsl: one test of an exponent serves all lanes only if they are equal', () => {
+  const takesFirstLane = (exponent) =>
+    lowerWgsl(`fn f(x: f32, v: vec2f, u: u32) { _ = pow(v, ${exponent}); }`).code.includes('b[0u]');
+  const equal = ['vec2(x)', '1 / vec2(x)'];
+  const unequal = ['v', 'vec2(x) * v', 'unpack2x16float(u)', 'ldexp(vec2(x), vec2i(v))'];
+  assert.deepEqual([...equal, ...unequal].filter(takesFirstLane), equal);
+});
+
+test('what is known of an operand changes what is said of it', () => {
+  const rank = (call) => lowerWgsl(LANGUAGES.wgsl.shader([`_ = ${call};`])).rewrites[0].rank;
+  assert.deepEqual(['tanh(x)', 'acosh(x)', 'pow(abs(x), y)'].map(rank), [1, 1, 1]);
+  const tame = ['tanh(fract(x))', 'acosh(max(x, 1))', 'pow(abs(x), abs(y) + 1)'];
+  assert.deepEqual([...tame, 'pow(abs(v), vec3(2.2, 2.3, 2.4))'].map(rank), [3, 3, 2, 2]);
+});
+
 test('wgsl: a var is not trusted where a preprocessor may write to it', () => {
   const body = 'var a = abs(x);\n#include "change.wgsl"\nreturn sqrt(a);';
   assert.deepEqual(guarded(LANGUAGES.wgsl, [body]), [true]);

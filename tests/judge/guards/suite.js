@@ -162,6 +162,9 @@ async function judgeShape(t, runAny, shape, isWgsl) {
       for (const accuracy of ['precise', 'fast']) {
         assert.deepEqual(positive(await run('normalize(a)', zeros, { accuracy })), zeros.flat());
       }
+      const axes = rounded(times(400, (n) => times(lanes, (lane) => [lane ? 0 : n + 1])).flat());
+      const [ours, its] = [await run('normalize(a)', axes), await unlowered('normalize(a)', axes)];
+      assert.ok(its.every((x, at) => x !== 1 || ours[at] === 1));
       const { bias } = TYPES[type];
       const vector = (size) => times(lanes, () => [rng.sign() * size * rng.between(1, 1.5)]);
       const rows = rounded(times(500, (at) => vector(2 ** ((at % (2 * bias)) + 1 - bias))).flat());
@@ -209,10 +212,8 @@ async function judgeShape(t, runAny, shape, isWgsl) {
   await t.test('no guard is over twice as far off as the built-in, or else 2 ULP', async () => {
     async function compare(call, rows, truths) {
       const unit = (truth) => lastPlace(type, ABSOLUTE.test(call) ? 1 : truth);
-      // Near its zeros and its poles, a tangent is only as good as its angle.
-      const counts = (truth) => !call.startsWith('tan(') || (abs(truth) > 0.1 && abs(truth) < 10);
       const worst = (results) =>
-        Math.max(...truths.map((it, at) => (counts(it) ? abs(results[at] - it) / unit(it) : 0)));
+        Math.max(...truths.map((it, at) => abs(results[at] - it) / unit(it)));
       const [ours, its] = [worst(await run(call, rows)), worst(await unlowered(call, rows))];
       assert.ok(ours <= 2 || ours <= 2 * its, `${call} near ${rows[0]}: ${ours} ULP, from ${its}`);
     }

@@ -83,8 +83,10 @@ impl Expressions<'_, '_, '_> {
         let declaration = module.declaration_of(name)?;
         let is_fixed = match module.tree[declaration].syntax {
             Syntax::Let | Syntax::Const => true,
-            Syntax::Var if module.fact(declaration).space == Some(Space::Function) => {
-                !self.written.get_or_init(|| find_written(module))[declaration as usize]
+            // An integer's `++` is not in the tree.
+            Syntax::Var if module.fact(declaration).ty.numeric().0.is_float() => {
+                module.fact(declaration).space == Some(Space::Function)
+                    && !self.written.get_or_init(|| find_written(module))[declaration as usize]
             }
             _ => false,
         };
