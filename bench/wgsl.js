@@ -1,12 +1,12 @@
-// Times lowering WGSL beside naga, and each helper beside its built-in. Name a part to run only it:
+// Times lowering WGSL beside naga, and measures each helper. Name a part to run only it:
 // `npm run bench:wgsl -- [lowering] [helpers] [--driver lavapipe|swiftshader|native]`
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { main } from '../scripts/setup/process.js';
-import { timeHelpers } from './wgsl-helpers.js';
+import { measureHelpers } from './wgsl-helpers.js';
 import { timeLowering } from './wgsl-lowering.js';
 
-const PARTS = { lowering: timeLowering, helpers: timeHelpers };
+const PARTS = { lowering: timeLowering, helpers: measureHelpers };
 const DRIVERS = ['lavapipe', 'swiftshader', 'native'];
 
 function expectOneOf(names, name) {

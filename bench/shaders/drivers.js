@@ -22,8 +22,3 @@ export function environmentOf(driver) {
     __GL_SHADER_DISK_CACHE: '0',
   };
 }
-
-/** Dawn waits for the device by spinning on `setImmediate`, which would count as CPU time. */
-export function stopDawnSpinning() {
-  globalThis.setImmediate = (poll) => setTimeout(poll, 2);
-}

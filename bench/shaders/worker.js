@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { dawnDevice } from '../../tests/support/wgsl/dawn.js';
 import { pretendToBeBrowser } from './canvas.js';
-import { clockOf, stopDawnSpinning } from './drivers.js';
+import { clockOf } from './drivers.js';
 import { SHADERS } from './list.js';
 import { measure } from './measure.js';
 import { chainSubject, loopSubject } from './remainders.js';
@@ -13,7 +13,8 @@ import { vulkanSubject } from './vulkan.js';
 import { recordPasses } from './webgpu.js';
 
 const { driver, names, lowerings, effort, slangFolder, saveTo } = JSON.parse(process.argv[2]);
-if (clockOf(driver) === 'cpu') stopDawnSpinning();
+// Dawn waits for the device by spinning on `setImmediate`, which would count as CPU time.
+if (clockOf(driver) === 'cpu') globalThis.setImmediate = (poll) => setTimeout(poll, 2);
 const device = await dawnDevice(driver);
 pretendToBeBrowser(device);
 const setting = { device, passes: recordPasses(device), clock: clockOf(driver), saveTo };
