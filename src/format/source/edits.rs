@@ -28,13 +28,35 @@ impl Edits {
         self.texts.len()
     }
 
+    /// Where a stretch of what [`Edits::apply`] gives came from. One in an edit's text came from
+    /// what that replaced, and one in the appendix from nowhere.
+    pub fn origin(&self, edited: Span, source: &str) -> Option<Span> {
+        let (mut copied, mut written) = (0, 0);
+        for (span, text) in self.in_order() {
+            let Some(kept) = span.start.checked_sub(copied) else { continue };
+            if edited.start < written + kept {
+                break;
+            }
+            (copied, written) = (span.end, written + kept + text.end - text.start);
+            if edited.start < written {
+                return Some(span);
+            }
+        }
+        let start = (copied + edited.start - written) as usize;
+        let end = source.floor_char_boundary(start + edited.range().len());
+        (start < source.len()).then(|| Span::new(start, end))
+    }
+
+    fn in_order(&self) -> impl Iterator<Item = (Span, Span)> {
+        let order = order_by(&self.list, |(span, _)| 2 * span.start + u32::from(!span.is_empty()));
+        order.map(|index| self.list[index])
+    }
+
     /// The edited source and then the appendix, whose lines end as the source's do.
     pub fn apply(&self, source: &str, appendix: &str) -> String {
         let mut code = String::with_capacity(source.len() + self.growth() + appendix.len() + 1);
         let mut copied = 0;
-        for index in order_by(&self.list, |(span, _)| 2 * span.start + u32::from(!span.is_empty()))
-        {
-            let (span, text) = self.list[index];
+        for (span, text) in self.in_order() {
             if let Some(kept) = source.get(copied..span.start as usize) {
                 code += kept;
                 code += &self.texts[text.range()];

@@ -72,7 +72,7 @@ impl<'h> Rewriter<'h> {
     }
 
     pub fn finish<'a>(
-        mut self,
+        &mut self,
         source: &'a str,
         lines: Lines,
         filename: Option<&str>,
@@ -87,7 +87,8 @@ impl<'h> Rewriter<'h> {
             false => Cow::Owned(self.edits.apply(source, &appendix)),
         };
         let warnings = render(&self.helpers.warnings, Locator::new(source, lines), filename);
-        let (records, symbols) = (self.records, core::mem::take(self.helpers.symbols()));
+        let (records, symbols) =
+            (core::mem::take(&mut self.records), core::mem::take(self.helpers.symbols()));
         Ok(Lowered {
             code,
             warnings,

@@ -41,7 +41,7 @@ pub fn tokens_to_rename<'n>(
     Ok(tokens.into_iter().map(|token| token as u32).collect())
 }
 
-fn check_renamable(module: &Module, word: Word) -> Result<(), Fault<Span>> {
+pub fn check_renamable(module: &Module, word: Word) -> Result<(), Fault<Span>> {
     let lexed = module.lexed;
     let is_public = |declaration: NodeId| {
         let node = &module.tree[declaration];

@@ -1,7 +1,8 @@
 //! WGSL, edited in place: each call at risk goes to a helper, which is printed after the source.
-//! The steps are `lex`, `parse`, `resolve`, `sites` and `edit`.
+//! The steps are `lex`, `parse`, `resolve`, `sites` and `edit`. Then `half` may take f16 out.
 
 mod edit;
+mod half;
 mod hidden;
 mod lex;
 mod parse;
@@ -15,10 +16,11 @@ use super::source::{Helpers, Rewriter, prefix};
 use super::{Lowered, Request, identify};
 use crate::collections::Span;
 use crate::error::{Code, Diagnostic, Fault, Lines, Locator};
-use crate::ir::Language;
+use crate::ir::{Kinds, Language};
 use crate::options::{Options, Pass, Target};
-use alloc::format;
+use alloc::{borrow::Cow, format, string::String};
 use edit::Editor;
+use lex::Lexed;
 
 pub(crate) fn lower_request<'a>(
     input: &'a [u8],
@@ -35,13 +37,39 @@ pub(crate) fn lower_request<'a>(
     let tree = parse::parse(&mut lexed).map_err(render)?;
     let module = resolve::resolve(&lexed, &tree);
 
-    let prefix = prefix(source, (0..lexed.words.len()).map(|word| lexed.words.get(word)));
-    let hides = |name: &str| hidden::hides(&module, name);
-    let helpers = Helpers::new(&spelling::WGSL, &Request { options, ..*request }, &prefix, &hides)?;
+    let first_half = match options.lacking_types().contains(Kinds::F16) {
+        true => half::first_use(&module).map_err(render)?,
+        false => None,
+    };
+    let request = &Request { options, ..*request };
+    let (prefix, hides) = (prefix_of(&lexed), |name: &str| hidden::hides(&module, name));
+    let helpers = Helpers::new(&spelling::WGSL, request, &prefix, &hides)?;
     let mut rewriter = Rewriter::new(helpers, Language::Wgsl);
     let sites = sites::find(&module, &mut rewriter.helpers);
     Editor::new(&module, &prefix, &mut rewriter).redirect_all(&sites).map_err(render)?;
-    rewriter.finish(source, Lines::Wgsl, filename).map_err(render)
+    let mut lowered = rewriter.finish(source, Lines::Wgsl, filename).map_err(render)?;
+    if let Some(first_half) = first_half {
+        let emulated = match &lowered.code {
+            Cow::Borrowed(_) => half::emulate(&module, &prefix, request),
+            Cow::Owned(guarded) => emulate_guarded(guarded, request)
+                .map_err(|fault| (rewriter.edits.origin(fault.0.1, source), fault))
+                .map_err(|(origin, fault)| fault.at(origin.unwrap_or(first_half))),
+        };
+        lowered.code = Cow::Owned(emulated.map_err(render)?);
+        lowered.records.push(half::record(first_half, &mut lowered.symbols));
+    }
+    Ok(lowered)
+}
+
+/// The guards have been placed by what f16 means, and their helpers may use it too.
+fn emulate_guarded(guarded: &str, request: &Request) -> Result<String, Fault<Span>> {
+    let mut lexed = lex::lex(guarded)?;
+    let tree = parse::parse(&mut lexed)?;
+    half::emulate(&resolve::resolve(&lexed, &tree), &prefix_of(&lexed), request)
+}
+
+fn prefix_of(lexed: &Lexed) -> String {
+    prefix(lexed.source, (0..lexed.words.len()).map(|word| lexed.words.get(word)))
 }
 
 /// The same options, with `webgpu` as the default target.

@@ -61,6 +61,17 @@ impl<'a> Number<'a> {
         nearest.filter(|_| !self.is_hexadecimal).map(|nearest| (nearest, false))
     }
 
+    /// A double that is the literal's value, or next to it.
+    pub fn nearest(&self) -> Option<f64> {
+        // More hexadecimal digits than a double holds are too many for `value`.
+        let significant = self.digits.trim_start_matches(['0', '.']).len();
+        let excess = if self.digits.contains('.') { significant.saturating_sub(13) } else { 0 };
+        let shortened = Number { digits: &self.digits[..self.digits.len() - excess], ..*self };
+        self.value()
+            .or_else(|| shortened.value().filter(|_| shortened.digits.contains('.')))
+            .map(|it| it.0)
+    }
+
     /// As `whole * 2^twos`, where the whole number fits in a double.
     fn exact_value(&self) -> Option<f64> {
         let (before, after) = self.digits.split_once('.').unwrap_or((self.digits, ""));

@@ -72,6 +72,10 @@ impl Kind {
         matches!(self, Alias | Const | Fn | Let | Override | Struct | Var)
     }
 
+    pub fn is_keyword(self) -> bool {
+        (Kind::Alias as u8..=Kind::While as u8).contains(&(self as u8))
+    }
+
     /// By how much it changes the depth of brackets.
     pub fn nesting(self) -> i32 {
         match self {

@@ -222,6 +222,10 @@ impl Types {
         self.contents[inner.0 as usize].ty
     }
 
+    pub fn count(&self, array: Inner) -> Option<u32> {
+        self.contents[array.0 as usize].count
+    }
+
     fn intern(&mut self, ty: Type, count: Option<u32>) -> Option<Inner> {
         // Tint allows no more levels than a byte counts.
         let levels = match ty {

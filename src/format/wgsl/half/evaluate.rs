@@ -1,0 +1,140 @@
+//! The value of a constant expression, where all its lanes have the same one.
+//!
+//! The guards' [`Constant`](crate::format::wgsl::resolve::Constant) holds only what every compiler
+//! agrees on. Here lowerkit is the compiler, and rounds to nearest.
+
+use super::{built_in_name, children};
+use crate::format::wgsl::lex::Kind;
+use crate::format::wgsl::parse::{NodeId, Syntax};
+use crate::format::wgsl::resolve::{Module, Scalar, Shape, Stage, Type};
+use crate::ir::{self, float};
+use alloc::{vec, vec::Vec};
+
+/// Bounds the recursion. What lies deeper is left to the compiler.
+const MAX_DEPTH: u32 = 128;
+
+/// A double holds every whole number up to this.
+const MAX_WHOLE: f64 = (1u64 << 53) as f64;
+
+pub struct Evaluator<'m> {
+    module: &'m Module<'m>,
+    /// By node, once it has been asked for.
+    values: Vec<Option<Option<f64>>>,
+    depth: u32,
+}
+
+pub fn nearest_half(value: f64) -> f64 {
+    float::from_bits(float::to_bits(value, ir::Type::F16), ir::Type::F16)
+}
+
+fn converted(value: f64, scalar: Scalar) -> Option<f64> {
+    let whole =
+        |least: f64, most: f64| (least..=most).contains(&value).then_some(libm::trunc(value) + 0.0);
+    let value = match scalar {
+        Scalar::F16 => nearest_half(value),
+        Scalar::F32 => f64::from(value as f32),
+        Scalar::AbstractFloat | Scalar::F64 => value,
+        Scalar::Bool => f64::from(value != 0.0),
+        Scalar::U32 => whole(0.0, u32::MAX.into())?,
+        Scalar::I32 => whole(i32::MIN.into(), i32::MAX.into())?,
+        Scalar::AbstractInt => whole(-MAX_WHOLE, MAX_WHOLE)?,
+        _ => return None,
+    };
+    value.is_finite().then_some(value)
+}
+
+impl<'m> Evaluator<'m> {
+    pub fn new(module: &'m Module<'m>) -> Self {
+        Evaluator { module, values: vec![None; module.tree.nodes.len()], depth: 0 }
+    }
+
+    /// In the node's own type. A `true` is 1.
+    pub fn value(&mut self, id: NodeId) -> Option<f64> {
+        let fact = self.module.fact(id);
+        let Type::Numeric(scalar, Shape::Scalar | Shape::Vector(_)) = fact.ty else { return None };
+        if fact.stage != Stage::Const || self.depth == MAX_DEPTH {
+            return None;
+        }
+        if let Some(known) = self.values[id as usize] {
+            return known;
+        }
+        self.depth += 1;
+        let value = self.compute(id, scalar).and_then(|value| converted(value, scalar));
+        self.depth -= 1;
+        self.values[id as usize] = Some(value);
+        value
+    }
+
+    fn value_as(&mut self, id: NodeId, scalar: Scalar) -> Option<f64> {
+        converted(self.value(id)?, scalar)
+    }
+
+    fn compute(&mut self, id: NodeId, scalar: Scalar) -> Option<f64> {
+        let (module, pivot) = (self.module, self.module.pivot(id));
+        match (module.tree[id].syntax, pivot.kind) {
+            (Syntax::Literal, Kind::Number) => module.lexed.number(pivot).nearest(),
+            (Syntax::Literal, kind) => Some(f64::from(kind == Kind::True)),
+            (Syntax::Name, _) => self.value(module.declaration_of(id)?),
+            (Syntax::Const, _) => self.value(module.tree.initializer(id)?),
+            (Syntax::Parenthesized | Syntax::Member, _) => self.value(id - 1),
+            (Syntax::Unary, Kind::Minus) => Some(-self.value(id - 1)?),
+            (Syntax::Unary, Kind::Not) => Some(1.0 - self.value(id - 1)?),
+            (Syntax::Binary, _) => self.operator(id),
+            (Syntax::Call, _) => self.call(id, scalar),
+            _ => None,
+        }
+    }
+
+    fn operator(&mut self, id: NodeId) -> Option<f64> {
+        let module = self.module;
+        let [left, right] = module.tree.pair(id);
+        let [first, second] = [left, right].map(|it| module.fact(it).ty.numeric().0);
+        let is_shift = module.pivot(id).kind == Kind::Shift;
+        let scalar = if is_shift { first } else { first.common(second) };
+        let (a, b) = (self.value_as(left, scalar)?, self.value_as(right, scalar)?);
+        let (whole_a, whole_b) = (a as i64, b as i64);
+        Some(match module.lexed.text(module.pivot(id)) {
+            "+" => a + b,
+            "-" => a - b,
+            "*" => a * b,
+            "/" if scalar.is_float() => a / b,
+            "/" => whole_a.checked_div(whole_b)? as f64,
+            "%" if !scalar.is_float() => whole_a.checked_rem(whole_b)? as f64,
+            "<<" if (0..64).contains(&whole_b) => a * float::power_of_two(whole_b as i32),
+            ">>" if (0..64).contains(&whole_b) => (whole_a >> whole_b) as f64,
+            "&" | "&&" => (whole_a & whole_b) as f64,
+            "|" | "||" => (whole_a | whole_b) as f64,
+            "^" => (whole_a ^ whole_b) as f64,
+            "==" => f64::from(a == b),
+            "!=" => f64::from(a != b),
+            "<" => f64::from(a < b),
+            "<=" => f64::from(a <= b),
+            ">" => f64::from(a > b),
+            ">=" => f64::from(a >= b),
+            _ => return None,
+        })
+    }
+
+    fn call(&mut self, id: NodeId, scalar: Scalar) -> Option<f64> {
+        let (module, mut arguments) = (self.module, Vec::new());
+        let children = children(module.tree, id);
+        for &argument in &children[1..] {
+            arguments.push(self.value_as(argument, scalar)?);
+        }
+        Some(match (built_in_name(module, id), &arguments[..]) {
+            ("", []) => 0.0,
+            ("", &[first, ..]) if arguments.iter().all(|it| it.to_bits() == first.to_bits()) => {
+                first
+            }
+            ("abs", &[x]) => x.abs(),
+            ("ceil", &[x]) => libm::ceil(x),
+            ("floor", &[x]) => libm::floor(x),
+            ("sqrt", &[x]) => libm::sqrt(x),
+            ("min", &[x, y]) => x.min(y),
+            ("max", &[x, y]) => x.max(y),
+            ("clamp", &[x, low, high]) => x.max(low).min(high),
+            ("select", &[no, yes, condition]) => [no, yes][usize::from(condition != 0.0)],
+            _ => return None,
+        })
+    }
+}
