@@ -1,40 +1,56 @@
 // Makes a GPUDevice lower every shader that it is given.
-import { copyOptions } from '../api.js';
 import { lower } from './engine.js';
+import { patchMethod } from './patch.js';
+import { deviceSettings, F16 } from './settings.js';
 
 /** @import * as Public from './index.js' */
+/** @import { Settings } from './settings.js' */
 
 /** An app that generates shaders without end must not fill the memory. */
 const CACHE_CHARACTERS = 8 << 20;
 
-/** @typedef {Public.ShaderDevice['createShaderModule']} Create */
-
 /**
- * Each device's latest method, what that calls, and the lowering that all its methods use.
- * @type {WeakMap<object, { ours: Create, next: Create, lowerCached: ReturnType<typeof createCachedLower> }>}
+ * @typedef {object} State What all of our methods on one device share.
+ * @property {boolean} hasF16 In truth, whatever its `features` come to say.
+ * @property {() => Settings} currentSettings
+ * @property {{ settings: Settings, lowerCached: ReturnType<typeof createCachedLower> }} [last]
  */
-const patches = new WeakMap();
+
+/** @type {WeakMap<object, State>} */
+const states = new WeakMap();
 
 /**
+ * A shader that cannot be lowered stays as it is.
  * @param {string} code
+ * @param {string} label
  * @param {Public.Options} options
- * @returns {string}
+ * @returns {[string, Public.ShaderReport]}
  */
-function lowerOrPass(code, options) {
+function lowerAndReport(code, label, options) {
+  const start = performance.now();
   try {
-    const lowered = lower(code, options);
-    const messages = lowered.warnings.map((warning) => warning.message);
-    if (messages.length > 0) console.warn(`lowerkit: ${messages.join('\n')}`);
-    return lowered.code;
+    const result = lower(code, { ...options, filename: label || options.filename });
+    const report = {
+      label,
+      warnings: result.warnings,
+      milliseconds: performance.now() - start,
+      get rewrites() {
+        return result.rewrites;
+      },
+    };
+    return [result.code, report];
   } catch (/** @type {any} */ error) {
-    const reason = [error.message, error.frame].filter(Boolean).join('\n');
-    console.warn(`lowerkit: this shader goes to the browser as it is. ${reason}`);
-    return code;
+    const milliseconds = performance.now() - start;
+    return [code, { label, warnings: [], milliseconds, rewrites: [], error }];
   }
 }
 
-/** @param {Public.Options} [options] */
-function createCachedLower(options) {
+/**
+ * @param {Settings} settings
+ * @param {boolean} hasF16
+ */
+function createCachedLower({ options, onShader }, hasF16) {
+  if (!hasF16) options = { ...options, expand: [...(options.expand ?? []), 'f16'] };
   /** @type {Map<string, string>} Least recently used first. */
   const cache = new Map();
   let size = 0;
@@ -44,8 +60,9 @@ function createCachedLower(options) {
     if (code === latest) return code;
     let lowered = cache.get(code);
     if (lowered === undefined) {
-      const filename = typeof label === 'string' && label ? label : options?.filename;
-      lowered = lowerOrPass(code, { ...options, filename });
+      let report;
+      [lowered, report] = lowerAndReport(code, typeof label === 'string' ? label : '', options);
+      onShader(report);
       size += code.length + lowered.length;
     }
     cache.delete(code);
@@ -60,17 +77,31 @@ function createCachedLower(options) {
   };
 }
 
+/** @param {State} state */
+function currentLowering(state) {
+  const settings = state.currentSettings();
+  if (state.last?.settings !== settings) {
+    state.last = { settings, lowerCached: createCachedLower(settings, state.hasF16) };
+  }
+  return state.last.lowerCached;
+}
+
 /**
- * What a new method on `device` is to call, so that nobody else's patch is passed by.
  * @param {Public.ShaderDevice} device
- * @returns {Create}
+ * @param {State['currentSettings']} currentSettings Asked for each shader.
  */
-function methodBeneath(device) {
-  const patch = patches.get(device);
-  if (patch?.ours === device.createShaderModule) return patch.next;
-  if (Object.hasOwn(device, 'createShaderModule')) return device.createShaderModule;
-  // Looked up at each call, since the prototype may be patched later.
-  return (descriptor) => Object.getPrototypeOf(device).createShaderModule.call(device, descriptor);
+export function patchDevice(device, currentSettings) {
+  const state = states.get(device) ?? { hasF16: !!device.features?.has(F16), currentSettings };
+  state.currentSettings = currentSettings;
+  states.set(device, state);
+  patchMethod(device, 'createShaderModule', (next, descriptor) => {
+    const { code, label, compilationHints } = descriptor ?? {};
+    if (code === undefined) return next(descriptor);
+    // WebGPU takes whatever converts to a string.
+    const lowered = currentLowering(state)(`${code}`, label);
+    // Named as well as spread, since a descriptor may inherit them.
+    return next({ ...descriptor, label, compilationHints, code: lowered });
+  });
 }
 
 /** @type {typeof Public.lowerDevice} */
@@ -78,20 +109,7 @@ export function lowerDevice(device, options) {
   if (typeof device?.createShaderModule !== 'function') {
     throw new TypeError('lowerDevice needs a GPUDevice: `await adapter.requestDevice()`');
   }
-  // A wrong option or a missing `init` is an error here, and not a warning for each shader.
-  lower('', options);
-  const next = methodBeneath(device);
-  /** @param {any} descriptor */
-  function createShaderModule(descriptor) {
-    const { code, label, compilationHints } = descriptor ?? {};
-    if (code === undefined) return next.call(device, descriptor);
-    // WebGPU takes whatever converts to a string.
-    const lowered = patches.get(device)?.lowerCached(`${code}`, label);
-    // Named as well as spread, since a descriptor may inherit them.
-    return next.call(device, { ...descriptor, label, compilationHints, code: lowered });
-  }
-  const lowerCached = createCachedLower(copyOptions(options));
-  patches.set(device, { ours: createShaderModule, next, lowerCached });
-  const property = { value: createShaderModule, writable: true, configurable: true };
-  return Object.defineProperty(device, 'createShaderModule', property);
+  const settings = deviceSettings(options);
+  patchDevice(device, () => settings);
+  return device;
 }

@@ -1,4 +1,4 @@
-import type { Options as AllOptions, Rewrite, Warning, WasmSource } from '../index.js';
+import type { Options as AllOptions, LowerError, Rewrite, Warning, WasmSource } from '../index.js';
 
 import type { Sampling, Verification } from '../verify.js';
 
@@ -31,14 +31,54 @@ export function lower(input: string | Uint8Array, options?: Options): LowerResul
 /** Lowers a WGSL module, and measures each rule applied. Its `functions` are the helpers. */
 export function verify(input: string | Uint8Array, options?: Options & Sampling): Verification;
 
+/** What was done to one shader. */
+export interface ShaderReport {
+  /** The descriptor's, or `''`. */
+  label: string;
+  warnings: Warning[];
+  /** Worked out when first read, by lowering again. */
+  readonly rewrites: Rewrite[];
+  /** The time that lowering took. */
+  milliseconds: number;
+  /** Why the shader goes to the browser unchanged, if it could not be lowered. */
+  error?: LowerError;
+}
+
+export interface DeviceOptions extends Options {
+  /** Called once for each different shader, in place of the console's warnings. */
+  onShader?: ((report: ShaderReport) => void) | undefined;
+}
+
+export interface GpuOptions extends DeviceOptions {
+  /** Features to report, and emulate, where an adapter lacks them. Default: none. */
+  provide?: readonly 'shader-f16'[] | undefined;
+}
+
 /** As much of `GPUDevice` as is needed, so that these types need no WebGPU library. */
 export interface ShaderDevice {
+  readonly features?: { has(feature: string): boolean };
   createShaderModule(descriptor: { code: string }): unknown;
 }
 
+/** As much of `GPU` as is needed. */
+export interface AdapterSource {
+  requestAdapter(): Promise<unknown>;
+}
+
 /**
- * Makes `device` lower every shader that it is given from now on, and returns it. A shader that
- * cannot be lowered goes to the browser unchanged, with one console warning. Calling it again
- * replaces the options. Throws a {@link LowerError} for a wrong option, or before `init`.
+ * Makes `device` lower every shader that it is given from now on, and returns it. If it lacks
+ * `shader-f16`, f16 is emulated. A shader that cannot be lowered goes to the browser unchanged,
+ * with one console warning. Calling it again replaces the options. Throws a {@link LowerError}
+ * for a wrong option, or before `init`.
  */
-export function lowerDevice<Device extends ShaderDevice>(device: Device, options?: Options): Device;
+export function lowerDevice<Device extends ShaderDevice>(
+  device: Device,
+  options?: DeviceOptions,
+): Device;
+
+/**
+ * Does {@link lowerDevice} to every device of every adapter that `gpu` gives from now on, and
+ * returns `gpu`. Calling it again replaces the options. Throws a {@link LowerError} for a wrong
+ * option, or before `init`.
+ */
+export function lowerGpu<Gpu extends AdapterSource>(gpu: Gpu, options?: GpuOptions): Gpu;
