@@ -8,9 +8,11 @@ import {
   judge,
   LLVM_VERSION,
   NAGA_VERSION,
+  ONNXRUNTIME,
 } from '../../tests/support/judges.js';
 import { cache, cached, withLock } from './cache.js';
 import { condaCreate, hasConda } from './conda.js';
+import { cachedPackage, npmInstall } from './npm.js';
 import { probe, run, toStderr } from './process.js';
 import { cargoInstall } from './rust.js';
 
@@ -53,8 +55,7 @@ function installFromConda() {
 }
 
 async function installDawn(folder) {
-  const flags = ['--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', '--no-global'];
-  await run('npm', ['install', ...flags, DAWN], toStderr);
+  await npmInstall(folder, DAWN);
   if (process.platform !== 'linux') return;
   // Dawn looks for Vulkan's loader beside itself, and the machine may have none.
   const beside = join(folder, `node_modules/webgpu/dist/linux-${process.arch}/libvulkan.so.1`);
@@ -74,6 +75,7 @@ export async function installJudges() {
     await cached(CONDA_VULKAN, (folder) => condaCreate(folder, VULKAN_PACKAGES)).catch(warn);
   }
   await cached(DAWN, installDawn).catch(warn);
+  await cachedPackage(ONNXRUNTIME).catch(warn);
 }
 
 /** Apart from the rest, since it needs Rust and takes minutes to build. */

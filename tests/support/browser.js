@@ -1,17 +1,20 @@
 // Headless Chromium, and a static server on the loopback address.
 import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { root } from '../../scripts/setup/process.js';
 import { judge } from './judges.js';
+import { scratch } from './scratch.js';
 
 const TYPES = {
   '.css': 'text/css',
   '.svg': 'image/svg+xml',
   '.html': 'text/html',
   '.js': 'text/javascript',
+  '.mjs': 'text/javascript',
   '.wasm': 'application/wasm',
 };
 
@@ -31,6 +34,13 @@ export async function serve(t, folder) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   t.after(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** Serves each of `folders` under its name. */
+export function serveTogether(t, folders) {
+  const parent = scratch();
+  for (const [name, folder] of Object.entries(folders)) symlinkSync(folder, join(parent, name));
+  return serve(t, parent);
 }
 
 /** A browser that closes when the test ends. */

@@ -14,6 +14,9 @@ export const CONDA_VULKAN = 'vulkan-1';
 /** Dawn, with Tint, as a Node module. At 130 MB it is too large for a dev dependency. */
 export const DAWN = 'webgpu@0.6.2';
 
+/** A library whose shaders use f16. At 150 MB it is too large as well. */
+export const ONNXRUNTIME = 'onnxruntime-web@1.31.1';
+
 /** The crate naga-cli, which `cargoInstall` builds. */
 export const NAGA_VERSION = '30.0.1';
 const NAGA = `naga-${NAGA_VERSION}`;
@@ -42,12 +45,15 @@ export function llvm(tool) {
 }
 
 const inVulkan = (path) => (isCached(CONDA_VULKAN) ? join(cache, CONDA_VULKAN, path) : undefined);
+const inPackage = (name, path) =>
+  isCached(name) ? join(cache, name, 'node_modules', path) : undefined;
 
 const otherJudges = {
   vulkan: () => inVulkan('.'),
   lavapipe: () => inVulkan(`share/vulkan/icd.d/lvp_icd.${machine()}.json`),
   swiftshader: () => ['/usr/lib/chromium/vk_swiftshader_icd.json'].find(existsSync),
-  dawn: () => (isCached(DAWN) ? join(cache, DAWN, 'node_modules/webgpu/index.js') : undefined),
+  dawn: () => inPackage(DAWN, 'webgpu/index.js'),
+  onnxruntime: () => inPackage(ONNXRUNTIME, 'onnxruntime-web/dist'),
   naga: () => (isCached(NAGA) ? join(cache, NAGA, 'bin/naga') : undefined),
   'spirv-cross': () => onPath('spirv-cross'),
   chromium: () => process.env.CHROMIUM || onPath('chromium') || onPath('chromium-browser'),
