@@ -11,9 +11,9 @@ import { scratch } from '../tests/support/scratch.js';
 import { median, timed } from './timing.js';
 
 const FUNCTIONS = 2500;
-const GUARDED = ['tanh', 'pow', 'atan2', 'fmod'];
+const GUARDED = ['tanh', 'pow', 'atan2', 'fmod', 'normalize'];
 
-/** Each function has a loop, a branch, four trinary instructions, a chain and four guards. */
+/** Each function has a loop, a branch, four trinary instructions, a chain and five guards. */
 function generateShader() {
   const shade = (n) => `
     vec4 shade${n}(vec4 p, ivec2 cell) {

@@ -33,7 +33,9 @@ impl Legality {
 
     /// Whether the operation gets a guard, which its operands' ranges may shorten or spare.
     pub fn minds_ranges(&self, op: Op, ty: Type) -> bool {
-        self.serves_shader && matches!(self.support(op, ty), Support::Guarded | Support::Unreliable)
+        self.serves_shader
+            && !self.is_kept(op, ty)
+            && matches!(self.support(op, ty), Support::Guarded | Support::Unreliable)
     }
 
     pub fn is_kept(&self, op: Op, ty: Type) -> bool {
