@@ -150,6 +150,9 @@ impl Flows<'_, '_> {
             }
             (Syntax::Binary, Kind::And)
                 if tree.pair(id).into_iter().any(|it| self.is_small(it)) => {}
+            (Syntax::Binary, Kind::Shift) if module.lexed.text(module.pivot(id)) == ">>" => {
+                self.flow(tree.pair(id)[0], id)
+            }
             (Syntax::Call, _) => self.call(id),
             _ => self.sources.push(id),
         }
@@ -187,7 +190,7 @@ impl Flows<'_, '_> {
         match (declared_callee(module, id), module.built_in(id)) {
             (Some(callee), _) if tree[callee].syntax == Syntax::Function => self.flow(callee, id),
             (_, Some(_)) if GIVE_HALVES.contains(&name) => {}
-            (_, Some(_)) if matches!(name, "workgroupUniformLoad") && scalar == Scalar::F16 => {}
+            (_, Some(_)) if name == "workgroupUniformLoad" && scalar == Scalar::F16 => {}
             (_, Some(_)) if name == "bitcast" && scalar == Scalar::F16 => {
                 let is_identity = arguments.iter().any(|&it| scalar_of(it) == Scalar::F16);
                 self.sources.extend(is_identity.then_some(id));

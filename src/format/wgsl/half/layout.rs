@@ -11,6 +11,9 @@ use core::ops::Index;
 /// Tint allows as many types in each other. It bounds the recursion here.
 const MAX_DEPTH: u32 = 255;
 
+/// Above what any device binds, and low enough that no sum of offsets overflows.
+const MAX_BYTES: u32 = u32::MAX - 0xFFFF;
+
 pub type LayoutId = usize;
 
 /// In bytes.
@@ -31,6 +34,8 @@ pub struct Layout {
     pub has_halves: bool,
     /// It has a half that is no part of a vector.
     pub has_lone_half: bool,
+    /// How many arrays and structs it has in each other.
+    levels: u32,
 }
 
 pub enum Form {
@@ -84,7 +89,7 @@ impl Extent {
     }
 
     pub fn stride(self) -> Option<u32> {
-        self.size?.checked_next_multiple_of(self.align)
+        self.size?.checked_next_multiple_of(self.align).filter(|&it| it <= MAX_BYTES)
     }
 
     fn repeated(self, count: &Count) -> Extent {
@@ -92,7 +97,7 @@ impl Extent {
             Count::Known(count) => self.stride().and_then(|stride| stride.checked_mul(count)),
             _ => None,
         };
-        Extent { size, ..self }
+        Extent { size: size.filter(|&it| it <= MAX_BYTES), ..self }
     }
 
     /// Adds a member to the struct so far, and gives its offset.
@@ -127,6 +132,7 @@ impl Layouts {
             name: widened_type(shape),
             has_halves: true,
             has_lone_half: shape == Shape::Scalar,
+            levels: 0,
         });
         self.of_halves.push((shape, id));
         id
@@ -145,12 +151,12 @@ impl Layouts {
 
 impl Emulator<'_> {
     /// Whether the type holds a half anywhere, or points to one that does.
-    pub(super) fn has_halves(&mut self, ty: Type) -> bool {
+    pub(super) fn has_halves(&mut self, mut ty: Type) -> bool {
         let module = self.module;
+        while let Type::Array(inner) | Type::Pointer(_, inner) = ty {
+            ty = module.types.inside(inner);
+        }
         match ty {
-            Type::Array(inner) | Type::Pointer(_, inner) => {
-                self.has_halves(module.types.inside(inner))
-            }
             Type::Struct(id) if self.layouts.depth < MAX_DEPTH => {
                 if let Some(&known) = self.layouts.with_halves.get(u64::from(id)) {
                     return known;
@@ -172,13 +178,17 @@ impl Emulator<'_> {
         if let Some(&known) = self.layouts.declared.get(u64::from(id)) {
             return Ok(known);
         }
-        // An alias and a member each take two levels more.
+        let span = self.module.pivot(id).span;
+        // From one struct to the next there is a member and a name, and perhaps an alias.
         if self.layouts.depth == 4 * MAX_DEPTH {
-            return Err(past_limit(self.module.pivot(id).span, "types in each other"));
+            return Err(past_limit(span, "types in each other"));
         }
         self.layouts.depth += 1;
         let layout = self.lay_out(id)?;
         self.layouts.depth -= 1;
+        if self.layouts[layout].levels > MAX_DEPTH {
+            return Err(past_limit(span, "types in each other"));
+        }
         Ok(*self.layouts.declared.entry(u64::from(id), || layout))
     }
 
@@ -209,6 +219,7 @@ impl Emulator<'_> {
             name: self.patches.text(id),
             has_halves: false,
             has_lone_half: false,
+            levels: 0,
         }))
     }
 
@@ -227,7 +238,8 @@ impl Emulator<'_> {
             None => Count::Spelt(self.patches.text(count)),
         });
         let element = self.layout_of(element)?;
-        let Layout { extent, widened, has_halves, has_lone_half, .. } = self.layouts[element];
+        let Layout { extent, widened, has_halves, has_lone_half, levels, .. } =
+            self.layouts[element];
         Ok(self.layouts.add(Layout {
             extent: extent.repeated(&count),
             widened: widened.repeated(&count),
@@ -235,6 +247,7 @@ impl Emulator<'_> {
             name: self.patches.text(id),
             has_halves,
             has_lone_half,
+            levels: levels + 1,
         }))
     }
 
@@ -261,7 +274,9 @@ impl Emulator<'_> {
             has_lone_half |= self.layouts[layout].has_lone_half;
         }
         (extent.size, widened.size) = (extent.stride(), widened.stride());
+        let levels = members.iter().map(|it| self.layouts[it.layout].levels).max().unwrap_or(0) + 1;
         Ok(self.layouts.add(Layout {
+            levels,
             form: Form::Struct(members),
             extent,
             widened: if has_halves { widened } else { extent },

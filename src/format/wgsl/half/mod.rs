@@ -131,8 +131,13 @@ impl Emulator<'_> {
 
     /// Children go before their parents, so each node's edits go around its children's.
     fn rewrite(&mut self, root: NodeId) -> Outcome {
-        for id in self.module.tree[root].first..=root {
-            self.rename(id);
+        let (module, nodes) = (self.module, self.module.tree[root].first..=root);
+        let has_pointers = nodes.clone().any(|id| {
+            matches!(module.tree[id].syntax, Syntax::Let | Syntax::Parameter)
+                && matches!(module.fact(id).ty, Type::Pointer(..))
+        });
+        for id in nodes {
+            self.rename(id, has_pointers);
             self.rewrite_value(id)?;
             self.rewrite_place(id)?;
         }
@@ -173,7 +178,9 @@ fn parameters(tree: &Tree, function: NodeId) -> Vec<NodeId> {
 
 /// The function or the struct that a call goes to, through any aliases of a struct.
 fn declared_callee(module: &Module, call: NodeId) -> Option<NodeId> {
-    let callee = module.tree.children_backward(call).last()?;
+    let tree = module.tree;
+    // Only its template's arguments come before it.
+    let callee = (tree[call].first..call).find(|&id| tree[id].start == tree[call].start)?;
     let declaration = module.declaration_of(callee)?;
     match (module.tree[declaration].syntax, module.fact(callee).ty) {
         (Syntax::Function, _) => Some(declaration),

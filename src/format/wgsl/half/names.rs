@@ -76,7 +76,8 @@ impl<'m> Names<'m> {
 }
 
 impl Emulator<'_> {
-    pub(super) fn rename(&mut self, id: NodeId) {
+    /// Only a pointer makes a function name a variable where its source does not.
+    pub(super) fn rename(&mut self, id: NodeId, has_pointers: bool) {
         use Syntax::{Alias, Const, Function, Let, Name, Override, Parameter, Struct, Var};
         let (module, node) = (self.module, &self.module.tree[id]);
         let declaration = match node.syntax {
@@ -88,7 +89,7 @@ impl Emulator<'_> {
         let is_local = self.parent(declaration) != declaration;
         match self.names.renamed[word as usize] {
             Renamed::None => {}
-            Renamed::Locals if !is_local => {}
+            Renamed::Locals if !(is_local && has_pointers) => {}
             _ => {
                 let name = [self.names.prefix, module.lexed.spelling(word)].concat();
                 self.patches.replace(node.pivot, &name);

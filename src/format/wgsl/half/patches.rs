@@ -1,8 +1,8 @@
 //! Edits by token, which nest and can be read back. None adds or removes a line.
 
+use crate::collections::Span;
 use crate::format::KEEP;
 use crate::format::source::Edits;
-use crate::format::wgsl::lex::scan::is_word_character;
 use crate::format::wgsl::parse::NodeId;
 use crate::format::wgsl::resolve::Module;
 use alloc::{boxed::Box, string::String, vec, vec::Vec};
@@ -69,10 +69,7 @@ impl<'m> Patches<'m> {
             if !text.is_empty() && !self.gap_before(at).is_empty() {
                 text += " ";
             }
-            if self.module.lexed.tokens[at as usize].is_kept {
-                text.extend(["/* ", KEEP, " */ "]);
-            }
-            self.write(at, &mut text);
+            self.write(at, true, &mut text);
         }
         text
     }
@@ -82,7 +79,7 @@ impl<'m> Patches<'m> {
         let (node, mut text) = (&self.module.tree[id], String::new());
         for at in node.tokens() {
             text += if at == node.start { "" } else { self.gap_before(at) };
-            self.write(at, &mut text);
+            self.write(at, false, &mut text);
         }
         text
     }
@@ -92,8 +89,12 @@ impl<'m> Patches<'m> {
         for (token, at) in self.module.lexed.tokens.iter().zip(0..) {
             if self.patches[at as usize].is_some() {
                 text.clear();
-                self.write(at, &mut text);
-                edits.replace(token.span, &[&text]);
+                self.write(at, false, &mut text);
+                let is_dropped = text.is_empty() && !self.gap_before(at + 1).is_empty();
+                let takes_space =
+                    (is_dropped || text.starts_with(',')) && self.gap_before(at) == " ";
+                let start = token.span.start - u32::from(takes_space);
+                edits.replace(Span { start, ..token.span }, &[&text]);
             }
         }
     }
@@ -104,16 +105,24 @@ impl<'m> Patches<'m> {
         &lexed.source[start as usize..lexed.tokens[at as usize].span.start as usize]
     }
 
-    fn write(&self, at: u32, text: &mut String) {
-        let lexed = self.module.lexed;
+    fn write(&self, at: u32, drops_comments: bool, text: &mut String) {
+        let (lexed, unchanged) = (self.module.lexed, Patch::default());
         let token = &lexed.tokens[at as usize];
-        let Some(patch) = &self.patches[at as usize] else { return *text += lexed.text(token) };
-        // As in `return(x)`, where a name now comes first.
-        let follows_word = lexed.source[..token.span.start as usize].ends_with(is_word_character);
-        if follows_word && lexed.tokens[at as usize - 1].kind.is_keyword() {
+        let Patch { before, instead, after } =
+            self.patches[at as usize].as_deref().unwrap_or(&unchanged);
+        // As in `return(x)`, where a name may now come first.
+        if at > 0
+            && lexed.tokens[at as usize - 1].kind.is_keyword()
+            && self.gap_before(at).is_empty()
+            && (instead.is_some() || !before.is_empty())
+        {
             *text += " ";
         }
-        let own = patch.instead.as_deref().unwrap_or(lexed.text(token));
-        text.extend([&patch.before, own, &patch.after]);
+        *text += before;
+        // The mark must still come right before its token.
+        if token.is_kept && (drops_comments || !before.is_empty()) {
+            text.extend(["/* ", KEEP, " */ "]);
+        }
+        text.extend([instead.as_deref().unwrap_or(lexed.text(token)), after]);
     }
 }

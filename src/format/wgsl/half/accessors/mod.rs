@@ -101,7 +101,7 @@ impl Writer<'_, '_> {
 
     fn local(&mut self) -> String {
         self.locals += 1;
-        self.names.fresh(&format!("v{}", self.locals))
+        self.names.fresh(&format!("local{}", self.locals))
     }
 
     fn accessor(&mut self, accessor: &Accessor) -> Outcome {
@@ -239,8 +239,11 @@ impl Writer<'_, '_> {
         if further.is_empty() {
             return (words.word(&(half / 2).to_string()), (half % 2 == 1).to_string());
         }
-        let half =
-            self.bind(&if half == 0 { further.clone() } else { format!("{further} + {half}") });
+        let half = match half {
+            0 if !further.contains(' ') => further.clone(),
+            0 => self.bind(further),
+            _ => self.bind(&format!("{further} + {half}")),
+        };
         (words.word(&format!("{half} >> 1")), format!("({half} & 1) != 0"))
     }
 
