@@ -118,6 +118,17 @@ export const CASES = {
      fn i0() -> vec3h { let p = &data[0]; return*p; }`,
   ),
 
+  'the size of a tile is a part of a constant': halves(
+    'tile[1][2] = data[5]; tile[0][0] = 2; data[0] = tile[1][2] + tile[1][0]; _ = ballast[0];',
+    `struct Shape { tile: vec2u, counts: array<u32, 2> }
+     const SHAPE = Shape(vec2(3, 2), array(1, 4094));
+     var<workgroup> tile: array<array<f16, SHAPE.tile.x>, SHAPE.tile[1]>;
+     override room = SHAPE.counts[0];
+     var<workgroup> ballast: array<u32, room>;`,
+  ),
+
+  'a swizzle is assigned to': shader('array<vec4h>', 'data[0].wy = data[1].xy; data[2].xy *= 2;'),
+
   'the size of an array is a constant expression': shader(
     'Data',
     'data.a[N - 1] = 1; data.b = 2; data.c[1] = 3;',

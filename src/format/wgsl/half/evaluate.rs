@@ -3,7 +3,7 @@
 //! The guards' [`Constant`](crate::format::wgsl::resolve::Constant) holds only what every compiler
 //! agrees on. Here lowerkit is the compiler, and rounds to nearest.
 
-use super::{built_in_name, children};
+use super::{built_in_name, children, lane_named};
 use crate::format::wgsl::lex::Kind;
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::{Module, Scalar, Shape, Stage, Type};
@@ -76,6 +76,9 @@ impl<'m> Evaluator<'m> {
             (Syntax::Literal, kind) => Some(f64::from(kind == Kind::True)),
             (Syntax::Name, _) => self.value(module.declaration_of(id)?),
             (Syntax::Const, _) => self.value(module.tree.initializer(id)?),
+            (Syntax::Member | Syntax::Index, _) if let Some(part) = self.definition(id) => {
+                self.value(part)
+            }
             (Syntax::Parenthesized | Syntax::Member, _) => self.value(id - 1),
             (Syntax::Unary, Kind::Minus) => Some(-self.value(id - 1)?),
             (Syntax::Unary, Kind::Not) => Some(1.0 - self.value(id - 1)?),
@@ -83,6 +86,50 @@ impl<'m> Evaluator<'m> {
             (Syntax::Call, _) => self.call(id, scalar),
             _ => None,
         }
+    }
+
+    /// The expression that a constant was made from, through names and constructors' arguments.
+    fn definition(&mut self, id: NodeId) -> Option<NodeId> {
+        let (module, tree) = (self.module, self.module.tree);
+        if self.depth == MAX_DEPTH {
+            return None;
+        }
+        self.depth += 1;
+        let next = match tree[id].syntax {
+            Syntax::Name => module.declaration_of(id).and_then(|it| tree.initializer(it)),
+            Syntax::Parenthesized => Some(id - 1),
+            Syntax::Member | Syntax::Index => self.argument_for(id),
+            _ => Some(id),
+        };
+        let found = next.and_then(|next| if next == id { Some(id) } else { self.definition(next) });
+        self.depth -= 1;
+        found
+    }
+
+    fn argument_for(&mut self, part: NodeId) -> Option<NodeId> {
+        let (module, tree) = (self.module, self.module.tree);
+        let object = if tree[part].syntax == Syntax::Index { tree.pair(part)[0] } else { part - 1 };
+        let (name, ty) = (module.lexed.text(module.pivot(part)), module.fact(object).ty);
+        let call = self.definition(object)?;
+        let (index, count) = match ty {
+            Type::Struct(declaration) => {
+                let fields = children(tree, declaration);
+                (fields.iter().position(|&it| module.word(it) == module.word(part))?, fields.len())
+            }
+            Type::Array(inner) => {
+                (self.value(part - 1)? as usize, module.types.count(inner)? as usize)
+            }
+            Type::Numeric(_, Shape::Vector(lanes)) => match name.as_bytes() {
+                b"[" => (self.value(part - 1)? as usize, lanes.into()),
+                &[letter] => (lane_named(letter), lanes.into()),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let children = children(tree, call);
+        let is_constructor = tree[call].syntax == Syntax::Call && module.built_in(call).is_none();
+        (is_constructor && children.len() == count + 1 && index < count)
+            .then(|| children[index + 1])
     }
 
     fn operator(&mut self, id: NodeId) -> Option<f64> {

@@ -123,7 +123,9 @@ impl Flows<'_, '_> {
     fn expression(&mut self, id: NodeId) {
         let (module, tree, fact) = (self.module, self.module.tree, self.module.fact(id));
         let (syntax, operator) = (tree[id].syntax, module.pivot(id).kind);
-        if self.is_stepped(id) || syntax == Syntax::Unary && operator == Kind::And {
+        let is_followed = tree[self.parents[id as usize]].syntax == Syntax::Unary;
+        let lets_pointer_out = syntax == Syntax::Unary && operator == Kind::And && !is_followed;
+        if lets_pointer_out || self.is_stepped(id) {
             self.sources.extend(self.variable_of(id));
         }
         if syntax == Syntax::Call {

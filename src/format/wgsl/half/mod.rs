@@ -194,6 +194,11 @@ fn built_in_name<'m>(module: &Module<'m>, call: NodeId) -> &'m str {
     module.built_in(call).map_or("", |_| module.lexed.text(module.pivot(call)))
 }
 
+/// By its letter in a swizzle.
+fn lane_named(letter: u8) -> usize {
+    b"xyzwrgba".iter().position(|&it| it == letter).unwrap_or(0) % 4
+}
+
 fn refusal(span: Span, reason: &str) -> Fault<Span> {
     Fault::new(Code::Unsupported, span, format!("f16 cannot be emulated here: {reason}"))
 }

@@ -193,13 +193,15 @@ impl<'m> Emulator<'m> {
             self.use_directly(id);
             return Ok(());
         }
+        // A pointer's name already stands for its indices.
+        if action == Action::Point && tree[id].syntax == Syntax::Name {
+            return Ok(());
+        }
         let name = self.accessor(id, path, action);
-        if matches!(action, Action::UniformLoad | Action::Length) {
-            self.list_indices(id);
-            self.patches.replace(tree[parent].pivot, &name);
-        } else if action != Action::Point || tree[id].syntax != Syntax::Name {
-            self.list_indices(id);
-            self.patches.pass_to(id, &name);
+        self.list_indices(id);
+        match action {
+            Action::UniformLoad | Action::Length => self.patches.replace(tree[parent].pivot, &name),
+            _ => self.patches.pass_to(id, &name),
         }
         Ok(())
     }

@@ -141,10 +141,7 @@ impl Writer<'_, '_> {
             self.text +=
                 &format!("\nstruct {fetched} {{ at: {}, old: {ty} }}\n", pointer_type(count));
         }
-        // A `%=` that the guards left must stay left.
-        if let Action::Update("%", _) = action {
-            self.text.extend(["\n// ", KEEP]);
-        }
+        self.text.extend(["\n// ", KEEP, ": f16"]);
         let arrow = if result.is_empty() { "" } else { " -> " };
         self.text += &format!("\nfn {name}({}){arrow}{result} {{\n", parameters.join(", "));
         self.depth = 1;

@@ -4,7 +4,7 @@ use super::Writer;
 use crate::format::wgsl::half::cursor::{Cursor, Words};
 use crate::format::wgsl::half::layout::{Count, Form};
 use crate::format::wgsl::half::paths::Step;
-use crate::format::wgsl::half::{Outcome, refusal};
+use crate::format::wgsl::half::{Outcome, lane_named, refusal};
 use crate::format::wgsl::resolve::Shape;
 use alloc::{format, string::String, string::ToString};
 
@@ -28,8 +28,7 @@ impl Writer<'_, '_> {
         match &rest[..] {
             [] => self.store(&cursor, value)?,
             [lanes] if let Some(letters) = lanes.strip_prefix('.') => {
-                for (index, letter) in letters.chars().enumerate() {
-                    let lane = "xyzw".find(letter).or("rgba".find(letter)).unwrap_or(0);
+                for (index, lane) in letters.bytes().map(lane_named).enumerate() {
                     let part =
                         if letters.len() == 1 { value } else { &format!("{value}[{index}]") };
                     self.store(&cursor.element(&lane.to_string(), layouts, twins), part)?;
