@@ -50,14 +50,14 @@ function tokenizerOf({ models, modules }, name) {
 const open = ({ models }, build, { model }, lowering) =>
   openOnLavapipe({ build, file: join(models, FILES[model]), lowering });
 
-async function resultWithRealF16(folders, build, task) {
+async function resultOnLavapipe(folders, build, task) {
   const model = await open(folders, build, task);
   return (await model.run(task).finally(model.close)).result;
 }
 
 async function checkEmbedding({ folders, chromium, builds, tasks: [task] }) {
   console.log("MiniLM in f16: the cosine to the f32 model's embedding");
-  const truth = await resultWithRealF16(folders, builds[0], { ...task, model: 'f32' });
+  const truth = await resultOnLavapipe(folders, builds[0], { ...task, model: 'f32' });
   function reportEmulated(name, { result, shaders }) {
     const cosine = cosineOf(result, truth);
     report(
@@ -66,7 +66,7 @@ async function checkEmbedding({ folders, chromium, builds, tasks: [task] }) {
     );
   }
   for (const build of builds) {
-    const real = await resultWithRealF16(folders, build, task);
+    const real = await resultOnLavapipe(folders, build, task);
     report(`${build}, real on lavapipe: ${cosineOf(real, truth).toFixed(7)}`);
     reportEmulated(build, await chromium.onnxruntime(build, task));
   }
@@ -78,13 +78,17 @@ async function checkTokens({ folders, chromium, builds, tasks }) {
   const task = { ...tasks[1], count: DECODED_TOKENS };
   const tokenizer = tokenizerOf(folders, 'smollm');
   const quoted = (tokens) => JSON.stringify(tokenizer.decode(tokens));
+  // Real f16 is no judge: where two tokens nearly tie, its two builds choose differently.
+  const truth = await resultOnLavapipe(folders, builds[0], { ...task, model: 'q4' });
+  report(`the same weights in f32: ${quoted(truth)}`);
   for (const build of builds) {
-    const real = await resultWithRealF16(folders, build, task);
+    const real = await resultOnLavapipe(folders, build, task);
     report(`${build}, real on lavapipe: ${quoted(real)}`);
     const { result, shaders } = await chromium.onnxruntime(build, task);
+    report(`${build}, emulated on SwiftShader: ${quoted(result)}`, `${result}` === `${truth}`);
+    const parting = result.findIndex((token, index) => token !== real[index]);
     report(
-      `${build}, emulated on SwiftShader: ${quoted(result)}; ${loweringOf(shaders)}`,
-      `${result}` === `${real}`,
+      `  the first ${parting < 0 ? task.count : parting} are real f16's; ${loweringOf(shaders)}`,
     );
   }
 }

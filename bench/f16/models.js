@@ -3,6 +3,7 @@
 export const FILES = {
   f32: 'minilm/onnx/model.onnx',
   f16: 'minilm/onnx/model_fp16.onnx',
+  q4: 'smollm/onnx/model_q4.onnx',
   q4f16: 'smollm/onnx/model_q4f16.onnx',
 };
 
@@ -31,8 +32,15 @@ export async function embed(ort, session, tokens) {
 /** The `count` tokens that the language model finds likeliest after `prompt`, one by one. */
 export async function decode(ort, session, prompt, count) {
   const past = {};
-  for (const { name, shape } of session.inputMetadata.filter((it) => it.name.startsWith('past'))) {
-    past[name] = new ort.Tensor('float16', new Uint16Array(), [1, shape[1], 0, shape[3]]);
+  for (const { name, type, shape } of session.inputMetadata.filter((it) =>
+    it.name.startsWith('past'),
+  )) {
+    past[name] = new ort.Tensor(type, type === 'float16' ? new Uint16Array() : [], [
+      1,
+      shape[1],
+      0,
+      shape[3],
+    ]);
   }
   const tokens = [...prompt];
   for (let seen = 0; tokens.length < prompt.length + count; seen = tokens.length - 1) {

@@ -1,6 +1,7 @@
 """Writes SmolLM2-135M-Instruct to a folder as q4f16: 4-bit weights, and f16 for all else.
 
 The graph has the fused operators of the q4f16 models that are published for onnxruntime-web.
+A second file, q4, has the very same weights, and computes in f32.
 """
 import json
 import sys
@@ -107,4 +108,13 @@ inputs += caches("past_key_values", "past_sequence_length")
 graph = helper.make_graph(nodes, "smollm", inputs, [logits, *caches("present", "total_sequence_length")], constants)
 versions = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
 (folder / "onnx").mkdir(exist_ok=True)
-onnx.save(helper.make_model(graph, opset_imports=versions, ir_version=10), folder / "onnx/model_q4f16.onnx")
+model = helper.make_model(graph, opset_imports=versions, ir_version=10)
+onnx.save(model, folder / "onnx/model_q4f16.onnx")
+
+for tensor in model.graph.initializer:
+    if tensor.data_type == TensorProto.FLOAT16:
+        tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor).astype(np.float32), tensor.name))
+for value in [*model.graph.input, *model.graph.output]:
+    if value.type.tensor_type.elem_type == TensorProto.FLOAT16:
+        value.type.tensor_type.elem_type = TensorProto.FLOAT
+onnx.save(model, folder / "onnx/model_q4.onnx")
