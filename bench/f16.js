@@ -12,7 +12,7 @@ import { openChromium } from './f16/chromium.js';
 import { install } from './f16/install.js';
 import { openOnLavapipe } from './f16/lavapipe.js';
 import { FILES } from './f16/models.js';
-import { median, timed } from './timing.js';
+import { timed } from './timing.js';
 
 const SENTENCE =
   'A lighthouse keeper counts the ships that pass before dawn, and writes each name in a book.';
@@ -115,7 +115,7 @@ const agree = (task, a, b) => (task.count ? `${a}` === `${b}` : cosineOf(a, b) >
 
 function timeToLower(shaders) {
   const lowerAll = () => shaders.map((code) => lower(code, VERSIONS.emulated));
-  return median(Array.from({ length: 21 }, () => timed(lowerAll)));
+  return Math.min(...Array.from({ length: 50 }, () => timed(lowerAll)));
 }
 
 async function showTimes(setting) {
