@@ -5,15 +5,17 @@ mod debug;
 mod declared;
 mod definitions;
 mod module;
+mod narrow;
 mod read;
 mod write;
 
 use super::MAX_WARNINGS;
 use crate::error::{Code, Diagnostic, Fault, Sources, Span, excerpt};
 use crate::format::{Lowered, Record, Request, Wanted};
-use crate::ir::{Flags, Kinds, Language, Value};
+use crate::ir::{Flags, Kinds, Language, Op, Symbol, Type, Value};
 use crate::options::{Accuracy, Feature, Options, Pass, Target};
-use crate::pass::{PassSet, Pipeline, Sharing};
+use crate::pass::{Applied, PassSet, Pipeline, Sharing};
+use crate::rules::{Rank, Risk};
 use crate::target::{Legality, ModuleTarget, Profile, Support, TypeAction};
 use alloc::{borrow::Cow, format, vec::Vec};
 pub use codes::{can_occur, use_precise_rules};
@@ -77,7 +79,10 @@ fn lower_words<'a>(
     options: &Request,
     warnings: &mut Vec<Fault<Span>>,
 ) -> Result<Lowered<'a, [u8]>, Fault<Span>> {
-    let module = Module::scan(words, input.len() % 4)?;
+    let module = Module::scan(words, input.len() % 4, &[])?;
+    let lowers = profile.passes.contains(&Pass::Legalize);
+    let lacking_types = if lowers { options.lacking_types() } else { Kinds::empty() };
+    let small_types = narrow::mentions(&module, lacking_types);
     if profile.accuracy == Accuracy::Precise && module.has_ieee_arithmetic() {
         use_precise_rules(&mut profile.legality);
     }
@@ -89,6 +94,7 @@ fn lower_words<'a>(
     profile.legality.set_action(lacking, TypeAction::Promoted);
     let folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
     let mut writer = Writer::new(module, profile.legality.clone(), folds);
+    writer.marks_every_proof = !small_types.is_empty();
     let mut reader = Reader::new(&writer.module, folds);
     let mut pipeline = Pipeline::new(&profile, PassSet::ALL)
         .observed_by(options.observer)
@@ -129,11 +135,20 @@ fn lower_words<'a>(
         pipeline.report.warnings.clear();
         writer.check_bound()?;
     }
-    let sheds_trinary = profile.passes.contains(&Pass::Legalize)
+    let sheds_trinary = lowers
         && !options.features.contains(&Feature::TrinaryMinMax)
         && !options.keep.iter().any(|name| name == "min3");
     let is_swapped = !input.starts_with(&MAGIC.to_le_bytes());
-    let code = writer.finish(sheds_trinary).map_or(Cow::Borrowed(input), |words| {
+    let mut output = writer.finish(sheds_trinary);
+    if !small_types.is_empty() {
+        let emulate = |words: &[u32]| narrow::emulate(words, lacking_types, &profile);
+        // The guards have moved what follows them, so the input itself tells where a fault is.
+        let locate = |fault: Fault<Span>| emulate(words).err().unwrap_or(fault.at(Span::default()));
+        output = Some(emulate(output.as_deref().unwrap_or(words)).map_err(locate)?);
+        let function = reader.function.symbols.intern("");
+        records.extend(small_types.into_iter().map(|(ty, span)| type_record(ty, function, span)));
+    }
+    let code = output.map_or(Cow::Borrowed(input), |words| {
         let bytes: Vec<_> =
             swapped_if(is_swapped, words).into_iter().map(u32::to_le_bytes).collect();
         Cow::Owned(bytes.into_flattened())
@@ -148,6 +163,18 @@ fn lower_words<'a>(
         records,
         symbols: reader.function.symbols,
     })
+}
+
+/// The one rewrite that stands for all that is done to a type.
+fn type_record(ty: Type, function: Symbol, span: Span) -> Record {
+    let (op, rule, source_name) = match ty {
+        Type::F16 => (Op::RoundToHalf, "f16.emulate", "f16"),
+        Type::I16 => (Op::ExtractField, "i16.emulate", "i16"),
+        _ => (Op::ExtractField, "i8.emulate", "i8"),
+    };
+    let risk = &Risk(Rank::NoFault, "`expand` names it");
+    let applied = Applied { instruction: Value::NONE, op, ty, rule, risk, added: 0 };
+    Record { applied, source_name, function, span }
 }
 
 /// A specialization constant is worked out from a few instructions, which no rule keeps to.

@@ -155,8 +155,12 @@ fn malformed(at: usize, message: String) -> Fault<Span> {
 }
 
 impl<'a> Module<'a> {
-    /// `spare_bytes` follow the last whole word.
-    pub fn scan(words: &'a [u32], spare_bytes: usize) -> Result<Self, Fault<Span>> {
+    /// `spare_bytes` follow the last whole word. The `promised` functions are yet to be added.
+    pub fn scan(
+        words: &'a [u32],
+        spare_bytes: usize,
+        promised: &[u32],
+    ) -> Result<Self, Fault<Span>> {
         let cut_short = |what: &str| malformed(words.len(), format!("the binary ends {what}"));
         let &[_, version, _, bound, _, ..] = words else {
             return Err(cut_short("within its header"));
@@ -239,7 +243,7 @@ impl<'a> Module<'a> {
             return Err(cut_short("within a function"));
         }
         module.controls.preserves = module.controls.keeps_specials;
-        let entry_points = module.resolve(&deferred)?;
+        let entry_points = module.resolve(&deferred, promised)?;
         if entry_points == 0 && !module.capabilities.contains(Capabilities::NEEDS_NO_ENTRY_POINT) {
             return Err(cut_short("with no OpEntryPoint"));
         }
@@ -433,14 +437,18 @@ impl<'a> Module<'a> {
     }
 
     /// Gives the number of entry points.
-    fn resolve(&mut self, deferred: &[Instruction]) -> Result<usize, Fault<Span>> {
+    fn resolve(
+        &mut self,
+        deferred: &[Instruction],
+        promised: &[u32],
+    ) -> Result<usize, Fault<Span>> {
         const FP_FAST_MATH_DEFAULT: u32 = 6028;
         let mut entry_points = 0;
         for &it in deferred {
             let callee = it.word(if it.opcode() == ENTRY_POINT { 2 } else { 3 });
             entry_points += usize::from(it.opcode() == ENTRY_POINT);
             if it.opcode() != EXECUTION_MODE_ID {
-                if !self.id(callee).marks.contains(Marks::FUNCTION) {
+                if !self.id(callee).marks.contains(Marks::FUNCTION) && !promised.contains(&callee) {
                     return Err(it.invalid("its function is not defined; is the binary cut short?"));
                 }
             } else if it.word(2) == FP_FAST_MATH_DEFAULT {

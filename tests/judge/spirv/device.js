@@ -66,6 +66,20 @@ function buildHost() {
   return program;
 }
 
+/** The buffer's bytes after a dispatch. host.c says how it is bound, and what `constants` are. */
+export function dispatch(driver, binary, input, groups, constants = []) {
+  const folder = scratch({ 'kernel.spv': binary });
+  const env = {
+    ...process.env,
+    VK_DRIVER_FILES: judge(driver),
+    XDG_RUNTIME_DIR: folder,
+    MESA_SHADER_CACHE_DISABLE: 'true',
+  };
+  host ??= buildHost();
+  const args = [join(folder, 'kernel.spv'), String(groups), ...constants];
+  return new Uint8Array(execFileSync(host, args, { input, env, timeout: 120_000 }));
+}
+
 /** The result for each input, which is up to three numbers. `driver` names a judge. */
 export function run(driver, binary, { type, result = type, lanes = 1 }, inputs) {
   if (inputs.length > COUNT) throw new Error(`${inputs.length} inputs are too many`);
@@ -76,17 +90,8 @@ export function run(driver, binary, { type, result = type, lanes = 1 }, inputs) 
     }
   }
   const arrays = [operands, new TYPES[result].array(COUNT)];
-  const folder = scratch({ 'kernel.spv': binary });
-  const env = {
-    ...process.env,
-    VK_DRIVER_FILES: judge(driver),
-    XDG_RUNTIME_DIR: folder,
-    MESA_SHADER_CACHE_DISABLE: 'true',
-  };
-  host ??= buildHost();
   const input = Buffer.concat(arrays.map((array) => Buffer.from(array.buffer)));
-  const args = [join(folder, 'kernel.spv'), String(COUNT / 64 / lanes)];
-  const output = new Uint8Array(execFileSync(host, args, { input, env, timeout: 120_000 }));
+  const output = dispatch(driver, binary, input, COUNT / 64 / lanes);
   const results = [...new TYPES[result].array(output.buffer, operands.byteLength, inputs.length)];
   return result === 'half' ? results.map((bits) => fromBits('half', BigInt(bits))) : results;
 }

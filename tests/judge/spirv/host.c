@@ -1,10 +1,16 @@
-// Runs a compute shader over one storage buffer: host MODULE GROUPS < buffer > buffer
+// Runs a compute shader over one buffer: host MODULE GROUPS [BYTES:BITS...] < buffer > buffer
+//
+// Binding 0 is the buffer as storage, and binding 1 is its start as a uniform. The push constants are
+// its address, and then its bytes from 8 to 128. Each BYTES:BITS sets the next specialization constant.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <vulkan/vulkan.h>
 
 #define MOST_BYTES (16 << 20)
+#define MOST_UNIFORM_BYTES 16384
+#define PUSHED_BYTES 128
+#define MOST_CONSTANTS 16
 #define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
 #define MUST(call) must(call, #call)
 
@@ -37,7 +43,9 @@ static void open_device(void) {
 
 static VkBuffer mapped_buffer(size_t size, void **mapping) {
   VkBufferCreateInfo info = {TYPE(BUFFER_CREATE_INFO), .size = size,
-                             .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+                             .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                      VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                      VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   VkBuffer buffer;
   MUST(vkCreateBuffer(device, &info, NULL, &buffer));
   VkMemoryRequirements needs;
@@ -49,8 +57,9 @@ static VkBuffer mapped_buffer(size_t size, void **mapping) {
   uint32_t kind = 0;
   while (!(needs.memoryTypeBits >> kind & 1) || ~kinds.memoryTypes[kind].propertyFlags & wanted)
     kind++;
-  VkMemoryAllocateInfo request = {TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = needs.size,
-                                  .memoryTypeIndex = kind};
+  VkMemoryAllocateFlagsInfo flags = {TYPE(MEMORY_ALLOCATE_FLAGS_INFO),
+                                     .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  VkMemoryAllocateInfo request = {TYPE(MEMORY_ALLOCATE_INFO), &flags, needs.size, kind};
   VkDeviceMemory memory;
   MUST(vkAllocateMemory(device, &request, NULL, &memory));
   MUST(vkBindBufferMemory(device, buffer, memory, 0));
@@ -58,32 +67,53 @@ static VkBuffer mapped_buffer(size_t size, void **mapping) {
   return buffer;
 }
 
-static VkDescriptorSet bind_buffer(VkBuffer buffer, VkPipelineLayout *pipeline_layout) {
-  VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-  VkDescriptorSetLayoutBinding binding = {0, type, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+static VkDescriptorSet bind_buffer(VkBuffer buffer, size_t size, VkPipelineLayout *pipeline_layout) {
+  VkDescriptorPoolSize kinds[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1},
+                                  {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
+  VkShaderStageFlags stage = VK_SHADER_STAGE_COMPUTE_BIT;
+  VkDescriptorSetLayoutBinding bindings[] = {{0, kinds[0].type, 1, stage, NULL},
+                                             {1, kinds[1].type, 1, stage, NULL}};
   VkDescriptorSetLayoutCreateInfo set_info = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO),
-                                              .bindingCount = 1, .pBindings = &binding};
+                                              .bindingCount = 2, .pBindings = bindings};
   VkDescriptorSetLayout layout;
   MUST(vkCreateDescriptorSetLayout(device, &set_info, NULL, &layout));
-  VkPipelineLayoutCreateInfo info = {TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = 1,
-                                     .pSetLayouts = &layout};
+  VkPipelineLayoutCreateInfo info = {
+      TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = 1, .pSetLayouts = &layout,
+      .pushConstantRangeCount = 1,
+      .pPushConstantRanges = &(VkPushConstantRange){stage, 0, PUSHED_BYTES}};
   MUST(vkCreatePipelineLayout(device, &info, NULL, pipeline_layout));
   VkDescriptorPoolCreateInfo pool_info = {TYPE(DESCRIPTOR_POOL_CREATE_INFO), .maxSets = 1,
-                                          .poolSizeCount = 1,
-                                          .pPoolSizes = &(VkDescriptorPoolSize){type, 1}};
+                                          .poolSizeCount = 2, .pPoolSizes = kinds};
   VkDescriptorSetAllocateInfo request = {TYPE(DESCRIPTOR_SET_ALLOCATE_INFO),
                                          .descriptorSetCount = 1, .pSetLayouts = &layout};
   MUST(vkCreateDescriptorPool(device, &pool_info, NULL, &request.descriptorPool));
   VkDescriptorSet set;
   MUST(vkAllocateDescriptorSets(device, &request, &set));
-  VkWriteDescriptorSet write = {TYPE(WRITE_DESCRIPTOR_SET), .dstSet = set, .descriptorCount = 1,
-                                .descriptorType = type,
-                                .pBufferInfo = &(VkDescriptorBufferInfo){buffer, 0, VK_WHOLE_SIZE}};
-  vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
+  VkDeviceSize ranges[] = {size, size < MOST_UNIFORM_BYTES ? size : MOST_UNIFORM_BYTES};
+  for (int binding = 0; binding < 2; binding++) {
+    VkWriteDescriptorSet write = {
+        TYPE(WRITE_DESCRIPTOR_SET), .dstSet = set, .dstBinding = binding, .descriptorCount = 1,
+        .descriptorType = kinds[binding].type,
+        .pBufferInfo = &(VkDescriptorBufferInfo){buffer, 0, ranges[binding]}};
+    vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
+  }
   return set;
 }
 
-static VkPipeline compile(const char *path, VkPipelineLayout layout) {
+// `settings` ends with a null pointer.
+static VkSpecializationInfo *specialize(char **settings) {
+  static VkSpecializationMapEntry entries[MOST_CONSTANTS];
+  static uint32_t bits[MOST_CONSTANTS];
+  static VkSpecializationInfo info = {0, entries, sizeof bits, bits};
+  for (uint32_t id = 0; settings[id]; id = ++info.mapEntryCount) {
+    must(id < MOST_CONSTANTS ? 0 : -1, "too many constants");
+    entries[id] = (VkSpecializationMapEntry){id, 4 * id};
+    must(sscanf(settings[id], "%zu:%u", &entries[id].size, &bits[id]) - 2, settings[id]);
+  }
+  return &info;
+}
+
+static VkPipeline compile(const char *path, VkPipelineLayout layout, char **settings) {
   static uint32_t words[MOST_BYTES / 4];
   FILE *file = fopen(path, "rb");
   must(file ? 0 : -1, path);
@@ -92,14 +122,16 @@ static VkPipeline compile(const char *path, VkPipelineLayout layout) {
   VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), .layout = layout,
                                       .stage = {TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO),
                                                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                .pName = "main"}};
+                                                .pName = "main",
+                                                .pSpecializationInfo = specialize(settings)}};
   MUST(vkCreateShaderModule(device, &module, NULL, &info.stage.module));
   VkPipeline pipeline;
   MUST(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
   return pipeline;
 }
 
-static void dispatch(VkPipeline pipeline, VkPipelineLayout layout, VkDescriptorSet set, int groups) {
+static void dispatch(VkPipeline pipeline, VkPipelineLayout layout, VkDescriptorSet set, int groups,
+                     const void *pushed) {
   VkCommandBufferAllocateInfo request = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO),
                                          .commandBufferCount = 1};
   VkCommandPoolCreateInfo pool = {TYPE(COMMAND_POOL_CREATE_INFO)};
@@ -110,6 +142,7 @@ static void dispatch(VkPipeline pipeline, VkPipelineLayout layout, VkDescriptorS
   MUST(vkBeginCommandBuffer(commands, &begin));
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
   vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, NULL);
+  vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, PUSHED_BYTES, pushed);
   vkCmdDispatch(commands, groups, 1, 1);
   VkMemoryBarrier to_host = {TYPE(MEMORY_BARRIER), .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
                              .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
@@ -125,13 +158,16 @@ static void dispatch(VkPipeline pipeline, VkPipelineLayout layout, VkDescriptorS
 
 int main(int count, char **arguments) {
   static char input[MOST_BYTES];
-  must(count == 3 ? 0 : -1, "usage: host MODULE GROUPS");
+  must(count >= 3 ? 0 : -1, "usage: host MODULE GROUPS [BYTES:BITS...]");
   size_t size = fread(input, 1, sizeof input, stdin);
   open_device();
   void *mapping;
   VkPipelineLayout layout;
-  VkDescriptorSet set = bind_buffer(mapped_buffer(size, &mapping), &layout);
+  VkBuffer buffer = mapped_buffer(size, &mapping);
+  VkDescriptorSet set = bind_buffer(buffer, size, &layout);
   memcpy(mapping, input, size);
-  dispatch(compile(arguments[1], layout), layout, set, atoi(arguments[2]));
+  VkBufferDeviceAddressInfo which = {TYPE(BUFFER_DEVICE_ADDRESS_INFO), .buffer = buffer};
+  memcpy(input, &(VkDeviceAddress){vkGetBufferDeviceAddress(device, &which)}, 8);
+  dispatch(compile(arguments[1], layout, arguments + 3), layout, set, atoi(arguments[2]), input);
   return fwrite(mapping, 1, size, stdout) != size;
 }

@@ -9,7 +9,7 @@ use crate::format::spirv::module::{
 use alloc::vec::Vec;
 
 #[inline(never)]
-fn push_named(out: &mut Vec<u32>, opcode: Opcode, head: &[u32], name: &[u8]) {
+pub fn push_named(out: &mut Vec<u32>, opcode: Opcode, head: &[u32], name: &[u8]) {
     let mut words = alloc::vec![0; name.len() / 4 + 1];
     for (index, &byte) in name.iter().enumerate() {
         words[index / 4] |= u32::from(byte) << (index % 4 * 8);
@@ -27,7 +27,11 @@ impl Writer<'_> {
         let module = &mut self.module;
         let mentions_trinary = module.has_trinary_extension || module.trinary != 0;
         let drops_trinary = sheds_trinary && mentions_trinary && module.trinary_uses == 0;
-        if self.code.is_empty() && !drops_trinary {
+        if self.code.is_empty()
+            && self.shared.is_empty()
+            && self.marked.is_empty()
+            && !drops_trinary
+        {
             return None;
         }
         if drops_trinary && module.trinary != 0 {

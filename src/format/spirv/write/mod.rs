@@ -17,12 +17,15 @@ use crate::error::Code;
 use crate::ir::{Fault, Function, Kinds, Language, Op, Type, Value, float};
 use crate::target::{Legality, Support};
 use alloc::{format, vec::Vec};
+pub use finish::push_named;
 
 pub struct Writer<'a> {
     pub module: Module<'a>,
     legality: Legality,
     /// Whether chains of mins and maxes are folded. A rule's own are not.
     folds: bool,
+    /// Whether calls that were proved safe are marked even in a function that has not changed.
+    pub marks_every_proof: bool,
     bound: u32,
     /// The functions, as far as the input's word `copied`.
     code: Vec<u32>,
@@ -47,7 +50,7 @@ pub struct Writer<'a> {
 }
 
 #[inline(never)]
-fn push(out: &mut Vec<u32>, opcode: Opcode, head: &[u32], tail: &[u32]) {
+pub fn push(out: &mut Vec<u32>, opcode: Opcode, head: &[u32], tail: &[u32]) {
     out.push(((1 + head.len() + tail.len()) as u32) << 16 | u32::from(opcode));
     // One at a time: in wasm, a call to copy so few costs more.
     head.iter().chain(tail).for_each(|&word| out.push(word));
@@ -58,6 +61,7 @@ impl<'a> Writer<'a> {
         Writer {
             legality,
             folds,
+            marks_every_proof: false,
             bound: module.words[BOUND_WORD],
             code: Vec::new(),
             copied: module.functions_start(),
@@ -103,7 +107,7 @@ impl<'a> Writer<'a> {
             let written = self.replace(function, value, run);
             self.check(function, value, written)?;
         }
-        if self.copied != copied {
+        if self.copied != copied || self.marks_every_proof {
             // In the changed function, a later run might not find the same proofs.
             self.marked.extend_from_slice(&reader.spared);
         }

@@ -44,6 +44,11 @@ impl Writer<'_> {
         Some(Typed { id: self.emit(FUNCTION_CALL, ty, &ids), ty })
     }
 
+    /// Gives a function that is yet to be defined the id by which the module already calls it.
+    pub fn promise(&mut self, name: Symbol, id: u32) {
+        *self.module.declared.slot(FUNCTION, &[name.index() as u32]) = id;
+    }
+
     fn function_id(&mut self, name: Symbol) -> u32 {
         let slot = self.module.declared.slot(FUNCTION, &[name.index() as u32]);
         if *slot == 0 {

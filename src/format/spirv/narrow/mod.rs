@@ -1,0 +1,294 @@
+//! Takes f16, i16 and i8 out of a module, for `expand`. See "Small types" in `docs/spirv.md`.
+//!
+//! Values are widened to 32 bits. Memory whose layout matters is declared anew as words. It runs
+//! on what the guards leave, so that they have seen each operation with its own type.
+
+mod address;
+mod amount;
+mod arithmetic;
+mod constants;
+mod fields;
+mod grammar;
+mod graph;
+mod helpers;
+mod layout;
+mod memory;
+mod operands;
+mod output;
+mod place;
+mod preamble;
+mod types;
+mod variables;
+
+use super::module::{
+    BOUND_WORD, HEADER_WORDS, Instruction, MAX_BOUND, Module, instructions, too_many_ids,
+};
+use crate::collections::Dictionary;
+use crate::error::{Code, Fault, Span};
+use crate::ir::{Kinds, Type};
+use crate::target::Profile;
+use alloc::{format, vec::Vec};
+use grammar::{memory_model, op};
+use graph::{Graph, Traits, declared_kind};
+use operands::{Operands, Role};
+
+/// The error says why an instruction cannot be done without the types.
+type Outcome<T = ()> = Result<T, &'static str>;
+
+const ESCAPES: &str = "a pointer among small types is used other than to load or to store";
+
+/// The most parts of types that one instruction may visit. An instruction has fewer operands.
+const MAX_STEPS: u32 = 60_000;
+
+struct Emulator<'a> {
+    module: Module<'a>,
+    graph: Graph<'a>,
+    /// The lacking types that the input declares, and the narrow ones that stay.
+    widened: Kinds,
+    remaining: Kinds,
+    /// The widths, as integers, of the floats that are not IEEE's. Those still need their storage.
+    foreign: Kinds,
+    has_vulkan_memory_model: bool,
+    packs_workgroup: bool,
+    /// By pointer, and by value.
+    places: Dictionary<place::Place>,
+    origins: Dictionary<fields::Origin>,
+    /// Each block of the input, and the block of words that stands for it.
+    namesakes: Vec<(u32, u32)>,
+    /// The block of words behind addresses, or zero.
+    addressed_block: u32,
+    helpers: Vec<helpers::Helper>,
+    /// The constants that each function works out, and whether this one is yet to.
+    deferred: Vec<u32>,
+    awaits_deferred: bool,
+    steps_left: u32,
+
+    bound: u32,
+    decorations: Vec<u32>,
+    globals: Vec<u32>,
+    code: Vec<u32>,
+    /// No function has begun yet.
+    is_global: bool,
+    /// The result of the instruction that was just written, or zero, and where that starts.
+    newest: (u32, usize),
+}
+
+/// Each lacking type that the module declares, or else only asks the device for, and where.
+pub fn mentions(module: &Module, lacking: Kinds) -> Vec<(Type, Span)> {
+    let (mut found, mut seen) = (Vec::new(), Kinds::empty());
+    let end = if lacking.is_empty() { 0 } else { module.functions_start() };
+    for kinds_of in [declared_kind, preamble::served_kinds] {
+        for it in instructions(module.words, HEADER_WORDS..end) {
+            // 16-bit storage is for either type, and stays if the module keeps one.
+            let kinds = kinds_of(it);
+            if !kinds.intersects(seen) {
+                seen |= kinds;
+                found.extend((kinds & lacking).types().last().map(|ty| (ty, it.span())));
+            }
+        }
+    }
+    found
+}
+
+/// The module without the `lacking` types. It must have been scanned once.
+pub fn emulate(words: &[u32], lacking: Kinds, profile: &Profile) -> Result<Vec<u32>, Fault<Span>> {
+    let mut emulator = Emulator::new(words, lacking)?;
+    let names =
+        emulator.widened.types().filter_map(|ty| ty.suffix()).collect::<Vec<_>>().join(", ");
+    let refuse = |it: Instruction, reason: &str| {
+        Fault::new(Code::Unsupported, it.span(), format!("cannot do without {names}: {reason}"))
+    };
+    let preamble_end = emulator.module.preamble_end;
+    for it in instructions(words, preamble_end..words.len()) {
+        emulator.steps_left = MAX_STEPS;
+        let outcome = match emulator.deferred.is_empty() {
+            true => emulator.instruction(it),
+            false => emulator.instruction_among_deferred(it),
+        };
+        outcome.map_err(|reason| refuse(it, reason))?;
+        if emulator.bound > MAX_BOUND {
+            return Err(too_many_ids());
+        }
+    }
+    let mut out = words[..HEADER_WORDS].to_vec();
+    out[BOUND_WORD] = emulator.bound;
+    for it in instructions(words, HEADER_WORDS..preamble_end) {
+        emulator.preface(it, &mut out).map_err(|reason| refuse(it, reason))?;
+    }
+    for section in [&emulator.decorations, &emulator.globals, &emulator.code] {
+        out.extend_from_slice(section);
+    }
+    helpers::define(out, &emulator.helpers, profile).map_err(|fault| fault.at(Span::default()))
+}
+
+impl<'a> Emulator<'a> {
+    fn new(words: &'a [u32], lacking: Kinds) -> Result<Self, Fault<Span>> {
+        let mut module = Module::scan(words, 0, &[])?;
+        let (mut declared, mut foreign, mut has_vulkan_memory_model) =
+            (Kinds::empty(), Kinds::empty(), false);
+        for it in instructions(words, HEADER_WORDS..module.functions_start()) {
+            declared |= declared_kind(it);
+            match (it.opcode(), it.word(2)) {
+                (op::MEMORY_MODEL, model) => {
+                    has_vulkan_memory_model = model == memory_model::VULKAN
+                }
+                (op::TYPE_MATRIX, column) => {
+                    *module.declared.slot(op::TYPE_MATRIX, &[column, it.word(3)]) = it.word(1);
+                }
+                // bfloat16 and the floats of a byte are stored as integers of their width are.
+                (op::TYPE_FLOAT, width @ (8 | 16)) if it.words.len() > 3 => {
+                    foreign |= if width == 8 { Kinds::I8 } else { Kinds::I16 };
+                }
+                _ => {}
+            }
+        }
+        let mut emulator = Emulator {
+            graph: Graph::new(words, lacking)?,
+            module,
+            widened: declared & lacking,
+            remaining: declared - lacking,
+            foreign,
+            has_vulkan_memory_model,
+            packs_workgroup: false,
+            places: Dictionary::default(),
+            origins: Dictionary::default(),
+            namesakes: Vec::new(),
+            addressed_block: 0,
+            helpers: Vec::new(),
+            deferred: Vec::new(),
+            awaits_deferred: false,
+            steps_left: 0,
+            bound: words[BOUND_WORD],
+            decorations: Vec::new(),
+            globals: Vec::new(),
+            code: Vec::new(),
+            is_global: true,
+            newest: (0, 0),
+        };
+        emulator.packs_workgroup = emulator.must_pack_workgroup();
+        Ok(emulator)
+    }
+
+    fn instruction(&mut self, it: Instruction) -> Outcome {
+        let shape = self.graph.operands(it);
+        let rest = |from: usize| it.words.get(from..).unwrap_or_default();
+        let is_small = |value| self.graph.is_small(self.graph.type_of(value));
+        let pointer = it.word(shape.results + 1);
+        let is_concerned = |pointer| {
+            let target = self.graph.pointer(self.graph.type_of(pointer));
+            self.place(pointer).is_some() || target.is_some_and(|it| self.graph.is_small(it.1))
+        };
+        match it.opcode() {
+            op::TYPE_BOOL..=op::TYPE_MATRIX
+            | op::TYPE_ARRAY..=op::TYPE_STRUCT
+            | op::TYPE_POINTER
+            | op::TYPE_FUNCTION => return self.declaration(it),
+            op::CONSTANT | op::SPEC_CONSTANT if self.graph.has(it.word(1), Traits::HALVES) => {
+                self.half_constant(it);
+            }
+            op::SPEC_CONSTANT_OP | op::SPEC_CONSTANT_COMPOSITE if self.is_global => {
+                return self.specialized(it);
+            }
+            op::VARIABLE if self.is_global => return self.variable(it),
+            op::FUNCTION => {
+                self.is_global = false;
+                let head = [self.wide(it.word(1)), it.word(2), it.word(3), self.wide(it.word(4))];
+                self.put(op::FUNCTION, &head, &[]);
+            }
+            _ if self.is_global => return self.other(it, shape),
+            op::ACCESS_CHAIN..=op::PTR_ACCESS_CHAIN
+            | op::IN_BOUNDS_PTR_ACCESS_CHAIN
+            | op::COPY_OBJECT
+                if let Some(place) = self.place(pointer) =>
+            {
+                return self.chain(it, place);
+            }
+            op::ARRAY_LENGTH if let Some(place) = self.place(pointer) => {
+                return self.array_length(it, &place);
+            }
+            op::ATOMIC_LOAD..=op::ATOMIC_XOR if let Some(place) = self.place(pointer) => {
+                return self.atomic(it, &place);
+            }
+            op::LOAD if is_concerned(pointer) || is_small(it.word(2)) => {
+                let value = self.load(pointer, rest(4))?;
+                self.replace(it, value);
+            }
+            op::STORE if is_concerned(pointer) || is_small(it.word(2)) => {
+                return self.store(pointer, it.word(2), rest(3));
+            }
+            op::COPY_MEMORY if is_concerned(pointer) || is_concerned(it.word(2)) => {
+                return self.copy_memory(it);
+            }
+            _ => return self.other(it, shape),
+        }
+        Ok(())
+    }
+
+    fn is_non_semantic(&self, set: u32) -> bool {
+        self.graph.definition(set).string(2).starts_with(b"NonSemantic.")
+    }
+
+    fn any_operand(&self, it: Instruction, shape: Operands, test: &dyn Fn(u32) -> bool) -> bool {
+        it.words.iter().enumerate().any(|(index, &id)| shape.is_id(index) && test(id))
+    }
+
+    /// Whether an operand is a small value, or such a type.
+    fn meets_small(&self, it: Instruction, shape: Operands) -> bool {
+        let graph = &self.graph;
+        self.any_operand(it, shape, &|id| graph.is_small(id) || graph.is_small(graph.type_of(id)))
+    }
+
+    fn other(&mut self, it: Instruction, mut shape: Operands) -> Outcome {
+        let (graph, has_type) = (&self.graph, shape.results == 2);
+        // A packed variable is still there, but with another type.
+        let is_packed = |id| self.places.get(u64::from(id)).is_some_and(|it| !it.is_address());
+        let is_gone = |id| graph.has(self.wide(id), Traits::REMOVED);
+        match it.opcode() {
+            op::EXT_INST if [self.module.glsl, self.module.trinary].contains(&it.word(3)) => {
+                shape.role = Role::Computes;
+            }
+            // The other sets move values, or only describe them.
+            op::EXT_INST | op::EXT_INST_WITH_FORWARD_REFS_KHR => {
+                let is_removed = |id| graph.has(id, Traits::REMOVED);
+                if self.is_non_semantic(it.word(3)) && self.any_operand(it, shape, &is_removed) {
+                    self.graph.mark(it.word(2), Traits::REMOVED);
+                } else {
+                    self.copy(it, true);
+                }
+                return Ok(());
+            }
+            op::F_DOT2_MIX_ACC32_VALVE | op::F_DOT2_MIX_ACC16_VALVE => shape.role = Role::Computes,
+            op::VARIABLE
+            | op::ACCESS_CHAIN..=op::PTR_ACCESS_CHAIN
+            | op::IN_BOUNDS_PTR_ACCESS_CHAIN => {
+                shape.role = Role::Moves;
+            }
+            _ => {}
+        }
+        let is_address_of_small =
+            |id| shape.role == Role::Other && it.opcode() != op::STORE && self.place(id).is_some();
+        if self.any_operand(it, shape, &|id| is_packed(id) || is_address_of_small(id))
+            || has_type && is_gone(it.word(1))
+        {
+            return Err(ESCAPES);
+        }
+        let is_concerned = has_type && graph.is_small(it.word(1)) || self.meets_small(it, shape);
+        match shape.role {
+            Role::Computes if is_concerned && has_type && !self.is_global => {
+                let value = self.compute(it, shape)?;
+                self.replace(it, value);
+            }
+            Role::Other | Role::Computes if is_concerned => {
+                return Err(match it.opcode() {
+                    op::TYPE_COOPERATIVE_MATRIX_KHR | op::TYPE_COOPERATIVE_MATRIX_NV => {
+                        "a cooperative matrix cannot be widened"
+                    }
+                    op::TYPE_IMAGE => "an image's texels cannot be widened",
+                    _ => "the instruction has no form in 32 bits",
+                });
+            }
+            _ => self.copy(it, has_type),
+        }
+        Ok(())
+    }
+}
