@@ -296,6 +296,16 @@ describe('modules', needsTools, () => {
     assert.deepEqual([Buffer.from(code), rewrites], [halves, []]);
   });
 
+  test('bfloat16 keeps the storage that it needs', () => {
+    const binary = compileSmall(`#extension GL_EXT_bfloat16 : require
+      layout(binding = 0) buffer Brain { bfloat16_t b[]; };
+      layout(binding = 1) buffer Half { float16_t h[]; };
+      void main() { b[0] = bfloat16_t(float(h[0])); }`);
+    const { code } = lower(binary, { expand: ALL_SMALL });
+    assert.equal(count(code, 'OpCapability StorageBuffer16BitAccess'), 1);
+    assert.deepEqual(lower(code, { expand: ALL_SMALL }).rewrites, []);
+  });
+
   const REFUSED = [
     {
       head: `#extension GL_KHR_cooperative_matrix : require

@@ -107,6 +107,15 @@ pub fn declared_kind(it: Instruction) -> Kinds {
     }
 }
 
+/// If it declares bfloat16 or a float of a byte, the integer that needs the same storage.
+pub fn foreign_kind(it: Instruction) -> Kinds {
+    match (it.opcode(), it.words.get(2..).unwrap_or_default()) {
+        (op::TYPE_FLOAT, [16, _]) => Kinds::I16,
+        (op::TYPE_FLOAT, [8, _]) => Kinds::I8,
+        _ => Kinds::empty(),
+    }
+}
+
 impl<'a> Graph<'a> {
     /// The module must have been scanned.
     pub fn new(words: &'a [u32], lacking: Kinds) -> Result<Self, Fault<Span>> {

@@ -29,7 +29,7 @@ use crate::ir::{Kinds, Type};
 use crate::target::Profile;
 use alloc::{format, vec::Vec};
 use grammar::{memory_model, op};
-use graph::{Graph, Traits, declared_kind};
+use graph::{Graph, Traits, declared_kind, foreign_kind};
 use operands::{Operands, Role};
 
 /// The error says why an instruction cannot be done without the types.
@@ -75,7 +75,7 @@ struct Emulator<'a> {
 
 /// Each lacking type that the module declares, or else only asks the device for, and where.
 pub fn mentions(module: &Module, lacking: Kinds) -> Vec<(Type, Span)> {
-    let (mut found, mut seen) = (Vec::new(), Kinds::empty());
+    let (mut found, mut seen, mut foreign) = (Vec::new(), Kinds::empty(), Kinds::empty());
     let end = if lacking.is_empty() { 0 } else { module.functions_start() };
     for kinds_of in [declared_kind, preamble::served_kinds] {
         for it in instructions(module.words, HEADER_WORDS..end) {
@@ -85,7 +85,9 @@ pub fn mentions(module: &Module, lacking: Kinds) -> Vec<(Type, Span)> {
                 seen |= kinds;
                 found.extend((kinds & lacking).types().last().map(|ty| (ty, it.span())));
             }
+            foreign |= foreign_kind(it);
         }
+        seen |= foreign;
     }
     found
 }
@@ -128,16 +130,13 @@ impl<'a> Emulator<'a> {
             (Kinds::empty(), Kinds::empty(), false);
         for it in instructions(words, HEADER_WORDS..module.functions_start()) {
             declared |= declared_kind(it);
+            foreign |= foreign_kind(it);
             match (it.opcode(), it.word(2)) {
                 (op::MEMORY_MODEL, model) => {
                     has_vulkan_memory_model = model == memory_model::VULKAN
                 }
                 (op::TYPE_MATRIX, column) => {
                     *module.declared.slot(op::TYPE_MATRIX, &[column, it.word(3)]) = it.word(1);
-                }
-                // bfloat16 and the floats of a byte are stored as integers of their width are.
-                (op::TYPE_FLOAT, width @ (8 | 16)) if it.words.len() > 3 => {
-                    foreign |= if width == 8 { Kinds::I8 } else { Kinds::I16 };
                 }
                 _ => {}
             }
