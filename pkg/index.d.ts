@@ -36,7 +36,10 @@ export interface Options {
   features?: readonly string[] | undefined;
   /** Default: `'precise'`. */
   accuracy?: Accuracy | undefined;
-  /** Operations to treat as missing, such as `'atan2'`, `'frem.f32'`, `'%'` or `'OpFRem'`. */
+  /**
+   * Operations to treat as missing, such as `'atan2'`, `'frem.f32'`, `'%'` or `'OpFRem'`. For WGSL
+   * and SPIR-V, also types that the device lacks: `'f16'`, `'i16'` and `'i8'`.
+   */
   expand?: readonly string[] | undefined;
   /** Operations to leave alone; `'min3'` and `'outline'` turn those passes off. */
   keep?: readonly string[] | undefined;

@@ -25,7 +25,7 @@ export const ENGINE_HELP = `\
   --cpu NAME           such as gfx1030 or sm_80
   --features LIST      optional abilities of the device: trinary-minmax, for SPIR-V
   --accuracy MODE      precise (default), fast or upstream
-  --expand LIST        operations to treat as missing, such as atan2,frem.f32
+  --expand LIST        operations or types to treat as missing, such as atan2,frem.f32,f16
   --keep LIST          operations, min3 or outline, to leave alone
   --passes LIST        run just these passes, such as scalarizer`;
 

@@ -72,6 +72,10 @@ impl Op {
             (Op::ToHalf | Op::ToHalfBits, Type::F64) => "f64-to-f16",
             (Op::FromHalf | Op::FromHalfBits, Type::F32) => "f16-to-f32",
             (Op::FromHalf | Op::FromHalfBits, Type::F64) => "f16-to-f64",
+            // Each stands for all that emulates the type.
+            (Op::RoundToHalf, Type::F16) => "f16",
+            (Op::ExtractField, Type::I16) => "i16",
+            (Op::ExtractField, Type::I8) => "i8",
             _ => self.row().name,
         }
     }

@@ -137,6 +137,10 @@ impl Legality {
     }
 
     pub(super) fn keep(&mut self, name: &str, language: Language) -> Result<(), Diagnostic> {
+        if TYPE_NAMES.contains(&name) {
+            let message = format!("'{name}' is a type, which only `expand` takes");
+            return Err(Diagnostic::new(Code::InvalidOption, message));
+        }
         for (op, kinds) in select(name, language, &["min3", "outline"])? {
             self.kept[op as usize] |= kinds;
         }

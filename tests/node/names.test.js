@@ -72,3 +72,11 @@ test('the command shows them', () => {
   );
   assert.match(lowerkit(['rules', '--target=vulkan']).stdout, /^frem +OpFRem +% +float /m);
 });
+
+test("a type's name is for `expand` alone, and for shaders", () => {
+  const source = 'enable f16; fn f(x: f16) {}';
+  assert.equal(wgsl.lower(source, { expand: ['f16', 'i8'] }).rewrites[0].operation, 'f16');
+  assert.throws(() => wgsl.lower(source, { keep: ['f16'] }), /only `expand` takes/);
+  const options = { target: 'generic', expand: ['f16'] };
+  assert.throws(() => lower('declare void @f()', options), /only for WGSL and SPIR-V/);
+});
