@@ -78,5 +78,5 @@ test("a type's name is for `expand` alone, and for shaders", () => {
   assert.equal(wgsl.lower(source, { expand: ['f16', 'i8'] }).rewrites[0].operation, 'f16');
   assert.throws(() => wgsl.lower(source, { keep: ['f16'] }), /only `expand` takes/);
   const options = { target: 'generic', expand: ['f16'] };
-  assert.throws(() => lower('declare void @f()', options), /only for WGSL and SPIR-V/);
+  assert.throws(() => core.lower('declare void @f()', options), /only for WGSL and SPIR-V/);
 });

@@ -127,6 +127,26 @@ export const CASES = {
      var<workgroup> ballast: array<u32, room>;`,
   ),
 
+  'a complement sizes an array, and a list may end in a comma': halves(
+    `w = data[1]; data[0] = workgroupUniformLoad(&w,) + f16(arrayLength(&data,));
+     rows[1][N - 1] = data[0]; data[2] = rows[1][7]; data[3] = data[0] * 0 + ~2046;`,
+    `const N = (5u + 3u) & ~3u; var<workgroup> rows: array<array<f16, N>, 2>;
+     var<workgroup> w: f16; override room = 4000u; var<workgroup> ballast: array<u32, room>;`,
+  ),
+
+  'one constant is one half, wherever it is used': halves(
+    `let one = data[0]; let v = vec2h(one) * WEIGHTS; let wide = vec4h(one) * vec4(WEIGHTS.yx, 1, 2);
+     data[1] = f16(v.x == WEIGHTS.x) + 2 * f16(all(vec2h(0.3, 0.7) * one == WEIGHTS));
+     data[2] = f16(wide.x == v.y) + 2 * f16(gain * one == 0.3h) + 4 * f16(one * ~2048 == -2049);`,
+    'const WEIGHTS = vec2(0.3, 0.7); override gain: f16;',
+    { constants: { gain: 0.3 } },
+  ),
+
+  'an index past an odd number of halves stops at the last': shader(
+    'array<f16, 3>',
+    'data[id + 3] = 9;',
+  ),
+
   'a swizzle is assigned to': shader('array<vec4h>', 'data[0].wy = data[1].xy; data[2].xy *= 2;'),
 
   'the size of an array is a constant expression': shader(

@@ -21,7 +21,7 @@ impl Emulator<'_> {
             self.patches.replace_node(id, &[digits, "f"].concat());
             return Ok(());
         }
-        self.replace_by_half(id, value)
+        self.replace_by_halves(id, [value; 4])
     }
 
     /// Of any constant expression.
@@ -78,11 +78,13 @@ impl Emulator<'_> {
     pub(super) fn round_constant(&mut self, id: NodeId) -> Outcome {
         let (module, tree) = (self.module, self.module.tree);
         let is_abstract = module.types.deepest_scalar(module.fact(id).ty).is_abstract();
-        if let Some(value) = self.evaluator.value(id) {
-            return self.replace_by_half(id, value);
+        if let Some(lanes) = self.evaluator.lanes(id) {
+            return self.replace_by_halves(id, lanes);
         }
         let is_constructor = tree[id].syntax == Syntax::Call && module.built_in(id).is_none();
-        let is_negation = tree[id].syntax == Syntax::Unary && tree[id - 1].syntax != Syntax::Unary;
+        let is_negation = tree[id].syntax == Syntax::Unary
+            && module.pivot(id).kind == Kind::Minus
+            && tree[id - 1].syntax != Syntax::Unary;
         if is_abstract
             && (is_constructor || is_negation || tree[id].syntax == Syntax::Parenthesized)
         {
@@ -97,23 +99,35 @@ impl Emulator<'_> {
     }
 
     /// By a literal that is as abstract as the node is.
-    fn replace_by_half(&mut self, id: NodeId, value: f64) -> Outcome {
-        let (module, half) = (self.module, nearest_half(value));
-        if !half.is_finite() {
+    fn replace_by_halves(&mut self, id: NodeId, lanes: [f64; 4]) -> Outcome {
+        let (module, halves) = (self.module, lanes.map(nearest_half));
+        if !halves.iter().all(|half| half.is_finite()) {
             let message = "this is too large for f16".into();
             return Err(Fault::new(Code::InvalidIr, module.pivot(id).span, message));
         }
         let (scalar, shape) = module.fact(id).ty.numeric();
-        let literal = format!("{half:?}{}", if scalar.is_abstract() { "" } else { "f" });
+        let suffix = if scalar.is_abstract() { "" } else { "f" };
+        let literals = halves.map(|half| format!("{half:?}{suffix}"));
+        let is_splat = literals.iter().all(|it| *it == literals[0]);
         let follows_minus =
             module.lexed.tokens[module.tree[id].start as usize - 1].kind == Kind::Minus;
         let text = match shape {
-            Shape::Vector(lanes) => format!("vec{lanes}({literal})"),
-            _ if follows_minus && half.is_sign_negative() => format!("({literal})"),
-            _ => literal,
+            Shape::Vector(lanes) => {
+                let count = if is_splat { 1 } else { lanes.into() };
+                format!("vec{lanes}({})", literals[..count].join(", "))
+            }
+            _ if follows_minus && halves[0].is_sign_negative() => format!("({})", literals[0]),
+            _ => literals[0].clone(),
         };
         self.patches.replace_node(id, &text);
         Ok(())
+    }
+
+    /// A compiler's `quantizeToF16` may truncate, so the bits are rounded to nearest first.
+    pub(super) fn round_override(&mut self, name: NodeId) -> Outcome {
+        const ROUNDED: &str = "quantizeToF16(bitcast<f32>(\
+            (bitcast<u32>(#) + 0xfff + ((bitcast<u32>(#) >> 13) & 1)) & 0xffffe000))";
+        self.repeat(name, ROUNDED)
     }
 
     /// Has the compiler round it.
@@ -140,7 +154,8 @@ impl Emulator<'_> {
                 (widened_type(shape), Type::vector(scalar, rows), columns.into())
             }
             Type::Array(inner) => ("array".into(), types.inside(inner), types.count(inner)?),
-            _ => return Some(format!("quantizeToF16({value})")),
+            Type::Numeric(..) => return Some(format!("quantizeToF16({value})")),
+            _ => return None,
         };
         let (mut parts, mut length) = (Vec::new(), 0);
         for index in 0..count {

@@ -77,9 +77,13 @@ impl Cursor {
             next.offset += literal as u32 * stride;
             return next;
         }
-        // One that is out of bounds must not reach the run's other members.
+        // One that is out of bounds must not reach the run's other members, or its padding.
         let count = match layouts[self.layout].form {
-            Form::Array(_, Count::Known(count)) if self.shares_run(layouts, twins) => Some(count),
+            Form::Array(_, Count::Known(count))
+                if self.shares_run(layouts, twins) || count % 2 == 1 && stride % 4 == 2 =>
+            {
+                Some(count)
+            }
             Form::Numeric(Shape::Vector(lanes)) => Some(lanes.into()),
             _ => None,
         };

@@ -198,7 +198,11 @@ impl<'m> Emulator<'m> {
             return Ok(());
         }
         let name = self.accessor(id, path, action);
-        self.list_indices(id);
+        let (has_indices, next) = (self.list_indices(id), tree[id].end);
+        let is_own_call = matches!(action, Action::UniformLoad | Action::Length);
+        if is_own_call && !has_indices && module.lexed.tokens[next as usize].kind == Kind::Comma {
+            self.patches.replace(next, "");
+        }
         match action {
             Action::UniformLoad | Action::Length => self.patches.replace(tree[parent].pivot, &name),
             _ => self.patches.pass_to(id, &name),

@@ -55,7 +55,7 @@ impl Emulator<'_> {
         match module.declaration_of(id) {
             // The host may give it any float.
             Some(declaration) if is_half && module.tree[declaration].syntax == Syntax::Override => {
-                self.quantize(id)?
+                self.round_override(id)?
             }
             None if is_half && names_halves(name) => {
                 let widened = super::conversions::widened_type(module.fact(id).ty.numeric().1);
