@@ -1,18 +1,14 @@
 // Scenes for Babylon.js. Each draws a frame, whose last render pass is the one that is timed.
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { cached } from '../../scripts/setup/cache.js';
-import { run, toStderr } from '../../scripts/setup/process.js';
+import { cachedPackage } from '../../scripts/setup/npm.js';
 import { offscreenCanvas } from './canvas.js';
 import { TEXTURE_SIZE, testTexture } from './texture.js';
 
 /** At 120 MB it is too large for a dev dependency. */
 const PACKAGE = 'babylonjs@9.39.0';
 
-const folder = await cached(PACKAGE, (prefix) => {
-  const flags = ['--prefix', prefix, '--ignore-scripts', '--no-audit', '--no-fund', '--no-global'];
-  return run('npm', ['install', ...flags, PACKAGE], toStderr);
-});
+const folder = await cachedPackage(PACKAGE);
 const BABYLON = createRequire(import.meta.url)(join(folder, 'node_modules/babylonjs'));
 const { Color3, Vector3 } = BABYLON;
 BABYLON.Logger.LogLevels = BABYLON.Logger.ErrorLogLevel;

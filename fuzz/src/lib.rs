@@ -4,7 +4,8 @@ use lowerkit::{Accuracy, Code, Diagnostic, Options};
 
 #[rustfmt::skip]
 const EXPANSIONS: [&[&str]; 8] = [
-    &[], &[], &[], &[],
+    &[], &[], &[],
+    &["f16", "i16", "i8"],
     &["frem", "fmod", "tanh", "atan2", "pow"],
     &["sin", "exp2", "log", "sqrt", "floor", "roundeven"],
     &["f64-to-f16", "f32-to-f16", "f16-to-f32", "packhalf2x16", "unpackhalf2x16", "quantizetof16"],

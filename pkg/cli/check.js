@@ -47,7 +47,8 @@ function report(found) {
   const lines = sites.map((it) => {
     // glslang ends a function's name with its parameters, as in `shade(vf3;`.
     const details = `${it.type}, in ${it.function.replace(/\(.*/s, '')}, adds ${it.added}`;
-    return `${placeOf(it)}: ${it.sourceName}: ${it.risk} (${details})`;
+    // A type is emulated throughout the file, and that work is not counted.
+    return `${placeOf(it)}: ${it.sourceName}: ${it.risk}${it.function ? ` (${details})` : ''}`;
   });
   const tally = HEADINGS.map((words, at) => [
     sites.filter((it) => it.rank === at + 1).length,

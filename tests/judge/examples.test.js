@@ -61,7 +61,7 @@ const blocks = (text, language) =>
 
 for (const [page, text] of PAGES) {
   for (const [index, code] of blocks(text, 'js').entries()) {
-    const usesGpu = /requestDevice/.test(code);
+    const usesGpu = /requestDevice|lowerGpu/.test(code);
     test(`${page}'s script ${index + 1}`, usesGpu ? needs('dawn', 'swiftshader') : {}, () => {
       const given = GIVEN.filter(([uses, has]) => uses.test(code) && !has.test(code));
       const parts = [...given.map((it) => it[2]), ...(usesGpu ? [WITH_GPU, code, END] : [code])];

@@ -141,7 +141,8 @@ fn lower_words<'a>(
     let is_swapped = !input.starts_with(&MAGIC.to_le_bytes());
     let mut output = writer.finish(sheds_trinary);
     if !small_types.is_empty() {
-        let emulate = |words: &[u32]| narrow::emulate(words, lacking_types, &profile);
+        let emulate =
+            |words: &[u32]| narrow::emulate(words, lacking_types, &profile, options.observer);
         // The guards have moved what follows them, so the input itself tells where a fault is.
         let locate = |fault: Fault<Span>| emulate(words).err().unwrap_or(fault.at(Span::default()));
         output = Some(emulate(output.as_deref().unwrap_or(words)).map_err(locate)?);

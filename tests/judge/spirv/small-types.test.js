@@ -1,7 +1,7 @@
 // `expand` of f16, i16 and i8: each promise of the manual, one at a time.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { lower } from 'lowerkit';
+import { lower, verify } from 'lowerkit';
 import { needs } from '../../support/judges.js';
 import { fromBits, random, roundTo, times } from '../native/inputs.js';
 import { dispatch } from './device.js';
@@ -275,6 +275,10 @@ describe('modules', needsTools, () => {
       'h = float16_t(a + b + c);',
     );
     const { rewrites } = lower(binary, { expand: ['f16', 'i8'] });
+    assert.match(
+      verify(binary, { expand: ['f16', 'i8'], samples: 100 }).summary,
+      /^ok: checked \d+ rule/,
+    );
     assert.deepEqual(
       rewrites.map((it) => [it.rule, it.sourceName]),
       [

@@ -6,7 +6,7 @@ use super::graph::Number;
 use crate::error::{Fault, Span};
 use crate::format::spirv::{module::Module, write::Writer};
 use crate::ir::{Flags, Function, Op, Role, Type};
-use crate::pass::{PassSet, Pipeline, Sharing, sample::Sample};
+use crate::pass::{Observer, PassSet, Pipeline, Sharing, sample::Sample};
 use crate::target::Profile;
 use alloc::{format, vec::Vec};
 
@@ -65,11 +65,13 @@ pub fn define(
     words: Vec<u32>,
     helpers: &[Helper],
     profile: &Profile,
+    observer: Option<&dyn Observer>,
 ) -> Result<Vec<u32>, Fault<Span>> {
     let ids: Vec<u32> = helpers.iter().map(|it| it.id).collect();
     let mut writer =
         Writer::new(Module::scan(&words, 0, &ids)?, profile.legality.clone(), profile.folds_min3);
-    let mut pipeline = Pipeline::new(profile, PassSet::ALL).sharing(Sharing::KeepingBlocks);
+    let mut pipeline =
+        Pipeline::new(profile, PassSet::ALL).observed_by(observer).sharing(Sharing::KeepingBlocks);
     let mut function = Function::default();
     for helper in helpers {
         helper.sample().build(&mut function);

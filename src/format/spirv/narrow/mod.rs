@@ -26,6 +26,7 @@ use super::module::{
 use crate::collections::Dictionary;
 use crate::error::{Code, Fault, Span};
 use crate::ir::{Kinds, Type};
+use crate::pass::Observer;
 use crate::target::Profile;
 use alloc::{format, vec::Vec};
 use grammar::{memory_model, op};
@@ -93,7 +94,12 @@ pub fn mentions(module: &Module, lacking: Kinds) -> Vec<(Type, Span)> {
 }
 
 /// The module without the `lacking` types. It must have been scanned once.
-pub fn emulate(words: &[u32], lacking: Kinds, profile: &Profile) -> Result<Vec<u32>, Fault<Span>> {
+pub fn emulate(
+    words: &[u32],
+    lacking: Kinds,
+    profile: &Profile,
+    observer: Option<&dyn Observer>,
+) -> Result<Vec<u32>, Fault<Span>> {
     let mut emulator = Emulator::new(words, lacking)?;
     let names =
         emulator.widened.types().filter_map(|ty| ty.suffix()).collect::<Vec<_>>().join(", ");
@@ -120,7 +126,8 @@ pub fn emulate(words: &[u32], lacking: Kinds, profile: &Profile) -> Result<Vec<u
     for section in [&emulator.decorations, &emulator.globals, &emulator.code] {
         out.extend_from_slice(section);
     }
-    helpers::define(out, &emulator.helpers, profile).map_err(|fault| fault.at(Span::default()))
+    helpers::define(out, &emulator.helpers, profile, observer)
+        .map_err(|fault| fault.at(Span::default()))
 }
 
 impl<'a> Emulator<'a> {
