@@ -423,3 +423,58 @@ describe('modules', needsTools, () => {
     assert.ok(outcomes.lowered > 100 && outcomes.refused > 100, JSON.stringify(outcomes));
   });
 });
+
+describe('a pointer', needs('vulkan', 'clang', ...DRIVERS), () => {
+  /** Copies the element before the tenth to the first. */
+  const steppingBack = (step) =>
+    assemble(
+      `OpCapability Shader
+      OpCapability Int8
+      OpCapability StorageBuffer8BitAccess
+      OpCapability VariablePointersStorageBuffer
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main" %data
+      OpExecutionMode %main LocalSize 1 1 1
+      OpDecorate %elements ArrayStride 4
+      OpDecorate %to_element ArrayStride 4
+      OpDecorate %Data Block
+      OpMemberDecorate %Data 0 Offset 0
+      OpDecorate %data DescriptorSet 0
+      OpDecorate %data Binding 0
+      OpDecorate %wrapped RelaxedPrecision
+      %void = OpTypeVoid
+      %signature = OpTypeFunction %void
+      %int = OpTypeInt 32 1
+      %byte = OpTypeInt 8 0
+      %element = OpTypeVector %byte 4
+      %elements = OpTypeRuntimeArray %element
+      %Data = OpTypeStruct %elements
+      %to_data = OpTypePointer StorageBuffer %Data
+      %to_element = OpTypePointer StorageBuffer %element
+      %data = OpVariable %to_data StorageBuffer
+      %zero = OpConstant %int 0
+      %five = OpConstant %int 5
+      %negative = OpConstant %int -1
+      %full = OpConstant %byte 255
+      %main = OpFunction %void None %signature
+      %entry = OpLabel
+      %ten = OpIAdd %int %five %five
+      %wrapped = OpBitwiseOr %byte %full %full
+      %tenth = OpAccessChain %to_element %data %zero %ten
+      %ninth = OpPtrAccessChain %to_element %tenth ${step}
+      %value = OpLoad %element %ninth
+      %first = OpAccessChain %to_element %data %zero %zero
+      OpStore %first %value
+      OpReturn
+      OpFunctionEnd`,
+      'spv1.5',
+    );
+
+  for (const step of ['%negative', '%full', '%wrapped']) {
+    test(`steps back by ${step}`, () => {
+      assertAsOnLavapipe(steppingBack(step));
+      // These drivers would forgive a word's index that is 2^30 too large, and a relaxed shift.
+      assert.doesNotMatch(disassemble(expanded(steppingBack(step))), /1073741823|Relaxed/);
+    });
+  }
+});

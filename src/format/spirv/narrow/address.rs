@@ -30,7 +30,10 @@ impl Emulator<'_> {
         index: Option<u32>,
         stride: u32,
     ) -> [u32; 2] {
-        let known = index.map_or(Some(1), |it| self.graph.constant(it)).filter(|&it| it < 1 << 31);
+        let known = index.map_or(Some(1), |index| {
+            let sign = 1 << (self.graph.number_of(index).width.clamp(1, 32) - 1);
+            self.graph.constant(index).filter(|&count| count < sign)
+        });
         let [low, high] = match known.map(|count| u64::from(count) * u64::from(stride)) {
             Some(0) => return from,
             Some(bytes) => [self.word(bytes as u32), self.word((bytes >> 32) as u32)],
@@ -45,7 +48,7 @@ impl Emulator<'_> {
         let [low, high] = if self.graph.number_of(index).width == 64 {
             self.halves_of_address(index)
         } else {
-            let index = self.amount(index);
+            let index = self.step(index);
             let index = self.value(index);
             // Whatever its type was, the sum's is unsigned.
             let low = self.word_with(op::I_ADD, index, 0);

@@ -47,6 +47,20 @@ impl Emulator<'_> {
         }
     }
 
+    /// An index, which is signed whatever its type says.
+    pub(super) fn step(&mut self, id: u32) -> Amount {
+        let (amount, width) = (self.amount(id), u32::from(self.graph.number_of(id).width));
+        let spare = 32 - width.clamp(1, 32);
+        match amount.as_known() {
+            _ if spare == 0 => amount,
+            Some(count) => Amount::known(((count << spare) as i32 >> spare) as u32),
+            None => {
+                let raised = self.word_with(op::SHIFT_LEFT_LOGICAL, amount.id, spare);
+                Amount::unknown(self.word_with(op::SHIFT_RIGHT_ARITHMETIC, raised, spare), 1)
+            }
+        }
+    }
+
     /// A 32-bit integer of either sign.
     #[inline(never)]
     pub(super) fn value(&mut self, amount: Amount) -> u32 {
@@ -91,7 +105,11 @@ impl Emulator<'_> {
     #[inline(never)]
     pub(super) fn quotient(&mut self, it: Amount, unit: u32) -> Amount {
         if it.remainder(unit).is_some() {
-            return Amount::unknown(it.id, it.scale / unit).plus(it.constant / unit);
+            // Beside an unknown part, the constant may be a step back.
+            let is_signed = it.scale != 0;
+            let back = (it.constant as i32 >> unit.trailing_zeros()) as u32;
+            let constant = if is_signed { back } else { it.constant / unit };
+            return Amount::unknown(it.id, it.scale / unit).plus(constant);
         }
         let id = self.value(it);
         Amount::unknown(self.word_with(op::SHIFT_RIGHT_LOGICAL, id, unit.trailing_zeros()), 1)

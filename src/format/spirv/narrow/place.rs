@@ -118,7 +118,7 @@ impl Emulator<'_> {
             place.offset.constant |= u32::from(!stride.is_multiple_of(4));
             *address = self.moved_address(*address, index, stride);
         } else {
-            let count = index.map_or(Amount::known(1), |it| self.amount(it));
+            let count = index.map_or(Amount::known(1), |it| self.step(it));
             let distance = self.product(count, stride);
             place.offset = self.sum(place.offset, distance);
         }

@@ -120,9 +120,11 @@ impl Emulator<'_> {
             decoration::FP_ROUNDING_MODE
             | decoration::NO_SIGNED_WRAP
             | decoration::NO_UNSIGNED_WRAP => self.graph.is_small(self.graph.type_of(target)),
-            decoration::NON_READABLE | decoration::RELAXED_PRECISION => {
-                self.place(target).is_some()
+            // A small integer is wrapped in a word's high bits.
+            decoration::RELAXED_PRECISION => {
+                self.place(target).is_some() || self.graph.is_small(self.graph.type_of(target))
             }
+            decoration::NON_READABLE => self.place(target).is_some(),
             _ => false,
         }
     }
