@@ -156,8 +156,10 @@ test('a kernel shares the reduction where that pays and it can call', needs('llc
 test('SPIR-V has one function for a long sequence that is used often', needsTools, async (t) => {
   const subject = { type: 'float', lanes: 2, body: `r = a; ${'r = pow(r, b) + c; '.repeat(16)}` };
   const [called, inline] = [[], ['outline']].map((keep) => lowered(kernel(subject), { keep }));
-  assert.equal(disassemble(called).match(/OpFunctionCall/g).length, 16);
-  assert.doesNotMatch(disassemble(inline), /OpFunctionCall/);
+  // A call with one argument only hides an infinity from WGSL.
+  const ofTwoArguments = /OpFunctionCall( %\w+){4}/g;
+  assert.equal(disassemble(called).match(ofTwoArguments).length, 16);
+  assert.doesNotMatch(disassemble(inline), ofTwoArguments);
   await t.test('which gives the same bits', needs('lavapipe', 'clang'), () => {
     const inputs = INPUTS.map(([n, base]) => [n - 9, (base % 4) - 2, 0.25]);
     const [actual, expected] = [called, inline].map((it) => run('lavapipe', it, subject, inputs));

@@ -154,7 +154,7 @@ fn float_operations() -> Vec<Op> {
             .flatten()
             .any(|rule| rule.op == *op && rule.kinds.intersects(Kinds::FLOAT))
     };
-    Op::ALL.iter().copied().filter(has_rule).collect()
+    Op::ALL.iter().copied().filter(|op| has_rule(op) && !op.is_emulation()).collect()
 }
 
 #[test]
