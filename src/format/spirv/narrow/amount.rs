@@ -49,7 +49,7 @@ impl Emulator<'_> {
 
     /// An index, which is signed whatever its type says.
     pub(super) fn step(&mut self, id: u32) -> Amount {
-        let (amount, width) = (self.amount(id), u32::from(self.graph.number_of(id).width));
+        let (amount, width) = (self.amount(id), self.graph.number_of(id).width);
         let spare = 32 - width.clamp(1, 32);
         match amount.as_known() {
             _ if spare == 0 => amount,
