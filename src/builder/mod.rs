@@ -1,6 +1,8 @@
 //! The builder that rules write to. Arithmetic is on [`Term`].
 
+mod carrier;
 mod control;
+mod fold;
 mod shared;
 mod term;
 
@@ -28,6 +30,8 @@ pub struct Builder {
     /// What new values are derived from: `site`, or its stand-in within a shared function.
     parent: Cell<Value>,
     subject: Cell<Subject>,
+    /// See [`Builder::folding`].
+    folds: Cell<bool>,
 }
 
 /// What a rule may know of the instruction that it replaces.
@@ -57,6 +61,7 @@ impl Builder {
             site: Value::NONE,
             parent: Cell::new(Value::NONE),
             subject: Cell::new(Subject::of(Node::new(Op::Call, Type::VOID))),
+            folds: Cell::new(false),
         }
     }
 
@@ -66,7 +71,7 @@ impl Builder {
         function: &mut Function,
         instruction: Value,
         assumed: Flags,
-        build: for<'b> fn(&'b Builder, &[Term<'b>]) -> Term<'b>,
+        build: &dyn for<'b> Fn(&'b Builder, &[Term<'b>]) -> Term<'b>,
     ) -> (Value, &[Value]) {
         self.site = instruction;
         self.parent.set(instruction);
@@ -124,7 +129,10 @@ impl Builder {
     /// Whether the target has the operation, and gets it right.
     #[inline(never)]
     pub fn has(&self, op: Op, ty: Type) -> bool {
-        matches!(self.legality.support(op, ty), Support::Native | Support::Guarded)
+        matches!(
+            self.legality.support(op, ty),
+            Support::Native | Support::Guarded | Support::Emulated
+        )
     }
 
     /// Whether the target has the operation at all: see [`Term::primitive`].
@@ -136,12 +144,17 @@ impl Builder {
     /// Whether the target has the operation, and a rule that could do without should use it.
     #[inline(never)]
     pub fn favors(&self, op: Op, ty: Type) -> bool {
-        self.legality.favored.contains(&op) && self.has(op, ty)
+        self.legality.favored.contains(&op) && self.has(op, ty) && !self.is_split(ty)
     }
 
     /// Whether the device may lack the type, so that a rule should do without it if it can.
     pub fn shuns(&self, ty: Type) -> bool {
         self.legality.shunned.contains(ty.kind())
+    }
+
+    /// Whether the type is computed in words. Its arithmetic is then IEEE 754's, on any device.
+    pub fn is_split(&self, ty: Type) -> bool {
+        self.legality.split.contains(ty.kind())
     }
 
     /// A function to [`call`](Builder::call) for the approximate log2 of a float.
@@ -151,7 +164,7 @@ impl Builder {
 
     /// Whether the target may regroup sums and products, and assume that they are finite.
     pub fn reassociates(&self) -> bool {
-        self.legality.reassociates
+        self.legality.reassociates && !self.is_split(self.result_type())
     }
 
     /// Whether an operand just out of a function's domain counts as the edge, and not as in C.
@@ -162,17 +175,17 @@ impl Builder {
     /// Otherwise a sum, a product or a conversion may go to either neighbour, and an overflow may
     /// stop at the largest finite number.
     pub fn rounds_to_nearest(&self) -> bool {
-        self.legality.limits.rounds_to_nearest
+        self.legality.limits.rounds_to_nearest || self.is_split(self.result_type())
     }
 
     /// Whether arithmetic may take a subnormal for zero.
     pub fn may_flush(&self, ty: Type) -> bool {
-        self.legality.limits.flushes.contains(ty.kind())
+        self.legality.limits.flushes.contains(ty.kind()) && !self.is_split(ty)
     }
 
     /// Whether a divide is correctly rounded.
     pub fn divides_exactly(&self, ty: Type) -> bool {
-        self.legality.limits.divides_exactly.contains(ty.kind())
+        self.legality.limits.divides_exactly.contains(ty.kind()) || self.is_split(ty)
     }
 
     /// The error that the target's own operation may have however small its result is.
@@ -222,6 +235,11 @@ impl Builder {
 
     #[inline(never)]
     pub fn emit<'b>(&'b self, mut node: Node, operands: &[Term<'b>]) -> Term<'b> {
+        if self.folds.get()
+            && let Some(known) = self.folded(node, operands)
+        {
+            return known;
+        }
         let takes_flags = node.op.signature().is_some() && !node.op.is_cast();
         if takes_flags && (node.ty.is_float() || node.op == Op::FCmp) {
             node.flags |= self.subject.get().kept;
@@ -252,6 +270,11 @@ impl Builder {
         })
     }
 
+    /// For the index of a lane.
+    pub fn index_type(&self) -> Type {
+        self.legality.index_type()
+    }
+
     /// Assembles a value of type `ty` from its lanes. A scalar is its own lane 0.
     pub fn vector<'b>(&'b self, ty: Type, mut lane: impl FnMut(usize) -> Term<'b>) -> Term<'b> {
         if !ty.is_vector() {
@@ -259,7 +282,7 @@ impl Builder {
         }
         let empty = self.poison(ty);
         (0..ty.lanes()).fold(empty, |vector, index| {
-            let operands = [vector, lane(index), self.int(Type::I64, index as i64)];
+            let operands = [vector, lane(index), self.int(self.index_type(), index as i64)];
             self.emit(Node::new(Op::InsertElement, ty), &operands)
         })
     }
@@ -277,8 +300,10 @@ impl Builder {
     /// A scalar in every lane, as LLVM builds that: an insert and a shuffle.
     pub fn broadcast<'b>(&'b self, scalar: Term<'b>, ty: Type) -> Term<'b> {
         let empty = self.poison(ty);
-        let one =
-            self.emit(Node::new(Op::InsertElement, ty), &[empty, scalar, self.int(Type::I64, 0)]);
+        let one = self.emit(
+            Node::new(Op::InsertElement, ty),
+            &[empty, scalar, self.int(self.index_type(), 0)],
+        );
         self.emit(Node::new(Op::Shuffle, ty), &[one, empty, self.int(ty.of(Type::I32), 0)])
     }
 
@@ -292,13 +317,5 @@ impl Builder {
         let node = Node::new(Op::InsertWord, ty);
         let empty = self.poison(node.ty);
         self.emit(node.with_imm(1), &[self.emit(node, &[empty, first]), second])
-    }
-
-    /// The doubles whose bits are these two i32.
-    pub fn join_double<'b>(&'b self, low: Term<'b>, high: Term<'b>) -> Term<'b> {
-        if self.has(Op::MakeDouble, Type::I32) {
-            return self.apply(Op::MakeDouble, &[low, high]);
-        }
-        (low.zext(Type::I64) | high.zext(Type::I64) << 32).bitcast(Type::F64)
     }
 }

@@ -104,9 +104,20 @@ impl Builder {
         const { assert!(N >= 1 && N < Op::MAX_OPERANDS && (M == 1 || M == 2)) };
         let build = |given: &[Term<'b>]| build(self, core::array::from_fn(|at| given[at])).into();
         let outer = self.subject.replace(Subject::of(Node::new(Op::Call, arguments[0].ty())));
-        let results = self.call_or_build(name, &arguments, &build);
+        let results = self.call_or_build(name, &arguments, &build, false);
         self.subject.set(outer);
         core::array::from_fn(|at| results[at])
+    }
+
+    /// As [`Builder::shared`], for a part that is called wherever the target can call. `build` sees
+    /// the instruction being replaced, so `name` must tell all that it takes from that.
+    pub fn called<'b>(
+        &'b self,
+        name: &str,
+        arguments: &[Term<'b>],
+        build: &dyn Fn(&[Term<'b>]) -> Term<'b>,
+    ) -> Term<'b> {
+        self.call_or_build(name, arguments, &|given| [build(given)].into(), true)[0]
     }
 
     #[inline(never)]
@@ -115,6 +126,7 @@ impl Builder {
         name: &str,
         arguments: &[Term<'b>],
         build: Build<'b, '_>,
+        always_pays: bool,
     ) -> Vec<Term<'b>> {
         let calls = self.functions.borrow().calls;
         if calls == Calls::None {
@@ -130,7 +142,7 @@ impl Builder {
             return results;
         }
         let Part { is_chosen, callee, .. } = self.functions.borrow().parts[place];
-        if calls == Calls::Chosen && !is_chosen {
+        if calls == Calls::Chosen && !is_chosen && !always_pays {
             return build(arguments);
         }
         let (symbol, ty) = callee.unwrap_or_else(|| self.define(name, arguments, build));

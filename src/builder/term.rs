@@ -135,6 +135,16 @@ impl<'b> Term<'b> {
         self.ty
     }
 
+    pub fn builder(self) -> &'b Builder {
+        self.builder
+    }
+
+    /// Its bits, if it is a constant that is the same in every lane.
+    #[inline(never)]
+    pub fn as_bits(self) -> Option<u64> {
+        self.builder.read().bits(self.value)
+    }
+
     /// Its value, if it is a float constant that is the same in every lane.
     #[inline(never)]
     pub fn as_float(self) -> Option<f64> {
@@ -269,27 +279,6 @@ impl<'b> Term<'b> {
         self.bitcast(self.ty().as_int())
     }
 
-    /// A double's bits as two i32: low, high.
-    #[inline(never)]
-    pub fn split_double(self) -> [Term<'b>; 2] {
-        self.words([0, 1])
-    }
-
-    /// The i32 that holds a double's sign and exponent.
-    #[inline(never)]
-    pub fn high_word(self) -> Term<'b> {
-        self.words([1])[0]
-    }
-
-    fn words<const N: usize>(self, indices: [u8; N]) -> [Term<'b>; N] {
-        if self.builder.has(Op::SplitDouble, Type::F64) {
-            let pair = self.apply(Op::SplitDouble);
-            return indices.map(|index| pair.field(index));
-        }
-        let bits = self.to_bits();
-        indices.map(|index| if index == 0 { bits } else { bits >> 32 }.trunc(Type::I32))
-    }
-
     /// One value of a pair.
     #[inline(never)]
     pub fn field(self, index: u8) -> Term<'b> {
@@ -299,7 +288,7 @@ impl<'b> Term<'b> {
 
     /// One lane. A scalar is its own lane 0.
     pub fn lane(self, index: usize) -> Term<'b> {
-        self.lane_by(Type::I64, index)
+        self.lane_by(self.builder.index_type(), index)
     }
 
     /// [`Term::lane`], with an index of this type.

@@ -158,6 +158,8 @@ impl Scalar {
             Op::ToHalf | Op::ToHalfBits => return Ok(model.write(x, Type::F16)),
             Op::FromHalf | Op::FromHalfBits => model.read(a, Type::F16),
             Op::Canonicalize => x,
+            Op::FSign if x == 0.0 || x.is_nan() => x,
+            Op::FSign => 1f64.copysign(x),
             Op::FRem => libm::fmod(x, y),
             Op::FMod => match libm::fmod(x, y) {
                 0.0 => 0f64.copysign(y),
@@ -229,16 +231,17 @@ impl Scalar {
             Op::SDiv | Op::SRem | Op::SMod if s == !most && t == -1 && width > 1 => {
                 return Err(Refusal::DividesBadly);
             }
-            Op::Shl | Op::LShr | Op::AShr if b >= width.into() => 0,
+            // That of an i64 wraps its count instead, as in WGSL and in words.
+            Op::Shl | Op::LShr | Op::AShr if b >= width.into() && width < 64 => 0,
             Op::Mul => a.wrapping_mul(b),
             Op::UDiv => a / b,
             Op::URem => a % b,
             Op::SDiv => (s / t) as u64,
             Op::SRem => (s % t) as u64,
             Op::SMod => ((i128::from(s % t) + i128::from(t)) % i128::from(t)) as u64,
-            Op::Shl => a << b,
-            Op::LShr => a >> b,
-            Op::AShr => (s >> b) as u64,
+            Op::Shl => a << (b % 64),
+            Op::LShr => a >> (b % 64),
+            Op::AShr => (s >> (b % 64)) as u64,
             Op::Trunc => a,
             Op::SExt => s as u64,
             Op::UIToFP => from_integer(a, 1.0, result, model),
@@ -268,6 +271,17 @@ impl Scalar {
             Op::FirstBitLow => or_none(a, a.trailing_zeros()),
             Op::FirstBitUHigh => or_none(a, a.leading_zeros() - spare),
             Op::FirstBitSHigh => or_none(s.max(!s) as u64, s.max(!s).leading_zeros() - spare),
+            Op::FindUMsb => a.checked_ilog2().map_or(u64::MAX, u64::from),
+            Op::FindSMsb => s.max(!s).checked_ilog2().map_or(u64::MAX, u64::from),
+            Op::FindLsb => or_none(a, a.trailing_zeros()),
+            Op::UExtractBits | Op::SExtractBits => {
+                let count = c.min(64 - b.min(64)) as u32;
+                let top = a.unbounded_shr(b as u32).unbounded_shl(64 - count);
+                match op {
+                    Op::UExtractBits => top.unbounded_shr(64 - count),
+                    _ => (top as i64).unbounded_shr(64 - count) as u64,
+                }
+            }
             Op::Fshl => funnel(u64::from(width) - c % u64::from(width)) as u64,
             Op::Fshr => funnel(c % u64::from(width)) as u64,
             Op::UAddSat => a.saturating_add(b).min(ty.mask()),

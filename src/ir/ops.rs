@@ -16,6 +16,8 @@ pub(super) struct Row {
 
 const INT: Kinds = Kinds::INT;
 const FLOAT: Kinds = Kinds::FLOAT;
+const LONG: Kinds = Kinds::I64;
+const DOUBLE: Kinds = Kinds::F64;
 const ANY: Kinds = Kinds::ANY;
 const BOOLS: Slot = Lanes(Type::I1);
 const FLAGGED: Slot = With(Type::I1);
@@ -243,6 +245,26 @@ operations! {
     ExtractField "extractfield" INT(T, T, T) -> T [EMULATION UNSIGNED];
     /// Operands: a word, the field's new value, its offset and its width.
     InsertField "insertfield" INT(T, T, T, T) -> T [EMULATION UNSIGNED];
+    // Built-ins that are read only where the device lacks their type. WGSL defines each.
+    Distance "distance" DOUBLE(T, T) -> Element [INTRINSIC];
+    FaceForward "faceforward" DOUBLE(T, T, T) -> T [INTRINSIC MIXES_LANES];
+    Reflect "reflect" DOUBLE(T, T) -> T [INTRINSIC MIXES_LANES];
+    Refract "refract" DOUBLE(T, T, Element) -> T [INTRINSIC MIXES_LANES];
+    /// A zero or a NaN is its own.
+    FSign "fsign" DOUBLE(T) -> T [INTRINSIC];
+    /// Operands: the columns.
+    Determinant2 "determinant2" DOUBLE(T, T) -> Element [INTRINSIC];
+    Determinant3 "determinant3" DOUBLE(T, T, T) -> Element [INTRINSIC];
+    Determinant4 "determinant4" DOUBLE(T, T, T, T) -> Element [INTRINSIC];
+    /// Counted from the low end, and -1 if there is none.
+    FindUMsb "findumsb" LONG(T) -> T [INTRINSIC UNSIGNED];
+    FindSMsb "findsmsb" LONG(T) -> T [INTRINSIC SIGNED];
+    FindLsb "findlsb" LONG(T) -> T [INTRINSIC];
+    /// The last two operands are the offset and the count.
+    UExtractBits "uextractbits" LONG(T, SIZE, SIZE) -> T [INTRINSIC UNSIGNED];
+    SExtractBits "sextractbits" LONG(T, SIZE, SIZE) -> T [INTRINSIC SIGNED];
+    InsertBits "insertbits" LONG(T, T, SIZE, SIZE) -> T [INTRINSIC];
+
     /// The remainder that has the divisor's sign: SPIR-V's `OpSMod`.
     SMod "smod" INT(T, T) -> T [INTRINSIC SIGNED PARTIAL] spirv "OpSMod";
     // The median of three.

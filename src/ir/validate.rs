@@ -156,6 +156,7 @@ fn meets_own_demands(function: &Function, node: &Node, t: Type, operands: &[Valu
         Op::ICmp => !t.is_float(),
         Op::IsFPClass => function.bits(operands[1]).is_some(),
         Op::Cross => t.lanes() == 3,
+        Op::Determinant2 | Op::Determinant3 | Op::Determinant4 => t.lanes() == operands.len(),
         Op::SplitDouble => t.element() == Type::F64,
         Op::MakeDouble | Op::IMul | Op::UMul => t.element() == Type::I32,
         _ => true,

@@ -99,9 +99,9 @@ pub struct Options {
     pub features: Vec<Feature>,
     pub accuracy: Accuracy,
     /// Operations to treat as missing: `atan2`, `sin.f64`, `f64-to-f16`. And types that the device
-    /// lacks: `f16`, `i8`, `i16`.
+    /// lacks: `f16`, `f64`, `i8`, `i16`, `i64`.
     pub expand: Vec<String>,
-    /// Operations, or `min3`, to leave alone.
+    /// Operations, or `min3`, to leave alone. And `f64` or `i64`, for a `webgpu` device that has it.
     pub keep: Vec<String>,
     /// Runs just these, in this order.
     pub passes: Option<Vec<Pass>>,

@@ -4,7 +4,7 @@ use super::{Report, check_size, split, tuples};
 use crate::builder::{Builder, SharedFunctions};
 use crate::error::{Code, excerpt};
 use crate::ir::Fault;
-use crate::ir::{Flags, Function, Kinds, Language, Op, Type, Value};
+use crate::ir::{Flags, Function, Kinds, Language, Op, Role, Type, Value};
 use crate::options::{Accuracy, Target};
 use crate::rules::{self, Rule};
 use crate::target::{Profile, Support, dxil};
@@ -59,6 +59,7 @@ impl<'a> Legalizer<'a> {
         self.order.extend_from_slice(&f.order[..first]);
         self.pending.clear();
         let (mut changed, mut added_blocks, mut made_pairs) = (false, false, false);
+        let mut made_words = false;
         for position in first..f.order.len() {
             let instruction = f.order[position];
             if !self.is_suspect(f, instruction) {
@@ -83,11 +84,13 @@ impl<'a> Legalizer<'a> {
                     _ => f[value].flags,
                 };
                 self.builder.is_exact = self.must_be_exact(f, value, rule);
-                let (result, emitted) = self.builder.expand(f, value, assumed, rule.build);
+                let (result, emitted) =
+                    self.builder.expand(f, value, assumed, &|b, x| rule.apply(b, x));
                 self.pending.extend(emitted.iter().rev().map(|&value| (value, depth + 1)));
                 f.replace(value, result);
                 check_size(f.value_count(), value)?;
                 changed = true;
+                made_words |= self.profile.legality.emulates_at(f, value);
                 made_pairs |= f[result].op == Op::InsertWord;
             }
         }
@@ -100,15 +103,22 @@ impl<'a> Legalizer<'a> {
         if made_pairs {
             tuples::forward_inserts(f, Op::InsertWord, &mut self.order);
         }
+        // What the SPIR-V reader passed over may use any result.
+        let knows_all_uses =
+            self.profile.language != Language::Spirv || f.header.role != Role::Input;
+        if made_words && knows_all_uses {
+            tuples::drop_unused(f, &is_spare_step);
+        }
         Ok(())
     }
 
     /// False for what needs no second look, which is most.
     #[inline(always)]
     fn is_suspect(&self, function: &Function, value: Value) -> bool {
-        let op = function[value].op;
+        let (op, legality) = (function[value].op, &self.profile.legality);
         self.is_ever_lowered[op as usize]
-            && self.profile.legality.support(op, function.operating_type(value)) != Support::Native
+            && (legality.support(op, function.operating_type(value)) != Support::Native
+                || legality.emulates_at(function, value))
     }
 
     /// Whether the rule's steps must run as they are written, which only SPIR-V can ask for.
@@ -123,6 +133,7 @@ impl<'a> Legalizer<'a> {
                 && !matches!(op, Op::FRem | Op::FMod)
         };
         self.profile.language == Language::Spirv
+            && !legality.emulates_at(function, value)
             && (function[value].flags.contains(Flags::EXACT)
                 || !legality.reassociates
                 || op == Op::ToHalf
@@ -135,8 +146,34 @@ impl<'a> Legalizer<'a> {
             Accuracy::Precise if function[function.origin(value)].flags.contains(Flags::AFN) => {
                 Accuracy::Fast
             }
+            // Upstream has nothing to do without a type, or for the steps that stand in for it.
+            Accuracy::Upstream if self.serves_split_type(function, value) => Accuracy::Precise,
             accuracy => accuracy,
         }
+    }
+
+    fn serves_split_type(&self, function: &Function, value: Value) -> bool {
+        let legality = &self.profile.legality;
+        legality.emulates_at(function, function.origin(value))
+            || !legality.split.is_empty() && function.header.role == Role::Part
+    }
+
+    /// For an instruction that takes or gives a type that is split.
+    #[inline(never)]
+    fn emulating_rule(
+        &self,
+        function: &Function,
+        value: Value,
+        depth: u8,
+    ) -> Result<&'static Rule, Fault> {
+        let (op, ty) = (function[value].op, function.operating_type(value));
+        let result = function[value].ty;
+        let is_fast = self.profile.accuracy == Accuracy::Fast && !function.is_new(value);
+        let is_foreign = result.field(0).unwrap_or(result).width() == 0;
+        let rule = rules::soft::find(op, ty, is_fast).filter(|_| !is_foreign);
+        let rule = rule.or_else(|| rules::find(op, ty, self.mode(function, value), true, false));
+        rule.filter(|_| depth < MAX_DEPTH)
+            .ok_or_else(|| unsupported(function, value, &self.profile))
     }
 
     #[inline(never)]
@@ -159,11 +196,17 @@ impl<'a> Legalizer<'a> {
             // LLVM's pass does not look at its own output.
             Scope::Instructions => !is_call && (depth == 0 || mode != Accuracy::Upstream),
         };
-        if !in_scope || self.profile.legality.is_kept(op, ty) {
+        let is_emulated = self.profile.legality.emulates_at(function, value);
+        // Only LLVM IR can still name a type that is split.
+        let may_stay = !is_emulated || self.profile.language == Language::Llvm;
+        if !in_scope || may_stay && self.profile.legality.is_kept(op, ty) {
             return Ok(None);
         }
+        if is_emulated {
+            return self.emulating_rule(function, value, depth).map(Some);
+        }
         let is_missing = match support {
-            Support::Native => return Ok(None),
+            Support::Native | Support::Emulated => return Ok(None),
             Support::Guarded if function.is_new(value) => return Ok(None),
             Support::Carried | Support::FiniteOnly if !function.is_new(value) => return Ok(None),
             Support::Unreliable | Support::FiniteOnly if flags.contains(Flags::PRIMITIVE) => {
@@ -183,7 +226,7 @@ impl<'a> Legalizer<'a> {
             Support::Approximate | Support::Missing | Support::Carried => true,
         };
         let can_run = |rule: &&Rule| rule.needs.is_none_or(|op| self.builder.has(op, ty));
-        let found = rules::find(op, ty, mode, is_missing, self.builder.reassociates());
+        let found = rules::find(op, ty, mode, is_missing, self.profile.legality.reassociates);
         match found.filter(can_run).filter(|_| depth < MAX_DEPTH) {
             Some(rule) => Ok(Some(rule)),
             None if scope == Scope::Intrinsics => Ok(None),
@@ -204,6 +247,13 @@ impl<'a> Legalizer<'a> {
             }
         }
     }
+}
+
+/// A step of a rule, which may go if nothing uses it: a value that is joined only to be split, say.
+fn is_spare_step(f: &Function, value: Value) -> bool {
+    let op = f[value].op;
+    let moves = matches!(op, Op::Bitcast | Op::ExtractElement | Op::InsertElement);
+    f.is_new(value) && (moves || op.signature().is_some())
 }
 
 /// Names an operation and its type: `atan2 on double`.

@@ -114,7 +114,7 @@ impl Outliner {
             part.is_chosen |= pays(inline_uses[place] + self.shared_uses[place], part.cost);
         }
         self.found = found;
-        self.replace_by_calls(function, report)
+        self.replace_by_calls(function, profile.legality.index_type(), report)
     }
 
     fn count(
@@ -140,7 +140,12 @@ impl Outliner {
         self.found.push((value, place));
     }
 
-    fn replace_by_calls(&self, function: &mut Function, report: &mut Report) -> Result<(), Fault> {
+    fn replace_by_calls(
+        &self,
+        function: &mut Function,
+        index_type: Type,
+        report: &mut Report,
+    ) -> Result<(), Fault> {
         if self.found.is_empty() {
             return Ok(());
         }
@@ -154,7 +159,7 @@ impl Outliner {
                 continue;
             };
             report.record(function, value, rule);
-            let result = call(function, value, sample, name, &mut order);
+            let result = call(function, value, sample, name, index_type, &mut order);
             function.replace(value, result);
             check_size(function.value_count(), value)?;
         }
@@ -228,6 +233,7 @@ fn call(
     instruction: Value,
     sample: &Sample,
     name: Symbol,
+    index_type: Type,
     order: &mut Vec<Value>,
 ) -> Value {
     let (ty, operands) = (function[instruction].ty, function.operands(instruction).to_vec());
@@ -236,7 +242,7 @@ fn call(
     };
     let (callee, mut result) = (function.address_of(name), function.poison(ty));
     for lane in 0..ty.lanes().max(1) {
-        let index = function.constant(Type::I64, lane as u64);
+        let index = function.constant(index_type, lane as u64);
         let mut arguments = Vec::from([callee]);
         for (&operand, &(taken, constant)) in operands.iter().zip(&sample.operands) {
             arguments.extend(match constant {

@@ -104,10 +104,13 @@ impl Sample {
 
 /// The instructions of a lowered sample, all but its return and what measures a pair.
 pub fn cost(function: &Function) -> usize {
+    let first = function.origin(function.order[1]);
     let counts = |&&value: &&Value| {
-        let origin = function[function.origin(value)].op;
+        let origin = function.origin(value);
+        let measures = origin != first && matches!(function[origin].op, Op::SIToFP | Op::ZExt);
         function[value].op != Op::Label
-            && !matches!(origin, Op::Ret | Op::SIToFP | Op::ZExt | Op::InsertElement)
+            && !matches!(function[origin].op, Op::Ret | Op::InsertElement)
+            && !measures
     };
     function.order.iter().filter(counts).count()
 }

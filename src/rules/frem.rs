@@ -128,7 +128,7 @@ const ROUNDER: f64 = 1.5 * power_of_two(52);
 /// A poison operand, such as an unused lane, only makes frem poison. In a branch or as urem's
 /// divisor it would be undefined behaviour.
 pub(super) fn frozen<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
-    if x.as_float().is_none() && b.has(Op::Freeze, x.ty()) { x.apply(Op::Freeze) } else { x }
+    if x.as_bits().is_none() && b.has(Op::Freeze, x.ty()) { x.apply(Op::Freeze) } else { x }
 }
 
 /// For halves, whose ratio is under 2^40. Each step leaves at most 0.54 of its divisor, of either

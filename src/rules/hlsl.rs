@@ -135,7 +135,7 @@ fn dimension(size: Term) -> usize {
 
 fn matrix_product<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let (rows, inner) = (dimension(operands[2]), dimension(operands[3]));
-    let (left, right) = (lanes(operands[0], Type::I64), lanes(operands[1], Type::I64));
+    let (left, right) = (lanes(operands[0], b.index_type()), lanes(operands[1], b.index_type()));
     b.vector(b.result_type(), |cell| {
         let mut terms: Vec<Term> = (0..inner).map(|k| left[k * rows + cell % rows]).collect();
         terms.extend(&right[cell / rows * inner..][..inner]);

@@ -32,6 +32,7 @@ mod reduce;
 mod risk;
 mod round;
 mod sinh;
+pub mod soft;
 mod srem;
 mod tanh;
 mod trig;
@@ -110,7 +111,8 @@ pub struct Rule {
     rests_on: Option<(Op, f64)>,
     /// Its result is rounded by the device.
     is_rounded: bool,
-    pub build: Build,
+    shape: soft::Shape,
+    build: Build,
 }
 
 impl Rule {
@@ -136,6 +138,7 @@ impl Rule {
             at_worst: bound,
             rests_on: None,
             is_rounded: false,
+            shape: soft::Shape::Whole,
             build,
         }
     }
@@ -165,6 +168,14 @@ impl Rule {
         Rule { is_rounded: true, ..self }
     }
 
+    /// Builds the replacement of an instruction with these operands.
+    pub fn apply<'b>(&self, b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+        match self.shape {
+            soft::Shape::Whole => (self.build)(b, operands),
+            _ => soft::by_lane(self, b, operands),
+        }
+    }
+
     /// What it promises on `ty`, with this target's primitives at their worst.
     pub fn worst_case(&self, ty: Type, legality: &Legality) -> Bound {
         let limits = legality.limits;
@@ -175,7 +186,7 @@ impl Rule {
         let inherited = self.rests_on.filter(|&(op, _)| is_there(op));
         let inherited = inherited.map(|(op, reach)| (limits.absolute_error(op, Type::F32), reach));
         match (self.at_worst, inherited) {
-            _ if limits.is_exact() => self.bound,
+            _ if limits.is_exact() || legality.split.contains(ty.kind()) => self.bound,
             _ if self.is_rounded && !limits.rounds_to_nearest => Bound::EitherNeighbour,
             (Bound::Relative { millionths, half }, Some((absolute, reach))) if absolute > 0.0 => {
                 Bound::Hardware { millionths, half, absolute, reach }
@@ -224,6 +235,7 @@ pub fn named(name: &str, op: Op, ty: Type) -> Option<&'static Rule> {
     let fits = |rule: &&Rule| rule.name == name && rule.op == op && rule.kinds.contains(ty.kind());
     FAMILIES
         .iter()
+        .chain(soft::FAMILIES)
         .copied()
         .flatten()
         .find(fits)

@@ -15,7 +15,7 @@ pub const RULES: &[Rule] = &[
 ];
 
 /// Read as unsigned, it is right for the most negative number too.
-fn size<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+pub(super) fn size<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     match x.as_int() {
         Some(number) => x.constant(number.wrapping_abs()),
         None => b.apply(Op::Abs, &[x, b.int(Type::I1, 0)]),

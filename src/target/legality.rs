@@ -3,7 +3,7 @@
 use super::{
     Support, Table, TypeAction,
     limits::Limits,
-    selector::{TYPE_NAMES, select},
+    selector::{TYPE_NAMES, WIDE_TYPE_NAMES, select},
 };
 use crate::error::{Code, Diagnostic};
 use crate::ir::{Kinds, Language, Op, Type};
@@ -24,6 +24,10 @@ pub struct Legality {
     pub approximate_log2: Option<&'static str>,
     /// Types that the device may lack, and that a rule should do without if it can.
     pub shunned: Kinds,
+    /// The 64-bit types that the device lacks.
+    pub split: Kinds,
+    /// No rule may bring in an i64, even to reach a double's words.
+    pub avoids_i64: bool,
 }
 
 impl Legality {
@@ -80,6 +84,8 @@ impl Legality {
             favored,
             approximate_log2,
             shunned: Kinds::empty(),
+            split: Kinds::empty(),
+            avoids_i64: false,
         }
     }
 
@@ -118,7 +124,10 @@ impl Legality {
     }
 
     pub(super) fn expand(&mut self, name: &str, language: Language) -> Result<(), Diagnostic> {
-        if TYPE_NAMES.contains(&name) && language == Language::Llvm {
+        if TYPE_NAMES.contains(&name)
+            && !WIDE_TYPE_NAMES.contains(&name)
+            && language == Language::Llvm
+        {
             let message = format!("`expand` takes the type '{name}' only for WGSL and SPIR-V");
             return Err(Diagnostic::new(Code::InvalidOption, message));
         }
@@ -130,19 +139,23 @@ impl Legality {
                 let message = format!("'{name}' is in `expand`, and `keep` names it too");
                 return Err(Diagnostic::new(Code::InvalidOption, message));
             }
-            self.set(op, kinds, Support::Missing);
+            self.set(op, kinds - self.split, Support::Missing);
             self.expanded[op as usize] |= kinds;
         }
         Ok(())
     }
 
     pub(super) fn keep(&mut self, name: &str, language: Language) -> Result<(), Diagnostic> {
+        if WIDE_TYPE_NAMES.contains(&name) {
+            return Ok(());
+        }
         if TYPE_NAMES.contains(&name) {
             let message = format!("'{name}' is a type, which only `expand` takes");
             return Err(Diagnostic::new(Code::InvalidOption, message));
         }
         for (op, kinds) in select(name, language, &["min3", "outline"])? {
-            self.kept[op as usize] |= kinds;
+            self.kept[op as usize] |=
+                if language == Language::Llvm { kinds } else { kinds - self.split };
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ pub mod limits;
 mod nvptx;
 mod profile;
 mod selector;
+mod split;
 mod vulkan;
 
 pub use legality::Legality;
@@ -29,6 +30,8 @@ pub enum Support {
     /// There only for an instruction marked `afn`.
     Approximate,
     Missing,
+    /// Its type is split into words, and a rule gives it exactly. So other rules may build on it.
+    Emulated,
     /// Left alone where the input has it, and never introduced.
     Carried,
     /// Left alone where the input has it. Elsewhere it must meet no NaN, infinity or -0.

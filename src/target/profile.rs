@@ -156,6 +156,14 @@ fn legality(
     for &(kinds, ops) in guarded.into_iter().flatten() {
         ops.iter().for_each(|&op| legality.change(op, kinds, Support::Native, Support::Guarded));
     }
+    if let Some(name) = options.keep.iter().find(|&name| options.expand.contains(name)) {
+        let message = format!("'{}' is in `expand`, and `keep` names it too", excerpt(name));
+        return Err(Diagnostic::new(Code::InvalidOption, message));
+    }
+    legality.avoids_i64 =
+        language == Language::Llvm && matches!(target, Target::Vulkan | Target::WebGpu);
+    let split = options.lacking_types() & (Kinds::F64 | Kinds::I64);
+    legality.split_types(split, target == Target::Dxil);
     for name in options.keep.iter().filter(|&name| name != "min3" && name != "outline") {
         legality.keep(name, language)?;
     }

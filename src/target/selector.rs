@@ -2,8 +2,8 @@
 
 use crate::error::Diagnostic;
 use crate::ir::{Kinds, Language, Op, Type};
-use crate::options::Options;
-use alloc::{format, vec::Vec};
+use crate::options::{Options, Target};
+use alloc::{format, string::String, vec::Vec};
 
 type Selection = Vec<(Op, Kinds)>;
 
@@ -72,13 +72,21 @@ fn unknown(selector: &str, language: Language, also: &[&str]) -> Diagnostic {
 }
 
 /// What `expand` takes besides operations.
-pub const TYPE_NAMES: [&str; 3] = ["f16", "i8", "i16"];
+pub const TYPE_NAMES: [&str; 5] = ["f16", "i8", "i16", "f64", "i64"];
+
+/// Those that `webgpu` lacks unless `keep` names them, and that LLVM IR can do without too.
+pub const WIDE_TYPE_NAMES: &[&str] = TYPE_NAMES.split_at(3).1;
 
 impl Options {
-    /// The types that `expand` names, which the output must do without.
+    /// The types that the output must do without.
     pub(crate) fn lacking_types(&self) -> Kinds {
-        let named = TYPE_NAMES.into_iter().zip([Kinds::F16, Kinds::I8, Kinds::I16]);
-        named.filter(|(name, _)| self.expand.iter().any(|it| it == name)).map(|it| it.1).collect()
+        let is_in = |list: &[String], name: &str| list.iter().any(|it| it == name);
+        let lacks = |name| {
+            let by_default = self.target == Some(Target::WebGpu) && WIDE_TYPE_NAMES.contains(&name);
+            is_in(&self.expand, name) || by_default && !is_in(&self.keep, name)
+        };
+        let kinds = [Kinds::F16, Kinds::I8, Kinds::I16, Kinds::F64, Kinds::I64];
+        TYPE_NAMES.into_iter().zip(kinds).filter(|it| lacks(it.0)).map(|it| it.1).collect()
     }
 }
 
@@ -91,5 +99,10 @@ pub fn keeping(options: &Options, operations: &[&str], language: Language) -> Op
     let mut options = options.clone();
     options.expand.retain(|name| !selected(name).iter().any(is_kept));
     options.keep.extend(operations.iter().map(|&name| name.into()));
+    if language != Language::Llvm {
+        // There an operation on doubles can stay only with its type.
+        options.expand.retain(|name| name != "f64");
+        options.keep.push("f64".into());
+    }
     options
 }

@@ -2,7 +2,7 @@
 
 use crate::error::Diagnostic;
 use crate::format::{Request, spirv};
-use crate::ir::{Flags, Function, Language, Op, Slot, Type, check_types};
+use crate::ir::{Flags, Function, Language, Op, Predicate, Slot, Type, check_types};
 use crate::options::{Accuracy, Options, Pass, Target};
 use crate::pass::sample::{Sample, cost};
 use crate::pass::{PassSet, Pipeline, min3};
@@ -124,7 +124,7 @@ fn trinary_folds(profile: &Profile, found: &mut dyn FnMut(Op, Type, &'static str
     }
 }
 
-/// `op` on parameters, unless it is a cast, whose result's type is the instruction's to state.
+/// `op` on parameters. A cast goes to or from 64 bits.
 pub fn sample(op: Op, element: Type) -> Option<Sample> {
     /// `is.fpclass`'s mask for a finite number, the test that shaders ask for most.
     const FINITE: u64 = 0b01_1111_1000;
@@ -133,16 +133,29 @@ pub fn sample(op: Op, element: Type) -> Option<Sample> {
     let (lanes, constant) = match op {
         Op::PackHalf | Op::UnpackHalf | Op::EncodeHalves | Op::DecodeHalves => (2, 0),
         Op::MatrixMultiply | Op::MatrixTranspose => (4, 2),
+        Op::Determinant2 | Op::Determinant3 | Op::Determinant4 => (signature.operands.len(), 0),
+        Op::FaceForward | Op::Refract => (3, 0),
         _ if !op.is_lanewise() && signature.operands.len() <= 2 => (3, FINITE),
         _ => (0, FINITE),
     };
     let t = element.with_lanes(lanes);
     let operands = signature.operands.iter().map(|&slot| {
         let ty = slot.resolve(t).unwrap_or(if slot == Slot::Count { Type::I32 } else { Type::I1 });
-        (ty, (matches!(slot, Slot::Scalar(_)) && ty.is_int()).then_some(constant & ty.mask()))
+        let is_field = matches!(op, Op::UExtractBits | Op::SExtractBits | Op::InsertBits);
+        (
+            ty,
+            (matches!(slot, Slot::Scalar(_)) && ty.is_int() && !is_field)
+                .then_some(constant & ty.mask()),
+        )
     });
     let (result, imm) = match op {
         Op::FPTruncRound => (Type::F16, UPWARD),
+        Op::ICmp => (Type::I1, Predicate::Slt as u8),
+        Op::FCmp => (Type::I1, Predicate::Olt as u8),
+        Op::Trunc => (Type::I32, 0),
+        Op::FPTrunc => (Type::F32, 0),
+        Op::ZExt | Op::SExt | Op::FPToUI | Op::FPToSI => (Type::I64, 0),
+        Op::FPExt | Op::UIToFP | Op::SIToFP => (Type::F64, 0),
         _ => (signature.result.resolve(t).or(op.is_intrinsic().then_some(Type::I32))?, 0),
     };
     Some(Sample {

@@ -58,7 +58,8 @@ impl Promise {
     /// A fold has no rule, and is exact.
     pub fn new(sample: &Sample, rule: Option<&Rule>, ty: Type, profile: &Profile) -> Promise {
         let (op, legality) = (sample.op, &profile.legality);
-        let is_upstream = profile.accuracy == Accuracy::Upstream;
+        let is_upstream =
+            profile.accuracy == Accuracy::Upstream && !legality.emulates(op, ty, sample.result);
         let is_fast =
             profile.accuracy == Accuracy::Fast || !is_upstream && sample.flags.contains(Flags::AFN);
         let at_worst =
@@ -75,8 +76,13 @@ impl Promise {
         let worst_case = if legality.limits.is_exact() { bound } else { worst_case };
         let takes_any_float =
             matches!(op, Op::IsNan | Op::IsNotNan | Op::IsInf) || op.is_emulation();
-        let needs_normal = legality.reassociates && !takes_any_float
-            || matches!(bound, Bound::ExactIfNormal | Bound::CloseIfNormal);
+        // The device's own conversion still makes and reads a half.
+        let has_half = [sample.operands.first().map_or(ty, |it| it.0), sample.result]
+            .iter()
+            .any(|it| it.element() == Type::F16);
+        let is_soft = legality.emulates(op, ty, sample.result) && !has_half;
+        let needs_normal = legality.reassociates && !takes_any_float && !is_soft
+            || matches!(bound, Bound::ExactIfNormal | Bound::NearIfNormal | Bound::CloseIfNormal);
         let mut assumed = if is_fast || needs_normal { Flags::FAST } else { sample.flags };
         if !(ty.is_float() || sample.result.is_float()) || takes_any_float {
             assumed = Flags::empty();
@@ -97,7 +103,7 @@ impl Promise {
             assumed,
             needs_normal,
             may_flush_early: is_fast || !legality.limits.rounds_to_nearest,
-            may_flush: !keeps_subnormals,
+            may_flush: !keeps_subnormals && !is_soft,
         }
     }
 
@@ -114,10 +120,19 @@ impl Promise {
             || facts.has_subnormal && self.needs_normal)
     }
 
-    /// A count of zeros says by its second operand whether it is defined for 0.
     #[inline]
-    pub fn is_poison(&self, [value, flag]: [f64; 2]) -> bool {
-        matches!(self.op, Op::Ctlz | Op::Cttz) && value == 0.0 && flag != 0.0
+    pub fn is_poison(&self, [value, second]: [f64; 2], result: Type) -> bool {
+        let past = |bits: u32| float::power_of_two(bits as i32);
+        match self.op {
+            // The second operand says whether it is defined for 0.
+            Op::Ctlz | Op::Cttz => value == 0.0 && second != 0.0,
+            Op::UShlSat | Op::SShlSat => result == Type::I64 && !(0.0..64.0).contains(&second),
+            Op::FPToUI => !(value > -1.0 && value < past(result.width())),
+            Op::FPToSI => {
+                !(-past(result.width() - 1)..past(result.width() - 1)).contains(&libm::trunc(value))
+            }
+            _ => false,
+        }
     }
 
     #[inline]
@@ -161,7 +176,7 @@ impl Bound {
                     actual,
                 )
             }
-            Bound::EitherNeighbour | Bound::BuiltIn => ulp(1, 1),
+            Bound::EitherNeighbour | Bound::BuiltIn | Bound::NearIfNormal => ulp(1, 1),
             Bound::Angle { millionths, half, places } => {
                 let angle = operands[0].abs();
                 let base = f64::from(if ty == Type::F16 { half } else { millionths }) * 1e-6;

@@ -84,7 +84,7 @@ impl Compiler<'_> {
                 Op::Ctlz | Op::Cttz if self.known(operands[1].1[0]) == Some(1) => {
                     (Op::ICmp, Predicate::Eq, [operand, self.constant(ty, 0)])
                 }
-                // Wider shifts are never rewritten, and most random counts would rule them out.
+                // Wider shifts keep their results, and most random counts would rule them out.
                 Op::Shl | Op::LShr | Op::AShr if ty == Type::I8 => {
                     (Op::ICmp, Predicate::AboveEq, [operands[1].1[lane], self.constant(ty, 8)])
                 }
@@ -234,9 +234,27 @@ impl Compiler<'_> {
                 let (u, v) = lanes.split_at(lanes.len() / 2);
                 vec![self.dot(t, u, v)]
             }
-            Op::Length => {
-                let squared = self.dot(t, first, first);
-                vec![self.emit(Op::Sqrt, t, &[squared])]
+            Op::Length => vec![self.length(t, first)],
+            Op::Distance
+            | Op::FaceForward
+            | Op::Reflect
+            | Op::Refract
+            | Op::Determinant2
+            | Op::Determinant3
+            | Op::Determinant4 => {
+                self.geometry(node.op, &Vec::from_iter(operands.iter().map(|it| &it.1[..])))
+            }
+            Op::InsertBits => {
+                let (offset, count, ones) = (operands[2].1[0], last[0], self.constant(t, !0));
+                let lane = |(&word, &new): (&Register, &Register)| {
+                    let [old, mask] =
+                        [word, ones].map(|it| self.emit(Op::UExtractBits, t, &[it, offset, count]));
+                    let new = self.emit(Op::And, t, &[new, mask]);
+                    let changes = self.emit(Op::Xor, t, &[old, new]);
+                    let changes = self.emit(Op::Shl, t, &[changes, offset]);
+                    self.emit(Op::Xor, t, &[word, changes])
+                };
+                first.iter().zip(&operands[1].1).map(lane).collect()
             }
             Op::MatrixTranspose => {
                 let rows = first.len() / self.known(last[0]).unwrap_or(1) as usize;
@@ -347,7 +365,7 @@ impl Compiler<'_> {
         self.emit(Op::Xor, t, &[word, changes])
     }
 
-    fn dot(&mut self, t: Type, u: &[Register], v: &[Register]) -> Register {
+    pub(super) fn dot(&mut self, t: Type, u: &[Register], v: &[Register]) -> Register {
         let (multiply, add) =
             if t.is_float() { (Op::FMul, Op::FMulAdd) } else { (Op::Mul, Op::IMad) };
         let first = self.emit(multiply, t, &[u[0], v[0]]);

@@ -1,6 +1,7 @@
 //! Compiles a function to steps. This part does values and control flow.
 
 mod arithmetic;
+mod geometry;
 mod memory;
 
 use super::{End, Program, Register, Scalar, Step, width_in_registers};

@@ -179,7 +179,7 @@ impl Run<'_> {
                 self.case([Model::default(); 2], inputs, row, computed.as_ref().map(|it| it.0[at]));
             let Some(case) = self.with_vector_truth(case, inputs, at) else { continue };
             let facts = self.facts(inputs, row, case);
-            let is_undefined = check.promise.is_poison(case.operands)
+            let is_undefined = check.promise.is_poison(case.operands, self.result)
                 || !case.is_possible
                 || computed.as_ref().is_some_and(|it| it.1[row].is_some());
             if !check.promise.covers(facts) || is_undefined {
@@ -209,6 +209,9 @@ impl Run<'_> {
         facts.has_subnormal |= case
             .truth
             .is_some_and(|it| it.high != 0.0 && decode(case.expected, self.result) == 0.0);
+        // Nor need one be that is rounded up to the least normal number.
+        facts.has_subnormal |= self.check.promise.bound == Bound::NearIfNormal
+            && f64::from_bits(case.expected).abs() == f64::MIN_POSITIVE;
         facts
     }
 

@@ -3,6 +3,7 @@
 extern crate std;
 
 mod page;
+mod split;
 mod sweeps;
 
 use super::{Progress, RuleReport, Sampling};
@@ -10,7 +11,7 @@ use super::{evidence::Evidence, inputs::Inputs, rule::RuleCheck};
 use crate::format::{Request, Wanted};
 use crate::ir::{Op, Type};
 use crate::options::{Accuracy, Options, Target};
-use crate::rules::FAMILIES;
+use crate::rules::{FAMILIES, soft};
 use alloc::{format, string::String, vec::Vec};
 use core::cell::RefCell;
 
@@ -46,8 +47,11 @@ fn measure_with(evidence: Evidence, inputs: &dyn Fn(&RuleCheck) -> Inputs) -> Ve
 type Section = (&'static str, [Vec<RuleReport>; 3]);
 
 fn sections() -> Vec<Section> {
-    let targeting =
-        |target, accuracy| Options { target: Some(target), accuracy, ..Options::default() };
+    let wide_types = || Vec::from(["f64", "i64"].map(String::from));
+    let targeting = |target, accuracy| {
+        let keep = if target == Target::WebGpu { wide_types() } else { Vec::new() };
+        Options { target: Some(target), accuracy, keep, ..Options::default() }
+    };
     let targets = [Target::Dxil, Target::Amdgcn, Target::Nvptx, Target::Vulkan, Target::WebGpu];
     let mut sections = Vec::from(
         targets.map(|it| (it.as_str(), MODES.map(|mode| measure(collect(&targeting(it, mode)))))),
@@ -83,6 +87,13 @@ fn sections() -> Vec<Section> {
         each.collect()
     });
     sections.push(("vulkan, with the operation in `expand`", guarded));
+    let in_words = MODES.map(|mode| match mode {
+        Accuracy::Upstream => Vec::new(),
+        _ => {
+            measure(collect(&Options { expand: wide_types(), ..targeting(Target::Generic, mode) }))
+        }
+    });
+    sections.push(("Any target, without `f64` and `i64`", in_words));
     sections
 }
 
@@ -115,7 +126,7 @@ fn every_rule_keeps_its_promise() {
         }
     }
     let reports: Vec<&RuleReport> = sections.iter().flat_map(|it| it.1.iter().flatten()).collect();
-    for rule in FAMILIES.iter().copied().flatten() {
+    for rule in FAMILIES.iter().chain(soft::FAMILIES).copied().flatten() {
         let is_it = |report: &&RuleReport| {
             report.rule == rule.name
                 && rule.kinds.types().any(|ty| rule.op.name(ty) == report.operation)

@@ -17,7 +17,7 @@ use alloc::{format, string::String, vec::Vec};
 use core::cell::RefCell;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Setting {
+pub enum Setting {
     Llvm(Target),
     Spirv(Target),
     /// Under SignedZeroInfNanPreserve.
@@ -39,12 +39,15 @@ const SETTINGS: [Setting; 7] = [
 ];
 
 /// What fails among these samples, and how many were measured.
-fn failures(setting: Setting, options: Options, samples: &[Sample]) -> (Vec<String>, usize) {
+pub fn failures(setting: Setting, options: Options, samples: &[Sample]) -> (Vec<String>, usize) {
     let target = match setting {
         Llvm(target) | Spirv(target) => target,
         IeeeSpirv | ShunningI64 => Target::Vulkan,
     };
-    let options = Options { target: Some(target), ..options };
+    // Types in words have their own tests.
+    let keep =
+        if target == Target::WebGpu { ["f64".into(), "i64".into()].into() } else { Vec::new() };
+    let options = Options { target: Some(target), keep, ..options };
     let mut profile = match setting {
         Llvm(_) | ShunningI64 => Profile::new(&options, ModuleTarget::default()).unwrap(),
         _ => spirv::profile(&options).unwrap(),

@@ -1,0 +1,146 @@
+//! Measures doubles and 64-bit integers in words: with each predicate, conversion and kind of
+//! constant, on vectors, and with only one of the two types split.
+
+use super::sweeps::{Setting, failures};
+use crate::ir::{Kinds, Op, Predicate, Type};
+use crate::options::{Accuracy, Options, Target};
+use crate::pass::sample::Sample;
+use crate::verify::catalog::sample;
+use alloc::{string::String, vec::Vec};
+
+/// Each sample must be lowered, and keep its promise.
+fn check(setting: Setting, types: &[&str], samples: &[Sample]) {
+    for accuracy in [Accuracy::Precise, Accuracy::Fast] {
+        let expand = types.iter().map(|&name| String::from(name)).collect();
+        let (failed, measured) =
+            failures(setting, Options { accuracy, expand, ..Options::default() }, samples);
+        assert!(failed.is_empty(), "\n{}", failed.join("\n"));
+        assert_eq!(measured, samples.len());
+    }
+}
+
+const BOTH: &[&str] = &["f64", "i64"];
+const GENERIC: Setting = Setting::Llvm(Target::Generic);
+
+fn conversions(kinds: Kinds) -> Vec<Sample> {
+    use Op::*;
+    let mut samples = Vec::new();
+    for op in [Trunc, ZExt, SExt, FPToUI, FPToSI, FPToUISat, FPToSISat, UIToFP, SIToFP] {
+        for (from, to) in
+            Kinds::ANY.types().flat_map(|from| Kinds::ANY.types().map(move |to| (from, to)))
+        {
+            let fits = match op {
+                Trunc => to.is_int() && to.width() < from.width(),
+                ZExt | SExt => to.is_int() && to.width() > from.width(),
+                UIToFP | SIToFP => to.is_float(),
+                _ => to.is_int(),
+            };
+            let takes = op.signature().unwrap().kinds.contains(from.kind());
+            if takes && fits && kinds.intersects(from.kind() | to.kind()) {
+                samples.push(Sample { result: to, ..sample(op, from).unwrap() });
+            }
+        }
+    }
+    samples
+}
+
+#[test]
+fn each_conversion_holds() {
+    check(GENERIC, BOTH, &conversions(Kinds::F64 | Kinds::I64));
+    check(GENERIC, &["f64"], &conversions(Kinds::F64));
+    check(GENERIC, &["i64"], &conversions(Kinds::I64));
+}
+
+#[test]
+fn each_comparison_holds() {
+    let mut samples = Vec::new();
+    for imm in 0..Predicate::NAMES.len() {
+        let (op, ty) =
+            if imm < Predicate::FLOATS { (Op::FCmp, Type::F64) } else { (Op::ICmp, Type::I64) };
+        for constant in [None, Some(0), Some(1 << 63), Some(2f64.to_bits()), Some(u64::MAX)] {
+            let operands = [(ty, None), (ty, constant)].into();
+            samples.push(Sample { imm: imm as u8, operands, ..sample(op, ty).unwrap() });
+        }
+    }
+    check(GENERIC, BOTH, &samples);
+}
+
+fn with_constants(ops: &[Op], ty: Type, constants: &[u64], operands: &[usize]) -> Vec<Sample> {
+    let mut samples = Vec::new();
+    for &op in ops {
+        for (&index, &bits) in
+            operands.iter().flat_map(|index| constants.iter().map(move |it| (index, it)))
+        {
+            samples.push(sample(op, ty).unwrap());
+            samples.last_mut().unwrap().operands[index].1 = Some(bits);
+        }
+    }
+    samples
+}
+
+#[test]
+fn each_sequence_for_a_constant_holds() {
+    use Op::*;
+    let integers = [
+        1,
+        2,
+        3,
+        10,
+        0xFFFF,
+        0x1_0000,
+        0x1_0001,
+        1_000_000_007,
+        1 << 32,
+        (1 << 32) + 1,
+        (1 << 63) - 1,
+        1 << 63,
+        (1 << 63) + 1,
+        !6,
+        !0,
+    ];
+    let doubles = [
+        0.0,
+        5e-324,
+        f64::MIN_POSITIVE,
+        0.25,
+        -0.5,
+        1.0,
+        -1.0,
+        2.0,
+        3.0,
+        8.98846567431158e307,
+        f64::INFINITY,
+    ];
+    let samples = [
+        with_constants(
+            &[Add, Sub, Mul, UDiv, SDiv, URem, SRem, And, Or, Xor],
+            Type::I64,
+            &integers,
+            &[0, 1],
+        ),
+        with_constants(&[Shl, LShr, AShr], Type::I64, &[0, 1, 31, 32, 33, 63], &[1]),
+        with_constants(
+            &[FAdd, FSub, FMul, FDiv, FRem],
+            Type::F64,
+            &doubles.map(f64::to_bits),
+            &[0, 1],
+        ),
+    ];
+    check(GENERIC, BOTH, &samples.concat());
+}
+
+/// Each target has its own way to a double's words, and its own steps for a rule to take.
+#[test]
+fn each_target_computes_in_words() {
+    use Op::*;
+    let of_doubles = [
+        FAdd, FMul, FDiv, FRem, Fma, Sqrt, Floor, MinNum, Frexp, Ldexp, Select, Sin, Exp, Log, Pow,
+    ];
+    let of_integers =
+        [Add, Mul, UDiv, SDiv, SRem, AShr, Ctlz, Cttz, CtPop, SMax, Select, UMulOverflow];
+    let mut samples = Vec::from(of_doubles.map(|op| sample(op, Type::F64).unwrap()));
+    samples.extend(of_integers.map(|op| sample(op, Type::I64).unwrap()));
+    for target in [Target::Dxil, Target::Amdgcn, Target::Nvptx, Target::Vulkan] {
+        check(Setting::Llvm(target), BOTH, &samples);
+    }
+}
