@@ -1,4 +1,4 @@
-// Makes the tables that src/format/spirv/narrow/ needs from Khronos's grammar of SPIR-V.
+// Makes the tables that src/format/spirv/retype/ needs from Khronos's grammar of SPIR-V.
 //
 //   node scripts/spirv-grammar.js SPIRV-Headers/include/spirv/unified1
 //
@@ -8,11 +8,11 @@ import { join } from 'node:path';
 
 /**
  * @typedef {{ kind: string }} Operand
- * @typedef {{ opname: string, opcode: number, class: string, operands?: Operand[] }} Instruction
+ * @typedef {{ opname: string, opcode: number, class: string, operands?: Operand[], capabilities?: string[] }} Instruction
  * @typedef {{ enumerant: string, value: number | string, parameters?: Operand[] }} Enumerant
  */
 
-const folder = new URL('../src/format/spirv/narrow/', import.meta.url);
+const folder = new URL('../src/format/spirv/retype/', import.meta.url);
 const OUTPUT = 'grammar.rs';
 
 /** @param {string} name */
@@ -69,8 +69,8 @@ function reading(all, sign) {
 const constantName = (name) =>
   name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '_').toUpperCase();
 
-const sources = readdirSync(folder)
-  .filter((name) => name !== OUTPUT)
+const sources = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+  .filter((name) => name.endsWith('.rs') && name !== OUTPUT)
   .map((name) => readFileSync(new URL(name, folder), 'utf8'))
   .join('');
 
@@ -105,6 +105,22 @@ function table(name, type, numbers) {
   return `#[rustfmt::skip]\npub static ${name}: [${type}; ${numbers.length}] = [\n${lines}];\n`;
 }
 
+/** The instructions that a shader can have on 64 bits, and the code that names.rs knows each by. */
+function names() {
+  const families = [...COMPUTES.filter((it) => it !== 'Derivative'), 'Atomic', 'Non-Uniform'];
+  const notOn64Bits = /OpLogical|Ballot|Elect|Flag|Generic|Half|norm|Interpolate|(NV|INTEL|EXT|QCOM)$/;
+  /** @param {Instruction} it */
+  const isWanted = ({ opname, capabilities = [] }) =>
+    opname.startsWith('OpAtomicF') ? !opname.includes('Flag') : !notOn64Bits.test(opname) && `${capabilities}` !== 'Kernel';
+  const named = [
+    ...instructions.filter((it) => families.includes(it.class)),
+    ...glsl.map((it) => ({ ...it, opcode: 0x8000 + it.opcode })),
+  ].filter(isWanted);
+  const lines = named.map((it) => it.opname).join(' ').replace(/(.{1,95})( |$)/g, '$1\n');
+  const codes = table('NAMED', 'u16', named.map((it) => it.opcode));
+  return `${codes}\npub static NAMES: &str = "\\\n${lines}";\n`;
+}
+
 const [starts, shapes] = runs();
 const version = `${core.major_version}.${core.minor_version}, revision ${core.revision}`;
 const sections = [
@@ -115,6 +131,7 @@ const sections = [
   enumeration('class', 'StorageClass'),
   enumeration('decoration', 'Decoration'),
   enumeration('mode', 'ExecutionMode'),
+  enumeration('model', 'ExecutionModel'),
   enumeration('access', 'MemoryAccess'),
   enumeration('memory_model', 'MemoryModel'),
   enumeration('rounding', 'FPRoundingMode'),
@@ -125,5 +142,6 @@ const sections = [
   table('GLSL_READS_UNSIGNED', 'u8', reading(glsl, 'U')),
   table('RUN_STARTS', 'u16', starts),
   table('RUN_SHAPES', 'u8', shapes),
+  names(),
 ];
 writeFileSync(new URL(OUTPUT, folder), sections.join('\n'));

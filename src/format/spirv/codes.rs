@@ -1,7 +1,8 @@
 //! The numbers of SPIR-V that lowerkit knows, and which instruction is which operation.
 
 use crate::ir::{Kinds, Language, Op, Type};
-use crate::target::{Legality, Support};
+use crate::options::Target;
+use crate::target::{Legality, Profile, Support};
 
 /// An opcode, or an extended instruction's number plus its set's base.
 pub type Opcode = u16;
@@ -21,6 +22,7 @@ pub const TYPE_BOOL: Opcode = 20;
 pub const TYPE_INT: Opcode = 21;
 pub const TYPE_FLOAT: Opcode = 22;
 pub const TYPE_VECTOR: Opcode = 23;
+pub const TYPE_ARRAY: Opcode = 28;
 pub const TYPE_STRUCT: Opcode = 30;
 pub const TYPE_FUNCTION: Opcode = 33;
 pub const CONSTANT_TRUE: Opcode = 41;
@@ -48,7 +50,9 @@ pub const COPY_OBJECT: Opcode = 83;
 pub const U_CONVERT: Opcode = 113;
 pub const F_CONVERT: Opcode = 115;
 pub const BITCAST: Opcode = 124;
+pub const I_SUB: Opcode = 130;
 pub const F_MUL: Opcode = 133;
+pub const U_MUL_EXTENDED: Opcode = 151;
 pub const ANY: Opcode = 154;
 pub const ALL: Opcode = 155;
 pub const VECTOR_TIMES_SCALAR: Opcode = 142;
@@ -93,6 +97,7 @@ pub const TRINARY_NAME: &[u8] = b"SPV_AMD_shader_trinary_minmax";
 pub const PACK_HALF: Opcode = GLSL + 58;
 pub const UNPACK_HALF: Opcode = GLSL + 62;
 pub const DISTANCE: Opcode = GLSL + 67;
+pub const FIND_U_MSB: Opcode = GLSL + 75;
 
 /// In the order of [`Predicate`](crate::ir::Predicate). Zero where a shader has no instruction.
 #[rustfmt::skip]
@@ -212,6 +217,17 @@ pub fn restrict(legality: &mut Legality, has_trinary: bool) {
             _ => continue,
         };
         legality.set(op, Kinds::ANY, support);
+    }
+}
+
+/// For the helpers on 64 bits, which multiply words and count their zeros all the time.
+pub fn allow_word_instructions(profile: &mut Profile) {
+    // naga cannot read OpUMulExtended.
+    let ops: &[Op] = if profile.target == Target::WebGpu { &[Op::Ctlz] } else { &[Op::Ctlz, Op::UMul] };
+    for &op in ops {
+        if !profile.legality.is_expanded(op, Type::I32) {
+            profile.legality.set(op, Kinds::I32, Support::Native);
+        }
     }
 }
 

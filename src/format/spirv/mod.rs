@@ -5,8 +5,8 @@ mod debug;
 mod declared;
 mod definitions;
 mod module;
-mod narrow;
 mod read;
+mod retype;
 mod write;
 
 use super::MAX_WARNINGS;
@@ -21,6 +21,7 @@ use alloc::{borrow::Cow, format, vec::Vec};
 pub use codes::{can_occur, use_precise_rules};
 use module::{Marks, Module, instructions};
 use read::Reader;
+use retype::{Findings, Job};
 use write::Writer;
 
 const MAGIC: u32 = 0x0723_0203;
@@ -82,7 +83,7 @@ fn lower_words<'a>(
     let module = Module::scan(words, input.len() % 4, &[])?;
     let lowers = profile.passes.contains(&Pass::Legalize);
     let lacking_types = if lowers { options.lacking_types() } else { Kinds::empty() };
-    let small_types = narrow::mentions(&module, lacking_types);
+    let lacking_in_use = retype::mentions(&module, lacking_types);
     if profile.accuracy == Accuracy::Precise && module.has_ieee_arithmetic() {
         use_precise_rules(&mut profile.legality);
     }
@@ -94,7 +95,7 @@ fn lower_words<'a>(
     profile.legality.set_action(lacking, TypeAction::Promoted);
     let folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
     let mut writer = Writer::new(module, profile.legality.clone(), folds);
-    writer.marks_every_proof = !small_types.is_empty();
+    writer.marks_every_proof = !lacking_in_use.is_empty();
     let mut reader = Reader::new(&writer.module, folds);
     let mut pipeline = Pipeline::new(&profile, PassSet::ALL)
         .observed_by(options.observer)
@@ -140,14 +141,18 @@ fn lower_words<'a>(
         && !options.keep.iter().any(|name| name == "min3");
     let is_swapped = !input.starts_with(&MAGIC.to_le_bytes());
     let mut output = writer.finish(sheds_trinary);
-    if !small_types.is_empty() {
-        let emulate =
-            |words: &[u32]| narrow::emulate(words, lacking_types, &profile, options.observer);
-        // The guards have moved what follows them, so the input itself tells where a fault is.
-        let locate = |fault: Fault<Span>| emulate(words).err().unwrap_or(fault.at(Span::default()));
-        output = Some(emulate(output.as_deref().unwrap_or(words)).map_err(locate)?);
-        let function = reader.function.symbols.intern("");
-        records.extend(small_types.into_iter().map(|(ty, span)| type_record(ty, function, span)));
+    let job = Job { input: words, profile: &profile, request: options, sheds_trinary };
+    let symbols = &mut reader.function.symbols;
+    // A double's conversion may still give a half.
+    for lacking in [lacking_types & retype::SPLIT, lacking_types - retype::SPLIT] {
+        if lacking_in_use.iter().any(|it| lacking.contains(it.0.kind())) {
+            let findings = Findings { records: &mut records, warnings, symbols };
+            let latest = output.as_deref().unwrap_or(words);
+            output = Some(retype::emulate(latest, lacking, job, findings)?);
+        }
+    }
+    for (ty, span) in lacking_in_use {
+        records.push(type_record(ty, symbols.intern(""), span));
     }
     let code = output.map_or(Cow::Borrowed(input), |words| {
         let bytes: Vec<_> =
@@ -171,9 +176,14 @@ fn type_record(ty: Type, function: Symbol, span: Span) -> Record {
     let (op, rule, source_name) = match ty {
         Type::F16 => (Op::RoundToHalf, "f16.emulate", "f16"),
         Type::I16 => (Op::ExtractField, "i16.emulate", "i16"),
+        Type::F64 => (Op::ExtractField, "f64.emulate", "f64"),
+        Type::I64 => (Op::ExtractField, "i64.emulate", "i64"),
         _ => (Op::ExtractField, "i8.emulate", "i8"),
     };
-    let risk = &Risk(Rank::NoFault, "`expand` names it");
+    let risk = match ty.width() {
+        64 => &Risk(Rank::NoFault, "the device lacks it"),
+        _ => &Risk(Rank::NoFault, "`expand` names it"),
+    };
     let applied = Applied { instruction: Value::NONE, op, ty, rule, risk, added: 0 };
     Record { applied, source_name, function, span }
 }

@@ -153,6 +153,11 @@ impl Reader {
         if result.at as usize != it.at || op == Op::FPExt && first.is_none() {
             return Ok(());
         }
+        // A later step takes those types out, with all their operations.
+        let is_split = |&id: &u32| legality.split.contains(module.id(id).ty.kind());
+        if is_split(&it.word(2)) || ids.iter().any(is_split) {
+            return Ok(());
+        }
         let from = first.unwrap_or_default();
         let truncates = module.controls.truncates.intersects(from.kind() | result.ty.kind());
         let mut ty =

@@ -20,7 +20,7 @@ impl Writer<'_> {
     }
 
     #[inline(never)]
-    fn lane(&mut self, id: u32, ty: Type, index: u32) -> u32 {
+    pub(super) fn lane(&mut self, id: u32, ty: Type, index: u32) -> u32 {
         if ty.is_vector() { self.typed(COMPOSITE_EXTRACT, ty.element(), &[id, index]) } else { id }
     }
 
@@ -28,7 +28,7 @@ impl Writer<'_> {
     fn split(&mut self, code: Opcode, id: u32, whole: Type, part: Type, which: u32) -> u32 {
         self.by_lane(whole.of(part), &mut |writer, index| {
             let lane = writer.lane(id, whole, index);
-            let pair = writer.typed(code, part.with_lanes(2), &[lane]);
+            let pair = if writer.is_split(whole) { lane } else { writer.typed(code, part.with_lanes(2), &[lane]) };
             if code == UNPACK_HALF {
                 writer.mark_if_lowerable(pair, Op::UnpackHalf, part);
             }
@@ -41,7 +41,7 @@ impl Writer<'_> {
         self.by_lane(parts.of(whole), &mut |writer, index| {
             let lanes = ids.map(|id| writer.lane(id, parts, index));
             let pair = writer.typed(COMPOSITE_CONSTRUCT, parts.with_lanes(2), &lanes);
-            let joined = writer.typed(code, whole, &[pair]);
+            let joined = if writer.is_split(whole) { pair } else { writer.typed(code, whole, &[pair]) };
             if code == PACK_HALF {
                 writer.mark_if_lowerable(joined, Op::PackHalf, parts);
             }
@@ -58,7 +58,15 @@ impl Writer<'_> {
     }
 
     pub(super) fn bitcast(&mut self, id: u32, from: Type, to: Type) -> u32 {
-        if self.computes_with_halves() || from.width() != 16 || to.width() != 16 {
+        let is_carried = self.is_split(from) || self.is_split(to);
+        if is_carried && self.ty(from) == self.ty(to) {
+            id
+        } else if is_carried && from.is_vector() && to.is_vector() {
+            self.by_lane(to, &mut |writer, index| {
+                let lane = writer.lane(id, from, index);
+                writer.typed(BITCAST, to.element(), &[lane])
+            })
+        } else if self.computes_with_halves() || from.width() != 16 || to.width() != 16 {
             self.typed(BITCAST, to, &[id])
         } else if to.is_float() {
             let word = self.typed(U_CONVERT, from.of(Type::I32), &[id]);

@@ -33,6 +33,11 @@ impl Writer<'_> {
             let before = self.globals.len();
             self.types[ty.kind_index()][lanes] = match ty {
                 Type::I1 => self.declare(TYPE_BOOL, &[]),
+                _ if self.is_split(ty) && ty.is_vector() => {
+                    let operands = [self.ty(ty.element()), self.constant(Type::I32, lanes as u64)];
+                    self.declare(TYPE_ARRAY, &operands)
+                }
+                _ if self.is_split(ty) => self.ty(Type::I32.with_lanes(2)),
                 _ if ty.is_vector() => {
                     let element = self.ty(ty.element());
                     self.declare(TYPE_VECTOR, &[element, lanes as u32])
@@ -41,18 +46,23 @@ impl Writer<'_> {
                 _ => self.declare(TYPE_INT, &[ty.width(), 0]),
             };
             let is_new_element = !ty.is_vector() && self.globals.len() > before;
-            if is_new_element && !self.module.computes_with.contains(ty.kind()) {
+            if is_new_element && !self.is_split(ty) && !self.module.computes_with.contains(ty.kind()) {
                 self.lacks = Some(ty);
             }
         }
         self.types[ty.kind_index()][lanes]
     }
 
+    /// Whether each lane is carried in two words, and a vector of those in an array.
+    pub(super) fn is_split(&self, ty: Type) -> bool {
+        self.legality.split.contains(ty.kind())
+    }
+
     /// As `ty`, but integers are signed.
     #[inline(never)]
     pub(super) fn signed_ty(&mut self, ty: Type) -> u32 {
         let unsigned = self.ty(ty);
-        if !ty.is_int() || ty.element() == Type::I1 {
+        if !ty.is_int() || ty.element() == Type::I1 || self.is_split(ty) {
             return unsigned;
         }
         let element = self.declare(TYPE_INT, &[ty.width(), 1]);
@@ -72,6 +82,10 @@ impl Writer<'_> {
                 self.declare(CONSTANT_COMPOSITE, &[id, lane, lane, lane, lane][..=ty.lanes()])
             }
             Type::I1 => self.declare(if bits == 0 { CONSTANT_FALSE } else { CONSTANT_TRUE }, &[id]),
+            _ if self.is_split(ty) => {
+                let words = [bits & Type::I32.mask(), bits >> 32].map(|it| self.constant(Type::I32, it));
+                self.declare(CONSTANT_COMPOSITE, &[id, words[0], words[1]])
+            }
             _ => {
                 let words = [id, bits as u32, (bits >> 32) as u32];
                 self.declare(CONSTANT, &words[..if ty.width() == 64 { 3 } else { 2 }])
@@ -94,10 +108,13 @@ impl Writer<'_> {
         } else if it.id == 0 {
             it.ty = self.ty(node.ty);
             it.id = match node.op {
-                Op::Const if has_no_literal(function, value) => {
+                Op::Const if has_no_literal(function, value) && !self.is_split(node.ty) => {
                     self.by_bits(node.ty, node.payload())
                 }
                 Op::Const => self.constant(node.ty, node.payload()),
+                Op::Vector => self.by_lane(node.ty, &mut |writer, lane| {
+                    writer.operand(function, function.operands(value)[lane as usize])
+                }),
                 _ => self.declare(UNDEF, &[it.ty]),
             };
         }

@@ -42,6 +42,7 @@ impl Writer<'_> {
                 });
                 return Some(Typed { id, ty });
             }
+            Op::Shuffle => return self.shuffle(function, value),
             Op::Or | Op::And if let Some(vector) = lanes::reduced(function, value) => {
                 let (id, ty) = (self.operand(function, vector), self.ty(node.ty));
                 let code = if node.op == Op::Or { ANY } else { ALL };
@@ -60,7 +61,7 @@ impl Writer<'_> {
             false => self.ty(node.ty),
         };
         let count = match node.op {
-            Op::Abs | Op::ExtractElement => 1,
+            Op::Abs | Op::Ctlz | Op::ExtractElement => 1,
             Op::InsertElement => 2,
             _ => operands.len(),
         };
@@ -92,6 +93,16 @@ impl Writer<'_> {
         let id = match node.op {
             Op::ExtractElement => self.emit(COMPOSITE_EXTRACT, ty, &[a, lane()?]),
             Op::InsertElement => self.emit(COMPOSITE_INSERT, ty, &[b, a, lane()?]),
+            // SPIR-V has the low word first.
+            Op::Word if function[operands[0]].op == Op::UMul => {
+                self.emit(COMPOSITE_EXTRACT, ty, &[a, (1 - node.imm).into()])
+            }
+            Op::UMul => self.emit(U_MUL_EXTENDED, ty, &[a, b]),
+            // The highest bit of zero is -1.
+            Op::Ctlz => {
+                let operands = [self.constant(from, 31), self.emit(FIND_U_MSB, ty, &[a])];
+                self.emit(I_SUB, ty, &operands)
+            }
             Op::Word if function[operands[0]].op != Op::SplitDouble => {
                 self.emit(COMPOSITE_EXTRACT, ty, &[a, node.imm.into()])
             }
@@ -126,6 +137,19 @@ impl Writer<'_> {
             }
         };
         Some(Typed { id, ty })
+    }
+
+    /// Lane by lane, since the vectors may be arrays.
+    fn shuffle(&mut self, function: &Function, value: Value) -> Option<Typed> {
+        let &[first, second, mask] = function.operands(value) else { return None };
+        let (ty, from) = (function[value].ty, function[first].ty);
+        let ids = [first, second].map(|it| self.operand(function, it));
+        let id = self.by_lane(ty, &mut |writer, lane| {
+            let index = function.operands(mask).get(lane as usize).unwrap_or(&mask);
+            let index = function.bits(*index).unwrap_or(0) as usize;
+            writer.lane(ids[index / from.lanes() % 2], from, (index % from.lanes()) as u32)
+        });
+        Some(Typed { id, ty: self.ty(ty) })
     }
 
     #[inline(never)]

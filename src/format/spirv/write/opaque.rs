@@ -19,7 +19,7 @@ impl Writer<'_> {
     #[inline(never)]
     pub(super) fn are_constant(&self, function: &Function, values: &[Value]) -> bool {
         values.iter().all(|&value| match function[value].op {
-            Op::Const => !has_no_literal(function, value),
+            Op::Const => !has_no_literal(function, value) || self.is_split(function[value].ty),
             Op::Param => (1..self.module.functions_start())
                 .contains(&(self.module.id(self.values[value.index()].id).at as usize)),
             _ => false,

@@ -1,6 +1,7 @@
 //! Writes instructions, and declares the types and constants that they need.
 
 use super::Emulator;
+use super::address::PAIR;
 use super::grammar::op;
 use super::graph::{Number, Traits};
 use crate::format::spirv::{codes::Opcode, module::Instruction, write::push};
@@ -121,13 +122,24 @@ impl Emulator<'_> {
 
     #[inline(never)]
     pub(super) fn ty(&mut self, number: Number) -> u32 {
-        let Number { width, lanes, is_float, is_signed, .. } = number.wide();
+        let Number { width, lanes, is_float, is_signed, is_split, .. } = number.wide();
+        if is_split {
+            let pair = self.ty(PAIR);
+            return if lanes > 1 { self.array_of(pair, lanes) } else { pair };
+        }
         let scalar = match width {
             1 => self.declare(op::TYPE_BOOL, &[]),
             _ if is_float => self.declare(op::TYPE_FLOAT, &[width]),
             _ => self.declare(op::TYPE_INT, &[width, is_signed.into()]),
         };
         if lanes > 1 { self.declare(op::TYPE_VECTOR, &[scalar, lanes]) } else { scalar }
+    }
+
+    /// With no layout.
+    #[inline(never)]
+    pub(super) fn array_of(&mut self, element: u32, count: u32) -> u32 {
+        let count = self.word(count);
+        self.declare(op::TYPE_ARRAY, &[element, count])
     }
 
     /// The same in every lane. The type has at most 32 bits.

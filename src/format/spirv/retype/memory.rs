@@ -16,7 +16,7 @@ impl Emulator<'_> {
     /// The storage class and the pointee of a pointer that is not a [`Place`].
     fn widened_target(&self, pointer: u32) -> Outcome<(u32, u32)> {
         let target = self.graph.pointer(self.graph.type_of(pointer));
-        target.filter(|it| !is_buffer(it.0) || !self.graph.is_small(it.1)).ok_or(super::ESCAPES)
+        target.filter(|it| !is_buffer(it.0) || !self.graph.is_reshaped(it.1)).ok_or(super::ESCAPES)
     }
 
     /// Readies a place for access by words, and gives the memory operands for each word.
@@ -49,6 +49,9 @@ impl Emulator<'_> {
     }
 
     pub(super) fn load(&mut self, pointer: u32, operands: &[u32]) -> Outcome<u32> {
+        if let Some(value) = self.load_staged(pointer)? {
+            return Ok(value);
+        }
         let Some(mut place) = self.place(pointer) else {
             let (class, ty) = self.widened_target(pointer)?;
             let value = self.emit(op::LOAD, self.wide(ty), &[&[pointer], operands].concat());
@@ -75,6 +78,9 @@ impl Emulator<'_> {
     }
 
     pub(super) fn store(&mut self, pointer: u32, value: u32, operands: &[u32]) -> Outcome {
+        if self.store_staged(pointer, value)? {
+            return Ok(());
+        }
         let Some(mut place) = self.place(pointer) else {
             let (class, ty) = self.widened_target(pointer)?;
             let is_own = matches!(class, class::FUNCTION | class::PRIVATE);
@@ -133,11 +139,11 @@ impl Emulator<'_> {
         self.store(target, value, sets[0])
     }
 
-    /// An atomic of the input, on a word that lies among small types.
+    /// An atomic of the input, on a word in memory that is held as words.
     pub(super) fn atomic(&mut self, it: Instruction, place: &Place) -> Outcome {
         let number = self.graph.number(place.shape.ty);
         if number.width != 32 || place.is_address() {
-            return Err("the atomic is on a small type, or on 64 bits beside small types");
+            return Err("the atomic is on a small type, or on 64 bits or an address among words");
         }
         let (start, values) = match it.opcode() {
             op::ATOMIC_STORE => (1, 3),

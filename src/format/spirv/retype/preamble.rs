@@ -1,7 +1,8 @@
 //! The capabilities, extensions, modes, names and decorations of the output.
 
+use super::constants::NEEDS_CODE;
 use super::grammar::{capability, decoration, mode, op};
-use super::graph::Traits;
+use super::graph::{Traits, interface_of};
 use super::{Emulator, Outcome};
 use crate::format::spirv::module::{HEADER_WORDS, Instruction, instructions};
 use crate::format::spirv::write::{push, push_named};
@@ -19,6 +20,10 @@ pub fn served_kinds(it: Instruction) -> Kinds {
             | capability::DOT_PRODUCT_FLOAT16_ACC_FLOAT16_VALVE
             | capability::FLOAT16_IMAGE_AMD => Kinds::F16,
             capability::INT16 => Kinds::I16,
+            capability::FLOAT64
+            | capability::ATOMIC_FLOAT64_ADD_EXT
+            | capability::ATOMIC_FLOAT64_MIN_MAX_EXT => Kinds::F64,
+            capability::INT64 | capability::INT64_ATOMICS | capability::INT64_IMAGE_EXT => Kinds::I64,
             capability::STORAGE_BUFFER16_BIT_ACCESS..=capability::STORAGE_INPUT_OUTPUT16
             | capability::WORKGROUP_MEMORY_EXPLICIT_LAYOUT16_BIT_ACCESS_KHR => SIXTEEN_BITS,
             capability::INT8
@@ -33,6 +38,7 @@ pub fn served_kinds(it: Instruction) -> Kinds {
             | b"SPV_VALVE_mixed_float_dot_product" => Kinds::F16,
             b"SPV_AMD_gpu_shader_int16" => Kinds::I16,
             b"SPV_KHR_16bit_storage" => SIXTEEN_BITS,
+            b"SPV_EXT_shader_image_int64" => Kinds::I64,
             b"SPV_KHR_8bit_storage" => Kinds::I8,
             _ => Kinds::empty(),
         },
@@ -65,6 +71,7 @@ impl Emulator<'_> {
             push(out, opcode, &[heir], &[]);
             return Ok(());
         }
+        let is_deferred = |&id: &u32| self.graph.has(id, Traits::DEFERRED);
         let is_kept = match opcode {
             op::CAPABILITY
                 if let capability::DENORM_PRESERVE..=capability::ROUNDING_MODE_RTZ = target =>
@@ -74,11 +81,20 @@ impl Emulator<'_> {
             }
             // The older one cannot cast an address to two words.
             op::EXTENSION
-                if self.addressed_block != 0
+                if self.casts_addresses
                     && it.string(1) == b"SPV_EXT_physical_storage_buffer" =>
             {
                 push_named(out, opcode, &[], b"SPV_KHR_physical_storage_buffer");
                 false
+            }
+            op::ENTRY_POINT => {
+                let twins: Vec<u32> = interface_of(it).iter().filter_map(|&id| self.twin(id)).collect();
+                push(out, opcode, &it.words[1..], &twins);
+                false
+            }
+            op::EXECUTION_MODE_ID if it.words.iter().skip(3).any(is_deferred) => return Err(NEEDS_CODE),
+            op::DECORATE if it.word(2) == decoration::BUILT_IN && is_deferred(&target) => {
+                return Err(NEEDS_CODE);
             }
             op::EXECUTION_MODE | op::EXECUTION_MODE_ID => return self.execution_mode(it, out),
             op::DECORATION_GROUP => {
@@ -96,6 +112,7 @@ impl Emulator<'_> {
                 {
                     push(out, opcode, &[words], it.words.get(2..).unwrap_or_default());
                 }
+                self.copy_for_twin(it, out);
                 !self.graph.has(target, Traits::REMOVED) && !self.no_longer_holds(it)
             }
             _ => true,
@@ -115,14 +132,22 @@ impl Emulator<'_> {
         };
         match decoration {
             decoration::ROW_MAJOR..=decoration::MATRIX_STRIDE | decoration::OFFSET => {
-                self.graph.is_small(target)
+                self.graph.is_reshaped(target)
+            }
+            decoration::SPEC_ID => self.graph.number_of(target).is_split,
+            decoration::FP_ROUNDING_MODE | decoration::FP_FAST_MATH_MODE | decoration::NO_CONTRACTION
+                if self.splits =>
+            {
+                self.graph.has(target, Traits::EMULATED)
             }
             decoration::FP_ROUNDING_MODE
             | decoration::NO_SIGNED_WRAP
-            | decoration::NO_UNSIGNED_WRAP => self.graph.is_small(self.graph.type_of(target)),
+            | decoration::NO_UNSIGNED_WRAP => {
+ self.graph.is_changed(self.graph.type_of(target)) || self.graph.has(target, Traits::EMULATED)
+}
             // A small integer is wrapped in a word's high bits.
             decoration::RELAXED_PRECISION => {
-                self.place(target).is_some() || self.graph.is_small(self.graph.type_of(target))
+                self.place(target).is_some() || self.graph.is_reshaped(self.graph.type_of(target))
             }
             decoration::NON_READABLE => self.place(target).is_some(),
             _ => false,
@@ -148,13 +173,22 @@ impl Emulator<'_> {
     fn execution_mode(&self, it: Instruction, out: &mut Vec<u32>) -> Outcome {
         let is_for_halves = self.graph.lacking.contains(Kinds::F16) && it.word(3) == 16;
         let is_used = self.widened.contains(Kinds::F16);
+        let is_for_doubles = self.graph.lacking.contains(Kinds::F64) && it.word(3) == 64;
         let floats = match it.word(2) {
+            mode::DENORM_FLUSH_TO_ZERO | mode::ROUNDING_MODE_RTZ
+                if is_for_doubles && self.widened.contains(Kinds::F64) =>
+            {
+                return Err("a mode asks to flush doubles, or to round them toward zero");
+            }
+            // Integers keep all that these ask for.
+            mode::DENORM_PRESERVE..=mode::ROUNDING_MODE_RTZ if is_for_doubles => return Ok(()),
+            mode::FP_FAST_MATH_DEFAULT if self.graph.has(it.word(3), Traits::SPLIT) => return Ok(()),
             mode::DENORM_FLUSH_TO_ZERO | mode::ROUNDING_MODE_RTZ if is_for_halves && is_used => {
                 return Err("a mode asks to flush halves, or to round them toward zero");
             }
             mode::SIGNED_ZERO_INF_NAN_PRESERVE if is_for_halves && is_used => 32,
             mode::DENORM_PRESERVE..=mode::ROUNDING_MODE_RTZ if is_for_halves => return Ok(()),
-            mode::FP_FAST_MATH_DEFAULT if self.graph.is_small(it.word(3)) => self.wide(it.word(3)),
+            mode::FP_FAST_MATH_DEFAULT if self.graph.is_reshaped(it.word(3)) => self.wide(it.word(3)),
             _ => {
                 out.extend_from_slice(it.words);
                 return Ok(());

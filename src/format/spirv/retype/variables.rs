@@ -1,4 +1,4 @@
-//! Declares each variable that holds small types anew: as words, or with those types widened.
+//! Declares each variable that holds lacking types anew: as words, or with what takes their place.
 
 use super::amount::Amount;
 use super::grammar::{class, decoration, op};
@@ -44,7 +44,7 @@ impl Emulator<'_> {
         let (class, ty) = self.graph.pointer(it.word(1)).unwrap_or_default();
         let is_block = self.graph.is_decorated(ty, decoration::BLOCK);
         let can_pack = self.packs_workgroup && !self.graph.has(it.word(2), Traits::PASSED);
-        if self.graph.is_small(ty) {
+        if self.graph.is_reshaped(ty) {
             if is_buffer(class) || class == class::WORKGROUP && (is_block || can_pack) {
                 return self.pack(it, class, ty, is_block);
             }
@@ -53,7 +53,10 @@ impl Emulator<'_> {
             let is_captured = self.graph.is_decorated(it.word(2), decoration::OFFSET)
                 || self.is_struct(ty) && (0..self.part_count(ty)?).any(is_placed);
             if class == class::OUTPUT && is_captured {
-                return Err("transform feedback captures this output, so it cannot be widened");
+                return Err("transform feedback captures this output, so it cannot change its size");
+            }
+            if self.staged(it.word(1)).is_some() {
+                return self.staged_variable(it, class, ty);
             }
         }
         self.copy(it, true);
@@ -157,10 +160,11 @@ impl Emulator<'_> {
         block
     }
 
-    /// What a buffer's address points to, in place of small types.
+    /// What a buffer's address points to, in place of a type that is reshaped.
     pub(super) fn addressed_words(&mut self) -> u32 {
         if self.addressed_block == 0 {
             let array = self.array_of_words(1, None, true);
+            self.casts_addresses = true;
             self.addressed_block = self.block_of(array, decoration::BLOCK, 0);
         }
         self.addressed_block

@@ -7,6 +7,7 @@ pub mod op {
     pub const EXTENSION: u16 = 10;
     pub const EXT_INST: u16 = 12;
     pub const MEMORY_MODEL: u16 = 14;
+    pub const ENTRY_POINT: u16 = 15;
     pub const EXECUTION_MODE: u16 = 16;
     pub const CAPABILITY: u16 = 17;
     pub const TYPE_BOOL: u16 = 20;
@@ -42,29 +43,43 @@ pub mod op {
     pub const DECORATE: u16 = 71;
     pub const MEMBER_DECORATE: u16 = 72;
     pub const DECORATION_GROUP: u16 = 73;
+    pub const VECTOR_EXTRACT_DYNAMIC: u16 = 77;
+    pub const VECTOR_INSERT_DYNAMIC: u16 = 78;
+    pub const VECTOR_SHUFFLE: u16 = 79;
     pub const COMPOSITE_CONSTRUCT: u16 = 80;
     pub const COMPOSITE_EXTRACT: u16 = 81;
     pub const COPY_OBJECT: u16 = 83;
+    pub const TRANSPOSE: u16 = 84;
     pub const CONVERT_F_TO_U: u16 = 109;
     pub const CONVERT_S_TO_F: u16 = 111;
     pub const CONVERT_U_TO_F: u16 = 112;
     pub const U_CONVERT: u16 = 113;
     pub const S_CONVERT: u16 = 114;
     pub const F_CONVERT: u16 = 115;
+    pub const CONVERT_PTR_TO_U: u16 = 117;
+    pub const CONVERT_U_TO_PTR: u16 = 120;
     pub const BITCAST: u16 = 124;
+    pub const S_NEGATE: u16 = 126;
     pub const I_ADD: u16 = 128;
     pub const F_ADD: u16 = 129;
     pub const I_SUB: u16 = 130;
     pub const I_MUL: u16 = 132;
+    pub const F_MUL: u16 = 133;
     pub const U_DIV: u16 = 134;
     pub const U_MOD: u16 = 137;
     pub const S_REM: u16 = 138;
     pub const S_MOD: u16 = 139;
+    pub const VECTOR_TIMES_SCALAR: u16 = 142;
+    pub const MATRIX_TIMES_SCALAR: u16 = 143;
+    pub const VECTOR_TIMES_MATRIX: u16 = 144;
+    pub const OUTER_PRODUCT: u16 = 147;
     pub const DOT: u16 = 148;
     pub const I_ADD_CARRY: u16 = 149;
     pub const I_SUB_BORROW: u16 = 150;
     pub const U_MUL_EXTENDED: u16 = 151;
     pub const S_MUL_EXTENDED: u16 = 152;
+    pub const ALL: u16 = 155;
+    pub const LOGICAL_AND: u16 = 167;
     pub const SELECT: u16 = 169;
     pub const I_EQUAL: u16 = 170;
     pub const I_NOT_EQUAL: u16 = 171;
@@ -72,11 +87,15 @@ pub mod op {
     pub const S_GREATER_THAN: u16 = 173;
     pub const U_LESS_THAN: u16 = 176;
     pub const S_LESS_THAN: u16 = 177;
+    pub const F_UNORD_GREATER_THAN_EQUAL: u16 = 191;
     pub const SHIFT_RIGHT_LOGICAL: u16 = 194;
     pub const SHIFT_RIGHT_ARITHMETIC: u16 = 195;
     pub const SHIFT_LEFT_LOGICAL: u16 = 196;
     pub const BITWISE_OR: u16 = 197;
     pub const BITWISE_AND: u16 = 199;
+    pub const NOT: u16 = 200;
+    pub const BIT_FIELD_INSERT: u16 = 201;
+    pub const BIT_FIELD_U_EXTRACT: u16 = 203;
     pub const BIT_REVERSE: u16 = 204;
     pub const BIT_COUNT: u16 = 205;
     pub const ATOMIC_LOAD: u16 = 227;
@@ -85,15 +104,33 @@ pub mod op {
     pub const ATOMIC_AND: u16 = 240;
     pub const ATOMIC_OR: u16 = 241;
     pub const ATOMIC_XOR: u16 = 242;
+    pub const SELECTION_MERGE: u16 = 247;
     pub const LABEL: u16 = 248;
+    pub const SWITCH: u16 = 251;
+    pub const GROUP_BROADCAST: u16 = 263;
     pub const GROUP_S_MIN: u16 = 268;
     pub const GROUP_S_MAX: u16 = 271;
     pub const NO_LINE: u16 = 317;
     pub const EXECUTION_MODE_ID: u16 = 331;
     pub const DECORATE_ID: u16 = 332;
+    pub const GROUP_NON_UNIFORM_ALL_EQUAL: u16 = 336;
+    pub const GROUP_NON_UNIFORM_BROADCAST_FIRST: u16 = 338;
+    pub const GROUP_NON_UNIFORM_BALLOT_BIT_EXTRACT: u16 = 341;
+    pub const GROUP_NON_UNIFORM_SHUFFLE: u16 = 345;
+    pub const GROUP_NON_UNIFORM_SHUFFLE_DOWN: u16 = 348;
     pub const GROUP_NON_UNIFORM_S_MIN: u16 = 353;
     pub const GROUP_NON_UNIFORM_S_MAX: u16 = 356;
+    pub const GROUP_NON_UNIFORM_BITWISE_AND: u16 = 359;
+    pub const GROUP_NON_UNIFORM_BITWISE_XOR: u16 = 361;
+    pub const GROUP_NON_UNIFORM_QUAD_BROADCAST: u16 = 365;
+    pub const GROUP_NON_UNIFORM_QUAD_SWAP: u16 = 366;
+    pub const SUBGROUP_FIRST_INVOCATION_KHR: u16 = 4422;
+    pub const FMA_KHR: u16 = 4427;
+    pub const SUBGROUP_ALL_EQUAL_KHR: u16 = 4430;
+    pub const GROUP_NON_UNIFORM_ROTATE_KHR: u16 = 4431;
+    pub const SUBGROUP_READ_INVOCATION_KHR: u16 = 4432;
     pub const EXT_INST_WITH_FORWARD_REFS_KHR: u16 = 4433;
+    pub const CONVERT_U_TO_ACCELERATION_STRUCTURE_KHR: u16 = 4447;
     pub const SU_DOT: u16 = 4452;
     pub const S_DOT_ACC_SAT: u16 = 4453;
     pub const U_DOT_ACC_SAT: u16 = 4454;
@@ -101,19 +138,44 @@ pub mod op {
     pub const TYPE_COOPERATIVE_MATRIX_KHR: u16 = 4456;
     pub const GROUP_S_MIN_NON_UNIFORM_AMD: u16 = 5004;
     pub const GROUP_S_MAX_NON_UNIFORM_AMD: u16 = 5007;
+    pub const READ_CLOCK_KHR: u16 = 5056;
     pub const TYPE_COOPERATIVE_MATRIX_NV: u16 = 5358;
+    pub const ATOMIC_F_MIN_EXT: u16 = 5614;
+    pub const ATOMIC_F_MAX_EXT: u16 = 5615;
     pub const DECORATE_STRING: u16 = 5632;
     pub const MEMBER_DECORATE_STRING: u16 = 5633;
+    pub const ATOMIC_F_ADD_EXT: u16 = 6035;
     pub const F_DOT2_MIX_ACC32_VALVE: u16 = 6916;
     pub const F_DOT2_MIX_ACC16_VALVE: u16 = 6917;
 }
 
 pub mod glsl {
+    pub const ROUND: u32 = 1;
+    pub const F_SIGN: u32 = 6;
+    pub const S_SIGN: u32 = 7;
+    pub const DETERMINANT: u32 = 33;
+    pub const MATRIX_INVERSE: u32 = 34;
+    pub const MODF: u32 = 35;
+    pub const MODF_STRUCT: u32 = 36;
+    pub const FREXP: u32 = 51;
+    pub const FREXP_STRUCT: u32 = 52;
     pub const LDEXP: u32 = 53;
+    pub const PACK_DOUBLE2X32: u32 = 59;
+    pub const UNPACK_DOUBLE2X32: u32 = 65;
+    pub const DISTANCE: u32 = 67;
+    pub const FACE_FORWARD: u32 = 70;
+    pub const REFLECT: u32 = 71;
+    pub const REFRACT: u32 = 72;
+    pub const FIND_I_LSB: u32 = 73;
+    pub const FIND_S_MSB: u32 = 74;
+    pub const FIND_U_MSB: u32 = 75;
 }
 
 pub mod capability {
     pub const FLOAT16: u32 = 9;
+    pub const FLOAT64: u32 = 10;
+    pub const INT64: u32 = 11;
+    pub const INT64_ATOMICS: u32 = 12;
     pub const INT16: u32 = 22;
     pub const INT8: u32 = 39;
     pub const WORKGROUP_MEMORY_EXPLICIT_LAYOUT_KHR: u32 = 4428;
@@ -126,8 +188,12 @@ pub mod capability {
     pub const DENORM_PRESERVE: u32 = 4464;
     pub const ROUNDING_MODE_RTZ: u32 = 4468;
     pub const FLOAT16_IMAGE_AMD: u32 = 5008;
+    pub const INT64_IMAGE_EXT: u32 = 5016;
+    pub const SHADER64_BIT_INDEXING_EXT: u32 = 5426;
+    pub const ATOMIC_FLOAT64_MIN_MAX_EXT: u32 = 5613;
     pub const DOT_PRODUCT_INPUT_ALL: u32 = 6016;
     pub const DOT_PRODUCT_INPUT4X8_BIT: u32 = 6017;
+    pub const ATOMIC_FLOAT64_ADD_EXT: u32 = 6034;
     pub const DOT_PRODUCT_FLOAT16_ACC_FLOAT32_VALVE: u32 = 6912;
     pub const DOT_PRODUCT_FLOAT16_ACC_FLOAT16_VALVE: u32 = 6913;
 }
@@ -147,17 +213,23 @@ pub mod class {
 
 pub mod decoration {
     pub const RELAXED_PRECISION: u32 = 0;
+    pub const SPEC_ID: u32 = 1;
     pub const BLOCK: u32 = 2;
     pub const BUFFER_BLOCK: u32 = 3;
     pub const ROW_MAJOR: u32 = 4;
     pub const ARRAY_STRIDE: u32 = 6;
     pub const MATRIX_STRIDE: u32 = 7;
+    pub const BUILT_IN: u32 = 11;
     pub const VOLATILE: u32 = 21;
     pub const COHERENT: u32 = 23;
     pub const NON_WRITABLE: u32 = 24;
     pub const NON_READABLE: u32 = 25;
+    pub const LOCATION: u32 = 30;
+    pub const COMPONENT: u32 = 31;
     pub const OFFSET: u32 = 35;
     pub const FP_ROUNDING_MODE: u32 = 39;
+    pub const FP_FAST_MATH_MODE: u32 = 40;
+    pub const NO_CONTRACTION: u32 = 42;
     pub const NO_SIGNED_WRAP: u32 = 4469;
     pub const NO_UNSIGNED_WRAP: u32 = 4470;
     pub const NON_UNIFORM: u32 = 5300;
@@ -169,6 +241,10 @@ pub mod mode {
     pub const SIGNED_ZERO_INF_NAN_PRESERVE: u32 = 4461;
     pub const ROUNDING_MODE_RTZ: u32 = 4463;
     pub const FP_FAST_MATH_DEFAULT: u32 = 6028;
+}
+
+pub mod model {
+    pub const VERTEX: u32 = 0;
 }
 
 pub mod access {
@@ -259,3 +335,53 @@ pub static RUN_SHAPES: [u8; 390] = [
     6, 28, 30, 28, 255, 29, 255, 136, 255, 156, 255, 178, 255, 158, 255, 30, 255, 4, 36, 66, 94,
     255, 166, 255, 158, 255, 38, 40, 255, 30, 255, 30, 255,
 ];
+
+#[rustfmt::skip]
+pub static NAMED: [u16; 200] = [
+    109, 110, 111, 112, 113, 114, 115, 116, 117, 120, 124, 126, 127, 128, 129, 130, 131, 132, 133,
+    134, 135, 136, 137, 138, 139, 140, 141, 142, 143, 144, 145, 146, 147, 148, 149, 150, 151, 152,
+    154, 155, 156, 157, 169, 170, 171, 172, 173, 174, 175, 176, 177, 178, 179, 180, 181, 182, 183,
+    184, 185, 186, 187, 188, 189, 190, 191, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204,
+    205, 227, 228, 229, 230, 232, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 334, 335, 336,
+    337, 338, 345, 346, 347, 348, 349, 350, 351, 352, 353, 354, 355, 356, 357, 358, 359, 360, 361,
+    362, 363, 364, 365, 366, 4427, 4450, 4451, 4452, 4453, 4454, 4455, 4459, 5110, 5111, 5614, 5615,
+    6035, 32769, 32770, 32771, 32772, 32773, 32774, 32775, 32776, 32777, 32778, 32779, 32780, 32781,
+    32782, 32783, 32784, 32785, 32786, 32787, 32788, 32789, 32790, 32791, 32792, 32793, 32794,
+    32795, 32796, 32797, 32798, 32799, 32800, 32801, 32802, 32803, 32804, 32805, 32806, 32807,
+    32808, 32809, 32810, 32811, 32812, 32813, 32814, 32815, 32816, 32817, 32818, 32819, 32820,
+    32821, 32827, 32833, 32834, 32835, 32836, 32837, 32838, 32839, 32840, 32841, 32842, 32843,
+    32847, 32848, 32849,
+];
+
+pub static NAMES: &str = "\
+OpConvertFToU OpConvertFToS OpConvertSToF OpConvertUToF OpUConvert OpSConvert OpFConvert
+OpQuantizeToF16 OpConvertPtrToU OpConvertUToPtr OpBitcast OpSNegate OpFNegate OpIAdd OpFAdd
+OpISub OpFSub OpIMul OpFMul OpUDiv OpSDiv OpFDiv OpUMod OpSRem OpSMod OpFRem OpFMod
+OpVectorTimesScalar OpMatrixTimesScalar OpVectorTimesMatrix OpMatrixTimesVector
+OpMatrixTimesMatrix OpOuterProduct OpDot OpIAddCarry OpISubBorrow OpUMulExtended OpSMulExtended
+OpAny OpAll OpIsNan OpIsInf OpSelect OpIEqual OpINotEqual OpUGreaterThan OpSGreaterThan
+OpUGreaterThanEqual OpSGreaterThanEqual OpULessThan OpSLessThan OpULessThanEqual
+OpSLessThanEqual OpFOrdEqual OpFUnordEqual OpFOrdNotEqual OpFUnordNotEqual OpFOrdLessThan
+OpFUnordLessThan OpFOrdGreaterThan OpFUnordGreaterThan OpFOrdLessThanEqual
+OpFUnordLessThanEqual OpFOrdGreaterThanEqual OpFUnordGreaterThanEqual OpShiftRightLogical
+OpShiftRightArithmetic OpShiftLeftLogical OpBitwiseOr OpBitwiseXor OpBitwiseAnd OpNot
+OpBitFieldInsert OpBitFieldSExtract OpBitFieldUExtract OpBitReverse OpBitCount OpAtomicLoad
+OpAtomicStore OpAtomicExchange OpAtomicCompareExchange OpAtomicIIncrement OpAtomicIDecrement
+OpAtomicIAdd OpAtomicISub OpAtomicSMin OpAtomicUMin OpAtomicSMax OpAtomicUMax OpAtomicAnd
+OpAtomicOr OpAtomicXor OpGroupNonUniformAll OpGroupNonUniformAny OpGroupNonUniformAllEqual
+OpGroupNonUniformBroadcast OpGroupNonUniformBroadcastFirst OpGroupNonUniformShuffle
+OpGroupNonUniformShuffleXor OpGroupNonUniformShuffleUp OpGroupNonUniformShuffleDown
+OpGroupNonUniformIAdd OpGroupNonUniformFAdd OpGroupNonUniformIMul OpGroupNonUniformFMul
+OpGroupNonUniformSMin OpGroupNonUniformUMin OpGroupNonUniformFMin OpGroupNonUniformSMax
+OpGroupNonUniformUMax OpGroupNonUniformFMax OpGroupNonUniformBitwiseAnd
+OpGroupNonUniformBitwiseOr OpGroupNonUniformBitwiseXor OpGroupNonUniformLogicalAnd
+OpGroupNonUniformLogicalOr OpGroupNonUniformLogicalXor OpGroupNonUniformQuadBroadcast
+OpGroupNonUniformQuadSwap OpFmaKHR OpSDot OpUDot OpSUDot OpSDotAccSat OpUDotAccSat
+OpSUDotAccSat OpCooperativeMatrixMulAddKHR OpGroupNonUniformQuadAllKHR
+OpGroupNonUniformQuadAnyKHR OpAtomicFMinEXT OpAtomicFMaxEXT OpAtomicFAddEXT Round RoundEven
+Trunc FAbs SAbs FSign SSign Floor Ceil Fract Radians Degrees Sin Cos Tan Asin Acos Atan Sinh
+Cosh Tanh Asinh Acosh Atanh Atan2 Pow Exp Log Exp2 Log2 Sqrt InverseSqrt Determinant
+MatrixInverse Modf ModfStruct FMin UMin SMin FMax UMax SMax FClamp UClamp SClamp FMix IMix Step
+SmoothStep Fma Frexp FrexpStruct Ldexp PackDouble2x32 UnpackDouble2x32 Length Distance Cross
+Normalize FaceForward Reflect Refract FindILsb FindSMsb FindUMsb NMin NMax NClamp
+";

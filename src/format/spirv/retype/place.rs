@@ -53,7 +53,7 @@ impl Emulator<'_> {
         self.places.get(u64::from(pointer)).cloned().or_else(|| {
             let (class, ty) = self.graph.pointer(self.graph.type_of(pointer))?;
             let place = Place::new(pointer, class, Form::Words, ty);
-            (place.is_address() && self.graph.is_small(ty)).then_some(place)
+            (place.is_address() && self.graph.is_reshaped(ty)).then_some(place)
         })
     }
 
@@ -73,7 +73,7 @@ impl Emulator<'_> {
                 Amount::known(stride.ok_or("the pointer has no stride to step by")?)
             } else if place.arrays_left > 0 {
                 place.arrays_left -= 1;
-                place.selectors.push(index);
+                place.selectors.push(self.index(index));
                 place.is_non_uniform |= self.graph.is_decorated(index, decoration::NON_UNIFORM);
                 continue;
             } else if self.is_struct(place.shape.ty) {
@@ -95,7 +95,7 @@ impl Emulator<'_> {
             self.replace(it, pointer);
             place.root = result;
             // Only its struct knew how a matrix is laid out.
-            if !self.graph.is_small(place.shape.ty) && place.shape.matrix_stride == 0 {
+            if !self.graph.is_reshaped(place.shape.ty) && place.shape.matrix_stride == 0 {
                 return Ok(());
             }
         } else {
@@ -176,8 +176,10 @@ impl Emulator<'_> {
             let rest = self.on_words(op::I_SUB, &[bytes, start]);
             bytes = self.on_words(op::SELECT, &[reaches, rest, zero]);
         }
-        let length = self.word_with(op::U_DIV, bytes, stride);
-        if self.graph.number(it.word(1)) != Number::WORD {
+        let mut length = self.word_with(op::U_DIV, bytes, stride);
+        if self.graph.number(it.word(1)).is_split {
+            length = self.long_length(length);
+        } else if self.graph.number(it.word(1)) != Number::WORD {
             return Err("the length has other than 32 bits");
         }
         self.replace(it, length);

@@ -48,7 +48,7 @@ impl Emulator<'_> {
             op::TYPE_VECTOR | op::TYPE_MATRIX => Ok(it.word(3)),
             op::TYPE_ARRAY => (self.graph.constant(it.word(3)))
                 .ok_or("a whole array is copied, and a specialization constant sets its length"),
-            _ => Err("a value beside the small ones is of a type that is not made of numbers"),
+            _ => Err("a value among the words is of a type that is not made of numbers"),
         }
     }
 

@@ -43,7 +43,7 @@ impl<'a> Emulator<'a> {
     }
 
     #[inline(never)]
-    fn origin(&self, id: u32) -> Option<Origin> {
+    pub(super) fn origin(&self, id: u32) -> Option<Origin> {
         self.origins.get(u64::from(id)).cloned()
     }
 
@@ -157,7 +157,7 @@ impl<'a> Emulator<'a> {
     ) -> Outcome {
         let (number, origin) = (self.graph.number(shape.ty), self.origin(value));
         if number.lanes == 1 && number.width == 64 || self.graph.is_address(shape.ty) {
-            let [low, high] = self.halves_of_address(value);
+            let [low, high] = self.halves_of(value, shape.ty);
             let field = |at, id| Field { at, width: 32, id, is_float: false };
             out.extend_from_slice(&[field(at, low), field(at.wrapping_add(4), high)]);
             return Ok(());

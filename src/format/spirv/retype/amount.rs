@@ -43,6 +43,7 @@ impl Emulator<'_> {
         match self.graph.constant(id) {
             Some(constant) => Amount::known(constant),
             None if self.graph.number_of(id).wide().width == 32 => Amount::unknown(id, 1),
+            None if self.graph.number_of(id).is_split => Amount::unknown(self.index(id), 1),
             None => Amount::unknown(self.on_words(op::S_CONVERT, &[id]), 1),
         }
     }

@@ -1,6 +1,6 @@
-//! Where each id is defined, what type it has, and which types hold a small one.
+//! Where each id is defined, what type it has, and which types hold a lacking one.
 
-use super::grammar::{class, op};
+use super::grammar::{capability, class, decoration, model, op};
 use super::operands::Operands;
 use crate::collections::Dictionary;
 use crate::error::{Fault, Span};
@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Default)]
-    pub struct Traits: u8 {
+    pub struct Traits: u16 {
         /// Of a type: it is, or holds, a lacking float or integer. A pointer holds nothing.
         const HALVES = 1;
         const SMALL_INTEGERS = 1 << 1;
@@ -20,11 +20,19 @@ bitflags::bitflags! {
         /// Of a value: it is an argument of a call.
         const PASSED = 1 << 3;
         /// Of a constant: each function works it out.
-const DEFERRED = 1 << 4;
-/// Its definition is in the output.
+        const DEFERRED = 1 << 4;
+        /// Its definition is in the output.
         const WRITTEN = 1 << 5;
         /// Gone from the output, with its name and decorations.
         const REMOVED = 1 << 6;
+        /// Of a type: it is, or holds, a lacking type of 64 bits; a vector of one; one of three lanes.
+        const SPLIT = 1 << 7;
+        const SPLIT_LANES = 1 << 8;
+        const SPLIT_TRIPLES = 1 << 9;
+        /// Of a variable: it is a vertex shader's input.
+        const ATTRIBUTE = 1 << 10;
+        /// Of a value: an operation on 64 bits gave it, and now other instructions do.
+        const EMULATED = 1 << 11;
     }
 }
 
@@ -53,13 +61,14 @@ pub struct Number {
     pub lanes: u32,
     pub is_float: bool,
     pub is_signed: bool,
-    /// The output may not have it.
+    /// The output may not have it, and widens it or else carries it in two words.
     pub is_small: bool,
+    pub is_split: bool,
 }
 
 impl Number {
     pub const WORD: Number =
-        Number { width: 32, lanes: 1, is_float: false, is_signed: false, is_small: false };
+        Number { width: 32, lanes: 1, is_float: false, is_signed: false, is_small: false, is_split: false };
     pub const FLOAT: Number = Number { is_float: true, ..Number::WORD };
     pub const BOOL: Number = Number { width: 1, ..Number::WORD };
 
@@ -85,9 +94,16 @@ impl Number {
 /// In place of a member's index, for a decoration of the id itself.
 pub const WHOLE: u32 = u32::MAX;
 
+/// Among the decorations, each SpecId that is taken is a member of this.
+const NO_ID: u32 = 0;
+
 pub struct Graph<'a> {
     pub words: &'a [u32],
     pub lacking: Kinds,
+    /// Some input or output begins in the second half of a location.
+    pub has_components: bool,
+    /// A buffer may be longer than a word can count.
+    pub has_long_indices: bool,
     nodes: Vec<Node>,
     /// By id, member and decoration: its first operand, or zero.
     decorations: Dictionary<u32>,
@@ -103,6 +119,8 @@ pub fn declared_kind(it: Instruction) -> Kinds {
         (op::TYPE_FLOAT, [16]) => Kinds::F16,
         (op::TYPE_INT, [16, _]) => Kinds::I16,
         (op::TYPE_INT, [8, _]) => Kinds::I8,
+        (op::TYPE_FLOAT, [64]) => Kinds::F64,
+        (op::TYPE_INT, [64, _]) => Kinds::I64,
         _ => Kinds::empty(),
     }
 }
@@ -116,11 +134,18 @@ pub fn foreign_kind(it: Instruction) -> Kinds {
     }
 }
 
+/// The variables that an `OpEntryPoint` lists after its name.
+pub fn interface_of(entry_point: Instruction<'_>) -> &[u32] {
+    entry_point.words.get(4 + entry_point.string(3).len() / 4..).unwrap_or_default()
+}
+
 impl<'a> Graph<'a> {
     /// The module must have been scanned.
     pub fn new(words: &'a [u32], lacking: Kinds) -> Result<Self, Fault<Span>> {
         let decorations = Dictionary::default();
-        let mut graph = Graph { words, lacking, nodes: Vec::new(), decorations };
+        let (has_components, has_long_indices, nodes) = (false, false, Vec::new());
+        let mut graph = Graph { words, lacking, has_components, has_long_indices, nodes, decorations };
+        let mut vertex_stages = Vec::new();
         for it in instructions(words, HEADER_WORDS..words.len()) {
             let results = graph.operands(it).results;
             if results > 0 {
@@ -133,6 +158,10 @@ impl<'a> Graph<'a> {
                 *graph.node_mut(id) = Node { at: it.at as u32, ty, ..node };
             }
             match it.opcode() {
+                op::CAPABILITY => {
+                    graph.has_long_indices |= it.word(1) == capability::SHADER64_BIT_INDEXING_EXT;
+                }
+                op::ENTRY_POINT if it.word(1) == model::VERTEX => vertex_stages.push(it),
                 op::DECORATE => graph.decorate(it, WHOLE, 2),
                 op::MEMBER_DECORATE => graph.decorate(it, it.word(2), 3),
                 op::FUNCTION_CALL => {
@@ -141,12 +170,25 @@ impl<'a> Graph<'a> {
                 _ => {}
             }
         }
+        for &id in vertex_stages.into_iter().flat_map(interface_of) {
+            if graph.definition(id).word(3) == class::INPUT {
+                graph.mark(id, Traits::ATTRIBUTE);
+            }
+        }
         Ok(graph)
     }
 
     fn decorate(&mut self, it: Instruction, member: u32, index: usize) {
         let key = decoration_key(it.word(1), member, it.word(index));
-        self.decorations.entry(key, || it.word(index + 1));
+        let operand = *self.decorations.entry(key, || it.word(index + 1));
+        self.has_components |= it.word(index) == decoration::COMPONENT && operand >= 2;
+        if it.word(index) == decoration::SPEC_ID {
+            self.decorations.entry(decoration_key(NO_ID, operand, decoration::SPEC_ID), || 0);
+        }
+    }
+
+    pub fn has_spec_id(&self, number: u32) -> bool {
+        self.decoration(NO_ID, number, decoration::SPEC_ID).is_some()
     }
 
     fn describe_type(&self, it: Instruction) -> Node {
@@ -160,8 +202,11 @@ impl<'a> Graph<'a> {
                 let is_number = matches!(opcode, op::TYPE_BOOL..=op::TYPE_FLOAT);
                 let bytes = if is_number { it.word(2) / 8 } else { 8 };
                 if self.lacking.intersects(declared_kind(it)) {
-                    let is_float = opcode == op::TYPE_FLOAT;
-                    node.traits = if is_float { Traits::HALVES } else { Traits::SMALL_INTEGERS };
+                    node.traits = match opcode {
+                        _ if bytes == 8 => Traits::SPLIT,
+                        op::TYPE_FLOAT => Traits::HALVES,
+                        _ => Traits::SMALL_INTEGERS,
+                    };
                 }
                 node.alignment = if matches!(bytes, 1 | 2) { bytes as u8 } else { 4 };
                 node.wide_alignment = if bytes > 4 { 8 } else { 4 };
@@ -175,7 +220,8 @@ impl<'a> Graph<'a> {
         let address = Node { alignment: 4, wide_alignment: 8, wide_size: 8, ..Node::default() };
         for part in parts.iter().map(|&it| self.node(it)) {
             let part = if part.at == 0 { address } else { part };
-            node.traits |= part.traits & (Traits::SMALL | Traits::UNSIZED);
+            let split = Traits::SPLIT | Traits::SPLIT_LANES | Traits::SPLIT_TRIPLES;
+            node.traits |= part.traits & (Traits::SMALL | Traits::UNSIZED | split);
             node.depth = node.depth.max(part.depth.saturating_add(1));
             node.alignment = node.alignment.max(part.alignment);
             node.wide_alignment = node.wide_alignment.max(part.wide_alignment);
@@ -184,6 +230,10 @@ impl<'a> Graph<'a> {
         }
         let count = match it.opcode() {
             op::TYPE_VECTOR => {
+                if node.traits.contains(Traits::SPLIT) {
+                    node.traits |= Traits::SPLIT_LANES;
+                    node.traits.set(Traits::SPLIT_TRIPLES, it.word(3) == 3);
+                }
                 let lanes = if it.word(3) > 2 { 4 } else { 2 };
                 node.alignment = (node.alignment * lanes).min(4);
                 node.wide_alignment = node.wide_alignment.min(8) * lanes;
@@ -237,8 +287,14 @@ impl<'a> Graph<'a> {
         self.node(id).traits.intersects(traits)
     }
 
-    pub fn is_small(&self, ty: u32) -> bool {
-        self.has(ty, Traits::SMALL)
+    /// Whether what takes the type's place has another layout in memory.
+    pub fn is_reshaped(&self, ty: u32) -> bool {
+        self.has(ty, Traits::SMALL.union(Traits::SPLIT_LANES))
+    }
+
+    /// Whether the type is, or holds, a lacking one.
+    pub fn is_changed(&self, ty: u32) -> bool {
+        self.has(ty, Traits::SMALL.union(Traits::SPLIT))
     }
 
     #[inline(never)]
@@ -277,7 +333,8 @@ impl<'a> Graph<'a> {
             _ => return Number::default(),
         };
         let (is_float, is_signed) = (it.opcode() == op::TYPE_FLOAT, it.word(3) == 1);
-        Number { width, lanes, is_float, is_signed, is_small: self.is_small(ty) }
+        let (is_small, is_split) = (self.has(ty, Traits::SMALL), self.has(ty, Traits::SPLIT));
+        Number { width, lanes, is_float, is_signed, is_small, is_split }
     }
 
     pub fn number_of(&self, value: u32) -> Number {

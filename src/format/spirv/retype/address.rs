@@ -12,7 +12,17 @@ impl Emulator<'_> {
     /// The low and the high word of an address, or of any value of 64 bits.
     #[inline(never)]
     pub(super) fn halves_of_address(&mut self, value: u32) -> [u32; 2] {
+        self.casts_addresses |= self.graph.is_address(self.graph.type_of(value));
         let pair = self.typed(op::BITCAST, PAIR, &[value]);
+        self.words_of(pair)
+    }
+
+    /// Likewise, for a value of the input's type `ty`, which may be carried in two words already.
+    pub(super) fn halves_of(&mut self, value: u32, ty: u32) -> [u32; 2] {
+        if self.graph.number(ty).is_split { self.words_of(value) } else { self.halves_of_address(value) }
+    }
+
+    fn words_of(&mut self, pair: u32) -> [u32; 2] {
         [self.lane(PAIR, pair, 0), self.lane(PAIR, pair, 1)]
     }
 
@@ -20,7 +30,8 @@ impl Emulator<'_> {
     #[inline(never)]
     pub(super) fn address_from(&mut self, halves: [u32; 2], ty: u32) -> u32 {
         let pair = self.typed(op::COMPOSITE_CONSTRUCT, PAIR, &halves);
-        self.emit(op::BITCAST, ty, &[pair])
+        self.casts_addresses |= self.graph.is_address(ty);
+        if self.graph.number(ty).is_split { pair } else { self.emit(op::BITCAST, ty, &[pair]) }
     }
 
     /// Adds `stride`: once, or `index` times. An index is signed.
@@ -46,7 +57,7 @@ impl Emulator<'_> {
 
     fn long_product(&mut self, index: u32, stride: u32) -> [u32; 2] {
         let [low, high] = if self.graph.number_of(index).width == 64 {
-            self.halves_of_address(index)
+            self.halves_of(index, self.graph.type_of(index))
         } else {
             let index = self.step(index);
             let index = self.value(index);
