@@ -220,6 +220,13 @@ pub fn restrict(legality: &mut Legality, has_trinary: bool) {
     }
 }
 
+/// Whether the operation is native for every type that stays in the module.
+pub fn is_always_left(legality: &Legality, op: Op) -> bool {
+    legality.is_always_native(op)
+        || !legality.split.is_empty()
+            && (Kinds::ANY - legality.split).types().all(|ty| legality.support(op, ty) == Support::Native)
+}
+
 /// For the helpers on 64 bits, which multiply words and count their zeros all the time.
 pub fn allow_word_instructions(profile: &mut Profile) {
     // naga cannot read OpUMulExtended.

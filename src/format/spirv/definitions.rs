@@ -222,7 +222,7 @@ impl Definitions for FunctionDefinitions<'_> {
     }
 
     fn are_equal(&self, first: u32, second: u32) -> bool {
-        self.compare([first, second], &|op| self.legality.is_always_native(op), &mut {
+        self.compare([first, second], &|op| is_always_left(self.legality, op), &mut {
             MAX_COMPARED
         })
     }

@@ -96,7 +96,7 @@ fn lower_words<'a>(
     let folds = profile.folds_min3 && profile.passes.contains(&Pass::Min3);
     let mut writer = Writer::new(module, profile.legality.clone(), folds);
     writer.marks_every_proof = !lacking_in_use.is_empty();
-    let mut reader = Reader::new(&writer.module, folds);
+    let mut reader = Reader::new(&writer.module, &profile.legality, folds);
     let mut pipeline = Pipeline::new(&profile, PassSet::ALL)
         .observed_by(options.observer)
         .explaining(options.wanted == Wanted::Rewrites)

@@ -32,6 +32,8 @@ pub struct Reader {
     pub spared: Vec<u32>,
     /// By id, what it means to mins and maxes, and the word at which that was noted.
     chained: Vec<(Value, usize)>,
+    /// By operation.
+    is_always_left: Vec<bool>,
     block_start: usize,
     /// Since here, nothing can have written to memory.
     quiet_from: usize,
@@ -43,9 +45,10 @@ pub struct Reader {
 
 impl Reader {
     /// With `folds`, mins and maxes are read even where they are native.
-    pub fn new(module: &Module, folds: bool) -> Reader {
+    pub fn new(module: &Module, legality: &Legality, folds: bool) -> Reader {
         let count = if folds { module.id_count() } else { 0 };
-        Reader { chained: alloc::vec![(Value::NONE, 0); count], ..Reader::default() }
+        let is_always_left = Op::ALL.iter().map(|&op| is_always_left(legality, op)).collect();
+Reader { chained: alloc::vec![(Value::NONE, 0); count], is_always_left, ..Reader::default() }
     }
 
     fn folds(&self, op: Op) -> bool {
@@ -75,7 +78,7 @@ impl Reader {
             if let Some(&Some(op)) = SPELLING.operation.get(usize::from(code)) {
                 is_link = self.folds(op);
                 has_chains |= is_link;
-                if is_link || op == Op::FPExt || !legality.is_always_native(op) {
+                if is_link || op == Op::FPExt || !self.is_always_left[op as usize] {
                     self.read_instruction(module, it, op, operands, legality)?;
                 }
             }

@@ -66,9 +66,9 @@ function buildHost() {
   return program;
 }
 
-/** The buffer's bytes after a dispatch. host.c says how it is bound, and what `constants` are. */
-export function dispatch(driver, binary, input, groups, constants = []) {
-  const folder = scratch({ 'kernel.spv': binary });
+/** The buffer's bytes after the host has run the modules. `rest` follows their paths. */
+function runHost(driver, modules, input, rest) {
+  const folder = scratch(modules);
   const env = {
     ...process.env,
     VK_DRIVER_FILES: judge(driver),
@@ -76,9 +76,17 @@ export function dispatch(driver, binary, input, groups, constants = []) {
     MESA_SHADER_CACHE_DISABLE: 'true',
   };
   host ??= buildHost();
-  const args = [join(folder, 'kernel.spv'), String(groups), ...constants];
+  const args = [...Object.keys(modules).map((name) => join(folder, name)), ...rest];
   return new Uint8Array(execFileSync(host, args, { input, env, timeout: 120_000 }));
 }
+
+/** The buffer's bytes after a dispatch. host.c says how it is bound, and what `constants` are. */
+export const dispatch = (driver, binary, input, groups, constants = []) =>
+  runHost(driver, { 'kernel.spv': binary }, input, [String(groups), ...constants]);
+
+/** The buffer's bytes after one point is drawn, whose attributes are the buffer's start. */
+export const draw = (driver, vertex, fragment, input) =>
+  runHost(driver, { 'vertex.spv': vertex, 'fragment.spv': fragment }, input, []);
 
 /** The result for each input, which is up to three numbers. `driver` names a judge. */
 export function run(driver, binary, { type, result = type, lanes = 1 }, inputs) {

@@ -1,7 +1,12 @@
 // Runs a compute shader over one buffer: host MODULE GROUPS [BYTES:BITS...] < buffer > buffer
 //
 // Binding 0 is the buffer as storage, and binding 1 is its start as a uniform. The push constants are
-// its address, and then its bytes from 8 to 128. Each BYTES:BITS sets the next specialization constant.
+// its address, and then its bytes from 8 to 128. Each BYTES:BITS sets the next specialization constant,
+// and one of 8 bytes is two, as docs/doubles-spirv.md says.
+//
+// Or draws one point: host VERTEX FRAGMENT < buffer > buffer
+//
+// The attribute at each location is the next 16 bytes of the buffer, as four unsigned words.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +16,9 @@
 #define MOST_UNIFORM_BYTES 16384
 #define PUSHED_BYTES 128
 #define MOST_CONSTANTS 16
+#define HIGH_WORD_ID 32768
+#define LOCATIONS 16
+#define STAGES (VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
 #define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
 #define MUST(call) must(call, #call)
 
@@ -30,7 +38,8 @@ static void open_device(void) {
   VkInstance instance;
   MUST(vkCreateInstance(&about, NULL, &instance));
   MUST(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical));
-  VkPhysicalDeviceVulkan12Features newer = {TYPE(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES)};
+  VkPhysicalDeviceVulkan13Features newest = {TYPE(PHYSICAL_DEVICE_VULKAN_1_3_FEATURES)};
+  VkPhysicalDeviceVulkan12Features newer = {TYPE(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES), &newest};
   VkPhysicalDeviceVulkan11Features older = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES), &newer};
   VkPhysicalDeviceFeatures2 features = {TYPE(PHYSICAL_DEVICE_FEATURES_2), &older};
   vkGetPhysicalDeviceFeatures2(physical, &features);
@@ -45,6 +54,7 @@ static VkBuffer mapped_buffer(size_t size, void **mapping) {
   VkBufferCreateInfo info = {TYPE(BUFFER_CREATE_INFO), .size = size,
                              .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                       VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                      VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
                                       VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   VkBuffer buffer;
   MUST(vkCreateBuffer(device, &info, NULL, &buffer));
@@ -70,9 +80,8 @@ static VkBuffer mapped_buffer(size_t size, void **mapping) {
 static VkDescriptorSet bind_buffer(VkBuffer buffer, size_t size, VkPipelineLayout *pipeline_layout) {
   VkDescriptorPoolSize kinds[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1},
                                   {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
-  VkShaderStageFlags stage = VK_SHADER_STAGE_COMPUTE_BIT;
-  VkDescriptorSetLayoutBinding bindings[] = {{0, kinds[0].type, 1, stage, NULL},
-                                             {1, kinds[1].type, 1, stage, NULL}};
+  VkDescriptorSetLayoutBinding bindings[] = {{0, kinds[0].type, 1, STAGES, NULL},
+                                             {1, kinds[1].type, 1, STAGES, NULL}};
   VkDescriptorSetLayoutCreateInfo set_info = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO),
                                               .bindingCount = 2, .pBindings = bindings};
   VkDescriptorSetLayout layout;
@@ -80,7 +89,7 @@ static VkDescriptorSet bind_buffer(VkBuffer buffer, size_t size, VkPipelineLayou
   VkPipelineLayoutCreateInfo info = {
       TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = 1, .pSetLayouts = &layout,
       .pushConstantRangeCount = 1,
-      .pPushConstantRanges = &(VkPushConstantRange){stage, 0, PUSHED_BYTES}};
+      .pPushConstantRanges = &(VkPushConstantRange){STAGES, 0, PUSHED_BYTES}};
   MUST(vkCreatePipelineLayout(device, &info, NULL, pipeline_layout));
   VkDescriptorPoolCreateInfo pool_info = {TYPE(DESCRIPTOR_POOL_CREATE_INFO), .maxSets = 1,
                                           .poolSizeCount = 2, .pPoolSizes = kinds};
@@ -102,51 +111,96 @@ static VkDescriptorSet bind_buffer(VkBuffer buffer, size_t size, VkPipelineLayou
 
 // `settings` ends with a null pointer.
 static VkSpecializationInfo *specialize(char **settings) {
-  static VkSpecializationMapEntry entries[MOST_CONSTANTS];
-  static uint32_t bits[MOST_CONSTANTS];
+  static VkSpecializationMapEntry entries[2 * MOST_CONSTANTS];
+  static unsigned long long bits[MOST_CONSTANTS];
   static VkSpecializationInfo info = {0, entries, sizeof bits, bits};
-  for (uint32_t id = 0; settings[id]; id = ++info.mapEntryCount) {
+  for (uint32_t id = 0; settings[id]; id++) {
     must(id < MOST_CONSTANTS ? 0 : -1, "too many constants");
-    entries[id] = (VkSpecializationMapEntry){id, 4 * id};
-    must(sscanf(settings[id], "%zu:%u", &entries[id].size, &bits[id]) - 2, settings[id]);
+    size_t size;
+    must(sscanf(settings[id], "%zu:%llu", &size, &bits[id]) - 2, settings[id]);
+    entries[info.mapEntryCount++] = (VkSpecializationMapEntry){id, 8 * id, size == 8 ? 4 : size};
+    if (size == 8)
+      entries[info.mapEntryCount++] = (VkSpecializationMapEntry){id + HIGH_WORD_ID, 8 * id + 4, 4};
   }
   return &info;
 }
 
-static VkPipeline compile(const char *path, VkPipelineLayout layout, char **settings) {
+static VkPipelineShaderStageCreateInfo load(const char *path, VkShaderStageFlagBits kind) {
   static uint32_t words[MOST_BYTES / 4];
   FILE *file = fopen(path, "rb");
   must(file ? 0 : -1, path);
   VkShaderModuleCreateInfo module = {TYPE(SHADER_MODULE_CREATE_INFO), .pCode = words,
                                      .codeSize = fread(words, 1, sizeof words, file)};
+  VkPipelineShaderStageCreateInfo stage = {TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), .stage = kind,
+                                           .pName = "main"};
+  MUST(vkCreateShaderModule(device, &module, NULL, &stage.module));
+  return stage;
+}
+
+static VkPipeline for_compute(const char *path, VkPipelineLayout layout, char **settings) {
   VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), .layout = layout,
-                                      .stage = {TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO),
-                                                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                .pName = "main",
-                                                .pSpecializationInfo = specialize(settings)}};
-  MUST(vkCreateShaderModule(device, &module, NULL, &info.stage.module));
+                                      .stage = load(path, VK_SHADER_STAGE_COMPUTE_BIT)};
+  info.stage.pSpecializationInfo = specialize(settings);
   VkPipeline pipeline;
   MUST(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
   return pipeline;
 }
 
-static void dispatch(VkPipeline pipeline, VkPipelineLayout layout, VkDescriptorSet set, int groups,
-                     const void *pushed) {
+// Points, on one pixel with no attachment.
+static VkPipeline for_drawing(const char *vertex, const char *fragment, VkPipelineLayout layout) {
+  VkPipelineShaderStageCreateInfo stages[] = {load(vertex, VK_SHADER_STAGE_VERTEX_BIT),
+                                              load(fragment, VK_SHADER_STAGE_FRAGMENT_BIT)};
+  VkVertexInputAttributeDescription attributes[LOCATIONS];
+  for (uint32_t at = 0; at < LOCATIONS; at++)
+    attributes[at] = (VkVertexInputAttributeDescription){at, 0, VK_FORMAT_R32G32B32A32_UINT, 16 * at};
+  VkGraphicsPipelineCreateInfo info = {
+      TYPE(GRAPHICS_PIPELINE_CREATE_INFO), .layout = layout, .stageCount = 2, .pStages = stages,
+      .pVertexInputState = &(VkPipelineVertexInputStateCreateInfo){
+          TYPE(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO), .vertexBindingDescriptionCount = 1,
+          .pVertexBindingDescriptions = &(VkVertexInputBindingDescription){0, 16 * LOCATIONS},
+          .vertexAttributeDescriptionCount = LOCATIONS, .pVertexAttributeDescriptions = attributes},
+      .pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
+          TYPE(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO)},
+      .pViewportState = &(VkPipelineViewportStateCreateInfo){
+          TYPE(PIPELINE_VIEWPORT_STATE_CREATE_INFO), .viewportCount = 1, .scissorCount = 1,
+          .pViewports = &(VkViewport){0, 0, 1, 1, 0, 1}, .pScissors = &(VkRect2D){{0}, {1, 1}}},
+      .pRasterizationState = &(VkPipelineRasterizationStateCreateInfo){
+          TYPE(PIPELINE_RASTERIZATION_STATE_CREATE_INFO), .lineWidth = 1},
+      .pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){
+          TYPE(PIPELINE_MULTISAMPLE_STATE_CREATE_INFO), .rasterizationSamples = 1}};
+  VkPipeline pipeline;
+  MUST(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+  return pipeline;
+}
+
+static VkCommandBuffer begin(VkPipelineBindPoint point, VkPipeline pipeline, VkPipelineLayout layout,
+                             VkDescriptorSet set, const void *pushed) {
   VkCommandBufferAllocateInfo request = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO),
                                          .commandBufferCount = 1};
   VkCommandPoolCreateInfo pool = {TYPE(COMMAND_POOL_CREATE_INFO)};
   MUST(vkCreateCommandPool(device, &pool, NULL, &request.commandPool));
   VkCommandBuffer commands;
   MUST(vkAllocateCommandBuffers(device, &request, &commands));
-  VkCommandBufferBeginInfo begin = {TYPE(COMMAND_BUFFER_BEGIN_INFO)};
-  MUST(vkBeginCommandBuffer(commands, &begin));
-  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-  vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &set, 0, NULL);
-  vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, PUSHED_BYTES, pushed);
-  vkCmdDispatch(commands, groups, 1, 1);
+  VkCommandBufferBeginInfo about = {TYPE(COMMAND_BUFFER_BEGIN_INFO)};
+  MUST(vkBeginCommandBuffer(commands, &about));
+  vkCmdBindPipeline(commands, point, pipeline);
+  vkCmdBindDescriptorSets(commands, point, layout, 0, 1, &set, 0, NULL);
+  vkCmdPushConstants(commands, layout, STAGES, 0, PUSHED_BYTES, pushed);
+  return commands;
+}
+
+static void draw(VkCommandBuffer commands, VkBuffer vertices) {
+  VkRenderingInfo pixel = {TYPE(RENDERING_INFO), .renderArea = {{0}, {1, 1}}, .layerCount = 1};
+  vkCmdBeginRendering(commands, &pixel);
+  vkCmdBindVertexBuffers(commands, 0, 1, &vertices, &(VkDeviceSize){0});
+  vkCmdDraw(commands, 1, 1, 0, 0);
+  vkCmdEndRendering(commands);
+}
+
+static void submit(VkCommandBuffer commands) {
   VkMemoryBarrier to_host = {TYPE(MEMORY_BARRIER), .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
                              .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT,
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT,
                        0, 1, &to_host, 0, NULL, 0, NULL);
   MUST(vkEndCommandBuffer(commands));
   VkQueue queue;
@@ -168,6 +222,17 @@ int main(int count, char **arguments) {
   memcpy(mapping, input, size);
   VkBufferDeviceAddressInfo which = {TYPE(BUFFER_DEVICE_ADDRESS_INFO), .buffer = buffer};
   memcpy(input, &(VkDeviceAddress){vkGetBufferDeviceAddress(device, &which)}, 8);
-  dispatch(compile(arguments[1], layout, arguments + 3), layout, set, atoi(arguments[2]), input);
+  int groups = atoi(arguments[2]);
+  VkCommandBuffer commands;
+  if (groups > 0) {
+    VkPipeline pipeline = for_compute(arguments[1], layout, arguments + 3);
+    commands = begin(VK_PIPELINE_BIND_POINT_COMPUTE, pipeline, layout, set, input);
+    vkCmdDispatch(commands, groups, 1, 1);
+  } else {
+    VkPipeline pipeline = for_drawing(arguments[1], arguments[2], layout);
+    commands = begin(VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline, layout, set, input);
+    draw(commands, buffer);
+  }
+  submit(commands);
   return fwrite(mapping, 1, size, stdout) != size;
 }

@@ -28,25 +28,25 @@ export function finiteBytes(seed, count) {
   return Uint8Array.from(times(count, () => finite(rng.whole(0, 255))));
 }
 
-const scalar = (name, prefix, width, kind) => ({ name, prefix, width, kind });
+export const scalar = (name, prefix, width, kind) => ({ name, prefix, width, kind });
 const HALF = scalar('float16_t', 'f16', 16, 'float');
-const SMALL_INTEGERS = [
+export const SMALL_INTEGERS = [
   scalar('int8_t', 'i8', 8, 'signed'),
   scalar('uint8_t', 'u8', 8, 'unsigned'),
   scalar('int16_t', 'i16', 16, 'signed'),
   scalar('uint16_t', 'u16', 16, 'unsigned'),
 ];
-const WORDS = [scalar('int', 'i', 32, 'signed'), scalar('uint', 'u', 32, 'unsigned')];
+export const WORDS = [scalar('int', 'i', 32, 'signed'), scalar('uint', 'u', 32, 'unsigned')];
 const SCALARS = [HALF, HALF, HALF, ...SMALL_INTEGERS, ...WORDS, scalar('float', '', 32, 'float')];
 
-const spell = (element, lanes) => (lanes > 1 ? `${element.prefix}vec${lanes}` : element.name);
+export const spell = (element, lanes) => (lanes > 1 ? `${element.prefix}vec${lanes}` : element.name);
 
 /** Elements in each array of structs, and invocations in a workgroup. */
 const ELEMENTS = 8;
 export const GROUPS = 6;
 export const BUFFER_BYTES = 1 << 17;
 
-class Generator {
+export class Generator {
   constructor(seed) {
     this.rng = random(seed);
     this.structs = [];

@@ -1,4 +1,4 @@
-// What must hold of every module whose small types are expanded.
+// What must hold of every module from which types are taken out.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { lower } from 'lowerkit';
@@ -9,6 +9,8 @@ const TRACES = {
   f16: /OpTypeFloat 16|OpCapability Float16/,
   i16: /OpTypeInt 16|OpCapability Int16/,
   i8: /OpTypeInt 8|OpCapability (Int8|\w+8Bit|\w+Constant8)|SPV_KHR_8bit/,
+  f64: /OpTypeFloat 64|OpCapability \w*Float64/,
+  i64: /OpTypeInt 64|OpCapability Int64/,
 };
 const STORAGE_OF_16_BITS = /OpCapability \w+16|SPV_KHR_16bit/;
 

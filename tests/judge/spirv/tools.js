@@ -20,11 +20,10 @@ function tool(name, args, input) {
   }
 }
 
-/** Compiles a compute shader. */
-export function compile(glsl, flags = ['--target-env', 'vulkan1.1']) {
-  const folder = scratch({ 'shader.comp': glsl });
+export function compile(glsl, flags = ['--target-env', 'vulkan1.1'], stage = 'comp') {
+  const folder = scratch({ [`shader.${stage}`]: glsl });
   const output = join(folder, 'shader.spv');
-  tool('glslang', ['-V', ...flags, join(folder, 'shader.comp'), '-o', output]);
+  tool('glslang', ['-V', ...flags, join(folder, `shader.${stage}`), '-o', output]);
   return readFileSync(output);
 }
 

@@ -6,7 +6,7 @@ use super::super::grammar::{decoration, op};
 use super::super::graph::Number;
 use super::super::helpers::Step;
 use super::super::{Emulator, Outcome};
-use crate::ir::{Flags, Op, Predicate, Signature, Slot, Type};
+use crate::ir::{Flags, Op, Predicate, Type};
 use crate::pass::sample::Sample;
 use crate::rules::soft::is_cheaper_with;
 use alloc::vec::Vec;
@@ -302,11 +302,11 @@ impl Emulator<'_> {
     /// Any operation whose signature settles its result, on operands that the input chose.
     #[inline(never)]
     pub(super) fn checked(&mut self, op: Op, operands: &[Operand]) -> Outcome<Operand> {
-        let slots = |it: &&Signature| it.operands.len() - usize::from(op == Op::Abs);
-        let signature = op.signature().filter(|it| slots(it) == operands.len());
+        let count = operands.len() + usize::from(op == Op::Abs);
+        let signature = op.signature().filter(|it| it.operands.len() == count);
         let result = signature.and_then(|it| it.result.resolve(operands.first()?.ty));
         let result = result.ok_or("it has the wrong number of operands")?;
-        Ok(match op.is_lanewise() && signature.is_some_and(|it| it.result != Slot::Element) {
+        Ok(match op.is_lanewise() {
             true => self.each_to(op, 0, result.element(), operands),
             false => self.whole(op, result, operands),
         })
