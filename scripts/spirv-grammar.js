@@ -108,16 +108,26 @@ function table(name, type, numbers) {
 /** The instructions that a shader can have on 64 bits, and the code that names.rs knows each by. */
 function names() {
   const families = [...COMPUTES.filter((it) => it !== 'Derivative'), 'Atomic', 'Non-Uniform'];
-  const notOn64Bits = /OpLogical|Ballot|Elect|Flag|Generic|Half|norm|Interpolate|(NV|INTEL|EXT|QCOM)$/;
+  const notOn64Bits =
+    /OpLogical|Ballot|Elect|Flag|Generic|Half|norm|Interpolate|(NV|INTEL|EXT|QCOM)$/;
   /** @param {Instruction} it */
   const isWanted = ({ opname, capabilities = [] }) =>
-    opname.startsWith('OpAtomicF') ? !opname.includes('Flag') : !notOn64Bits.test(opname) && `${capabilities}` !== 'Kernel';
+    opname.startsWith('OpAtomicF')
+      ? !opname.includes('Flag')
+      : !notOn64Bits.test(opname) && `${capabilities}` !== 'Kernel';
   const named = [
     ...instructions.filter((it) => families.includes(it.class)),
     ...glsl.map((it) => ({ ...it, opcode: 0x8000 + it.opcode })),
   ].filter(isWanted);
-  const lines = named.map((it) => it.opname).join(' ').replace(/(.{1,95})( |$)/g, '$1\n');
-  const codes = table('NAMED', 'u16', named.map((it) => it.opcode));
+  const lines = named
+    .map((it) => it.opname)
+    .join(' ')
+    .replace(/(.{1,95})( |$)/g, '$1\n');
+  const codes = table(
+    'NAMED',
+    'u16',
+    named.map((it) => it.opcode),
+  );
   return `${codes}\npub static NAMES: &str = "\\\n${lines}";\n`;
 }
 

@@ -224,13 +224,16 @@ pub fn restrict(legality: &mut Legality, has_trinary: bool) {
 pub fn is_always_left(legality: &Legality, op: Op) -> bool {
     legality.is_always_native(op)
         || !legality.split.is_empty()
-            && (Kinds::ANY - legality.split).types().all(|ty| legality.support(op, ty) == Support::Native)
+            && (Kinds::ANY - legality.split)
+                .types()
+                .all(|ty| legality.support(op, ty) == Support::Native)
 }
 
 /// For the helpers on 64 bits, which multiply words and count their zeros all the time.
 pub fn allow_word_instructions(profile: &mut Profile) {
     // naga cannot read OpUMulExtended.
-    let ops: &[Op] = if profile.target == Target::WebGpu { &[Op::Ctlz] } else { &[Op::Ctlz, Op::UMul] };
+    let ops: &[Op] =
+        if profile.target == Target::WebGpu { &[Op::Ctlz] } else { &[Op::Ctlz, Op::UMul] };
     for &op in ops {
         if !profile.legality.is_expanded(op, Type::I32) {
             profile.legality.set(op, Kinds::I32, Support::Native);

@@ -48,7 +48,11 @@ impl Reader {
     pub fn new(module: &Module, legality: &Legality, folds: bool) -> Reader {
         let count = if folds { module.id_count() } else { 0 };
         let is_always_left = Op::ALL.iter().map(|&op| is_always_left(legality, op)).collect();
-Reader { chained: alloc::vec![(Value::NONE, 0); count], is_always_left, ..Reader::default() }
+        Reader {
+            chained: alloc::vec![(Value::NONE, 0); count],
+            is_always_left,
+            ..Reader::default()
+        }
     }
 
     fn folds(&self, op: Op) -> bool {

@@ -39,7 +39,8 @@ export const SMALL_INTEGERS = [
 export const WORDS = [scalar('int', 'i', 32, 'signed'), scalar('uint', 'u', 32, 'unsigned')];
 const SCALARS = [HALF, HALF, HALF, ...SMALL_INTEGERS, ...WORDS, scalar('float', '', 32, 'float')];
 
-export const spell = (element, lanes) => (lanes > 1 ? `${element.prefix}vec${lanes}` : element.name);
+export const spell = (element, lanes) =>
+  lanes > 1 ? `${element.prefix}vec${lanes}` : element.name;
 
 /** Elements in each array of structs, and invocations in a workgroup. */
 const ELEMENTS = 8;

@@ -5,7 +5,14 @@ import { needs } from '../../support/judges.js';
 import { dispatch } from './device.js';
 import { assertSameBytes, expanded } from './small-tools.js';
 import { optimize } from './tools.js';
-import { BOTH, BUFFER_BYTES, compileWide, GROUPS, moderateBytes, randomShader } from './wide-shaders.js';
+import {
+  BOTH,
+  BUFFER_BYTES,
+  compileWide,
+  GROUPS,
+  moderateBytes,
+  randomShader,
+} from './wide-shaders.js';
 
 const SHADERS = Number(process.env.SHADERS ?? 6);
 
@@ -18,7 +25,11 @@ describe('random layouts of 64 bits', needs('vulkan', 'clang', 'lavapipe', 'swif
       const run = (driver, code) => dispatch(driver, code, input, GROUPS);
       const want = run('lavapipe', binary);
       assert.notDeepEqual(want, input);
-      assertSameBytes(run('swiftshader', expanded(binary, [...BOTH, 'i16', 'i8'])), want, 'SwiftShader');
+      assertSameBytes(
+        run('swiftshader', expanded(binary, [...BOTH, 'i16', 'i8'])),
+        want,
+        'SwiftShader',
+      );
       const some = [BOTH, ['f64'], ['i64']][(seed + 1) % 3];
       assertSameBytes(run('lavapipe', expanded(binary, some)), want, `lavapipe, ${some}`);
     });

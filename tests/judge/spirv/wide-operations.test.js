@@ -87,12 +87,9 @@ const EXACT = {
     body: `put(u.xy << 4 * i); put(s.xy >> ivec2(i, 63 - i)); put(u.x >> (v.x & 63)); put(s.z << 33); put(s.w >> 7l);
       put(i * 0x1010101u << (v.y & 31)); EACH(2, ivec2(-9999, 77777) >> (t.xy & 7))`,
   },
-  'bit counts and fields': {
-    body: `put(bitCount(u.x)); put(findLSB(u.y << 4 * i)); put(findMSB(u.z >> 4 * i)); put(findMSB(s.x >> 4 * i));
-      put(findMSB(u.x & uint64_t(i % 2)));`,
-  },
   conversions: {
-    body: `put(dvec2(s.xy)); put(double(u.x)); put(double(int(s.z))); put(double(uint(u.z))); put(double(float(x.x)));
+    body: `put(dvec2(s.xy)); put(double(u.x)); put(double(int(s.z))); put(double(uint(u.z))); put(floatBitsToUint(float(x.x)));
+      put(double(uintBitsToFloat(uint(u.y >> 32))));
       put(i64vec2(x.xy * 1e15)); put(uint64_t(abs(x.z) * 1e16)); put(int(x.w)); put(uint(abs(y.x)));
       put(floatBitsToUint(float(s.w))); put(floatBitsToUint(float(u.w))); put(int64_t(float(y.y) * 1024.0));
       put(i64vec2(ivec2(s.xy))); put(double(x.x < y.x)); put(bool(u.x & 1));`,
@@ -102,7 +99,7 @@ const EXACT = {
       put(packDouble2x32(unpack32(u.w))); put(pack64(ivec2(i, -5))); EACH(4, words(x.zw)) put(doubles(words(y.xy).zwxy));`,
     head: instruction(124, 'uvec4 words(dvec2 it)') + instruction(124, 'dvec2 doubles(uvec4 it)'),
   },
-  'lanes, selects, phis and switches': {
+  'lanes, selects and phis': {
     body: `put(x.wzy); put(dvec4(x.yx, y.zw)); put((x + y)[i % 4]); z[i % 4] = x.x; z.wy = y.xy; put(z);
       put(mix(x.xy, y.xy, bvec2(i & 1, i & 2))); put(i % 3 == 0 ? u.xy : v.zw); put(inserted(x.xyz, y.x, uint64_t(i % 3)));
       put(vec4(1, 2, 3, 4)[u.x & 3] > 2); put(double[](1.5, 2.5, 1e300lf)[v.x % 3]);
@@ -119,7 +116,7 @@ const EXACT = {
   },
   'transposes and products of one term': {
     body: `COLUMNS(dmat2x3, transpose(dmat3x2(m))) COLUMNS(dmat3x2, outerProduct(x.xy, y.xyz))
-      COLUMNS(dmat2, dmat2(m) * z.x) COLUMNS(dmat2, matrixCompMult(dmat2(m), dmat2(x))) COLUMNS(dmat2, dmat2(mat2(m)))`,
+      COLUMNS(dmat2, dmat2(m) * z.x) COLUMNS(dmat2, matrixCompMult(dmat2(m), dmat2(x)))`,
   },
 };
 

@@ -10,6 +10,7 @@ const PRELUDE = `#version 460
   #extension GL_EXT_shader_explicit_arithmetic_types : require
   #extension GL_EXT_scalar_block_layout : require
   #extension GL_EXT_buffer_reference2 : require
+  #extension GL_EXT_shader_64bit_indexing : require
   #extension GL_EXT_spirv_intrinsics : require
 `;
 
@@ -71,7 +72,8 @@ class WideGenerator extends Generator {
       () => `${operand()} ${this.pick(['/', '%'])} ${divisor()}`,
       () => `${this.pick(['min', 'max'])}(${operand()}, ${operand()})`,
       () => operand(this.pick([...LONGS, ...WORDS])),
-      () => `${this.integer(element, 1, 0)} ${this.pick(['<', '>='])} ${this.integer(element, 1, 0)}`,
+      () =>
+        `${this.integer(element, 1, 0)} ${this.pick(['<', '>='])} ${this.integer(element, 1, 0)}`,
       () => `doubleBitsTo${this.pick(['Int', 'Uint'])}64(${this.double(lanes)})`,
       () => `${spell(LONGS[0], lanes)}(${this.double(lanes)} * 1e9)`,
       () => `unpack32(${this.integer(this.pick(LONGS), 1, 0)})[e % 2]`,

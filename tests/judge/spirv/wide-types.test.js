@@ -6,7 +6,15 @@ import { needs } from '../../support/judges.js';
 import { random, times } from '../native/inputs.js';
 import { dispatch, draw } from './device.js';
 import { assertSameBytes, expanded } from './small-tools.js';
-import { assemble, disassemble, instructions, needsTools, opcodeOf, optimize, validate } from './tools.js';
+import {
+  assemble,
+  disassemble,
+  instructions,
+  needsTools,
+  opcodeOf,
+  optimize,
+  validate,
+} from './tools.js';
 import { fromWgsl, toWgsl } from './translators.js';
 import { BOTH, compileWide, moderateBytes, randomShader } from './wide-shaders.js';
 
@@ -48,7 +56,10 @@ describe('values', needsDrivers, () => {
     const binary = shader('double d[4]; float16_t h[4];', 'h[i] = float16_t(d[i]); d[i] = h[i];');
     const given = Float64Array.of(1 + 2 ** -11 + 2 ** -30, 1 + 2 ** -11, -65520, 2 ** -24);
     const input = Buffer.concat([Buffer.from(given.buffer)], 40);
-    for (const [driver, expand] of [['lavapipe', ['f64']], ['swiftshader', ['f64', 'f16']]]) {
+    for (const [driver, expand] of [
+      ['lavapipe', ['f64']],
+      ['swiftshader', ['f64', 'f16']],
+    ]) {
       const { buffer } = dispatch(driver, expanded(binary, expand), input, 1);
       assert.deepEqual([...new Uint16Array(buffer, 32)], [0x3c01, 0x3c00, 0xfc00, 1], driver);
       assert.deepEqual([...new Float64Array(buffer, 0, 4)], [1 + 2 ** -10, 1, -Infinity, 2 ** -24]);
@@ -62,6 +73,26 @@ describe('values', needsDrivers, () => {
       back[i] = int16_t(d[i].x) + int16_t(l[i] >> 9);`,
     );
     assertAsOnLavapipe(binary, [...BOTH, 'i8', 'i16']);
+  });
+
+  test('bits are counted and found', () => {
+    const body =
+      'r[i] = ivec4(bitCount(u[i]), findLSB(u[i]), findMSB(u[i]), findMSB(int64_t(u[i])));';
+    const code = expanded(shader('uint64_t u[4]; ivec4 r[4];', body), BOTH);
+    const given = BigUint64Array.of(0n, -1n, 0x30_0000_0400n, -(1n << 40n));
+    const { buffer } = dispatch(
+      'swiftshader',
+      code,
+      Buffer.concat([Buffer.from(given.buffer)], 96),
+      1,
+    );
+    const want = [
+      [0, -1, -1, -1],
+      [64, 0, 63, -1],
+      [3, 10, 37, 37],
+      [24, 40, 63, 39],
+    ];
+    assert.deepEqual([...new Int32Array(buffer, 32)], want.flat());
   });
 
   test('the guards still apply to floats', () => {
@@ -84,7 +115,10 @@ describe('values', needsDrivers, () => {
     const seed = (77n << 32n) | 5n;
     const scale = new BigUint64Array(Float64Array.of(Math.PI).buffer)[0];
     for (const driver of DRIVERS) {
-      const { buffer } = dispatch(driver, expanded(binary, BOTH), INPUT, 1, [`8:${scale}`, `8:${seed}`]);
+      const { buffer } = dispatch(driver, expanded(binary, BOTH), INPUT, 1, [
+        `8:${scale}`,
+        `8:${seed}`,
+      ]);
       const masked = (seed * 3n) >> 4n;
       assert.equal(new Float64Array(buffer)[3], Math.PI * 0.1);
       assert.deepEqual([...new BigUint64Array(buffer, 32, 2)], [masked + seed, 2n * masked]);
@@ -142,13 +176,24 @@ describe('values', needsDrivers, () => {
       OpFunctionEnd`);
     const code = expanded(binary, BOTH);
     const b = 2n ** 64n - 2n ** 32n + 1n;
-    for (const [a, chosen] of [[0x8000_0005n, 6n], [0x1_8000_0005n, b], [0xe_8000_0005n, 0n]]) {
+    for (const [a, chosen] of [
+      [0x8000_0005n, 6n],
+      [0x1_8000_0005n, b],
+      [0xe_8000_0005n, 0n],
+    ]) {
       const input = new Uint8Array(BigUint64Array.of(a, b, 0n, 0n, 0n, 0n).buffer);
       const reversed = BigInt(`0b${[...a.toString(2).padStart(64, '0')].reverse().join('')}`);
       const inserted = (a & ~(63n << 30n)) | ((b & 63n) << 30n);
       assert.deepEqual(
         new BigUint64Array(dispatch('swiftshader', code, input, 1).buffer),
-        BigUint64Array.of(chosen, (a + b) >> 64n, a - b, BigInt.asIntN(6, a >> 30n), inserted, reversed),
+        BigUint64Array.of(
+          chosen,
+          (a + b) >> 64n,
+          a - b,
+          BigInt.asIntN(6, a >> 30n),
+          inserted,
+          reversed,
+        ),
       );
     }
   });
@@ -173,7 +218,10 @@ describe('an address', needsDrivers, () => {
   });
 
   test('gets the extension that can cast it, before SPIR-V 1.5', () => {
-    const old = shader('uint unused;', 'One(address).value = 1.0;', HEAD, ['--target-env', 'spirv1.3']);
+    const old = shader('uint unused;', 'One(address).value = 1.0;', HEAD, [
+      '--target-env',
+      'spirv1.3',
+    ]);
     const text = disassemble(old).replace('SPV_KHR_physical', 'SPV_EXT_physical');
     assert.match(disassemble(expanded(assemble(text), BOTH)), /SPV_KHR_physical_storage_buffer/);
   });
@@ -182,7 +230,7 @@ describe('an address', needsDrivers, () => {
 describe('inputs and outputs', needsDrivers, () => {
   const VARYINGS = (way) => `struct Both { float f; dvec3 d; };
     layout(location = 0) flat ${way} dvec3 triple;
-    layout(location = 2) flat ${way} Block { dvec2 pairs[2]; Both both; i64vec4 longs; } block;
+    layout(location = 2) ${way} Block { flat dvec2 pairs[2]; flat Both both; flat i64vec4 longs; } block;
     layout(location = 9) flat ${way} dmat2x3 matrix;
     layout(location = 13, component = 0) flat ${way} double single;`;
   const vertex = () =>
@@ -242,11 +290,13 @@ describe('inputs and outputs', needsDrivers, () => {
 });
 
 describe('a module with 64-bit types', needsTools, () => {
-  const simple = (body, head = '', flags = []) => shader('double a, b, c; uint64_t u; dmat2 m; float f;', body, head, flags);
+  const simple = (body, head = '', flags = []) =>
+    shader('double a, b, c; uint64_t u; dmat2 m; float f;', body, head, flags);
 
   test('loses them by default for webgpu, unless they are kept', () => {
     const binary = simple('a += u;');
-    const capabilities = (options) => disassemble(lower(binary, options).code).match(/\w+64$/gm);
+    const capabilities = (options) =>
+      disassemble(lower(binary, options).code).match(/(?<=Capability )\w+64/g);
     assert.equal(capabilities({ target: 'webgpu' }), null);
     assert.deepEqual(capabilities({ target: 'webgpu', keep: ['f64'] }), ['Float64']);
     assert.deepEqual(capabilities({}), ['Float64', 'Int64']);
@@ -262,7 +312,12 @@ describe('a module with 64-bit types', needsTools, () => {
     const found = lower(binary, { expand: BOTH }).rewrites.filter((it) => it.function === 'main');
     const line = found[0].source.line;
     assert.deepEqual(
-      found.map((it) => [it.sourceName, it.operation, it.source.line - line, binary.readUInt16LE(4 * it.word)]),
+      found.map((it) => [
+        it.sourceName,
+        it.operation,
+        it.source.line - line,
+        binary.readUInt16LE(4 * it.word),
+      ]),
       [
         ['Tanh', 'tanh', 0, 12],
         ['OpFMul', 'fmul', 1, 133],
@@ -290,10 +345,14 @@ describe('a module with 64-bit types', needsTools, () => {
     assert.doesNotMatch(text, /Op.* (DenormPreserve|NoContraction)/);
   });
 
-  for (const [accuracy, most] of [['precise', 200], ['fast', 100]]) {
+  for (const [accuracy, most] of [
+    ['precise', 200],
+    ['fast', 100],
+  ]) {
     test(`adds and multiplies in ${most} arithmetic instructions, if ${accuracy}`, () => {
-      // Conversions, arithmetic, comparisons, selects and bits, and GLSL.std.450.
-      const computes = (opcode) => (opcode >= 109 && opcode <= 205) || opcode === 12;
+      // GLSL.std.450, and all from the conversions to the bit counts. A bitcast only renames a type.
+      const computes = (opcode) =>
+        opcode === 12 || (opcode >= 109 && opcode <= 205 && opcode !== 124);
       for (const operator of '+*') {
         const binary = shader('double a, b;', `a = a ${operator} b;`);
         const code = optimize(lower(binary, { expand: BOTH, accuracy }).code, '-O');
@@ -359,8 +418,14 @@ describe('a module with 64-bit types', needsTools, () => {
     const [rng, outcomes] = [random(5), { lowered: 0, refused: 0 }];
     const binaries = [
       compileWide(randomShader(1)),
-      simple('m = inverse(m) * outerProduct(m[0], m[1].yx); a = modf(b, c) + (m[0] + a)[u] + (u << i);'),
-      compileWide('layout(location = 0) in dvec3 a; layout(location = 0) out B { dmat2 m; dvec4 v[2]; }; void main() { m = dmat2(a.x); v[1].y = a.z; }', [], 'vert'),
+      simple(
+        'm = inverse(m) * outerProduct(m[0], m[1].yx); a = modf(b, c) + (m[0] + a)[u] + (u << i);',
+      ),
+      compileWide(
+        'layout(location = 0) in dvec3 a; layout(location = 0) out B { dmat2 m; dvec4 v[2]; }; void main() { m = dmat2(a.x); v[1].y = a.z; }',
+        [],
+        'vert',
+      ),
     ];
     for (let round = 0; round < Number(process.env.ROUNDS ?? 900); round++) {
       const all = instructions(binaries[round % 3]);
@@ -394,6 +459,9 @@ describe('naga', needs('vulkan', 'clang', 'naga', ...DRIVERS), () => {
     validate(code);
     const wgsl = toWgsl(code);
     assert.doesNotMatch(wgsl, /[fiu]64/);
-    assertSameBytes(dispatch('swiftshader', fromWgsl(wgsl), INPUT, 1), dispatch('lavapipe', binary, INPUT, 1));
+    assertSameBytes(
+      dispatch('swiftshader', fromWgsl(wgsl), INPUT, 1),
+      dispatch('lavapipe', binary, INPUT, 1),
+    );
   });
 });

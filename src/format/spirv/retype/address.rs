@@ -19,7 +19,11 @@ impl Emulator<'_> {
 
     /// Likewise, for a value of the input's type `ty`, which may be carried in two words already.
     pub(super) fn halves_of(&mut self, value: u32, ty: u32) -> [u32; 2] {
-        if self.graph.number(ty).is_split { self.words_of(value) } else { self.halves_of_address(value) }
+        if self.graph.number(ty).is_split {
+            self.words_of(value)
+        } else {
+            self.halves_of_address(value)
+        }
     }
 
     fn words_of(&mut self, pair: u32) -> [u32; 2] {

@@ -53,7 +53,8 @@ impl<'a> Emulator<'a> {
             op::VECTOR_SHUFFLE => is_concerned,
             _ => is_concerned && shape.role == Role::Computes && !is_low_word,
         };
-        if needs_code || self.any_operand(named, shape, &|id| self.graph.has(id, Traits::DEFERRED)) {
+        if needs_code || self.any_operand(named, shape, &|id| self.graph.has(id, Traits::DEFERRED))
+        {
             self.graph.mark(it.word(2), Traits::DEFERRED | Traits::REMOVED);
             self.has_deferred = true;
         } else if shape.role == Role::Moves || !is_concerned {
@@ -63,7 +64,10 @@ impl<'a> Emulator<'a> {
             let word = self.index(named.word(3));
             let value = self.with(op::I_ADD, to, word, 0);
             self.replace(named, value);
-        } else if !self.splits && shape.role == Role::Computes && is_allowed_in_constants(named.opcode()) {
+        } else if !self.splits
+            && shape.role == Role::Computes
+            && is_allowed_in_constants(named.opcode())
+        {
             let value = self.compute(named, shape)?;
             self.replace(named, value);
         } else {

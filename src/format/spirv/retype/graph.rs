@@ -67,8 +67,14 @@ pub struct Number {
 }
 
 impl Number {
-    pub const WORD: Number =
-        Number { width: 32, lanes: 1, is_float: false, is_signed: false, is_small: false, is_split: false };
+    pub const WORD: Number = Number {
+        width: 32,
+        lanes: 1,
+        is_float: false,
+        is_signed: false,
+        is_small: false,
+        is_split: false,
+    };
     pub const FLOAT: Number = Number { is_float: true, ..Number::WORD };
     pub const BOOL: Number = Number { width: 1, ..Number::WORD };
 
@@ -144,7 +150,8 @@ impl<'a> Graph<'a> {
     pub fn new(words: &'a [u32], lacking: Kinds) -> Result<Self, Fault<Span>> {
         let decorations = Dictionary::default();
         let (has_components, has_long_indices, nodes) = (false, false, Vec::new());
-        let mut graph = Graph { words, lacking, has_components, has_long_indices, nodes, decorations };
+        let mut graph =
+            Graph { words, lacking, has_components, has_long_indices, nodes, decorations };
         let mut vertex_stages = Vec::new();
         for it in instructions(words, HEADER_WORDS..words.len()) {
             let results = graph.operands(it).results;

@@ -7,7 +7,11 @@ use super::names::name_of;
 use super::{Emulator, Findings, Job};
 use crate::collections::Dictionary;
 use crate::error::{Code, Fault, Span};
-use crate::format::spirv::{codes, module::{HEADER_WORDS, Module}, write::Writer};
+use crate::format::spirv::{
+    codes,
+    module::{HEADER_WORDS, Module},
+    write::Writer,
+};
 use crate::format::{MAX_WARNINGS, Record, Wanted};
 use crate::ir::{Flags, Function, Kinds, Language, Node, Op, Role, Type, Value, check_types};
 use crate::pass::{Applied, PassSet, Pipeline, Sharing, sample::Sample};
@@ -58,8 +62,8 @@ impl Emulator<'_> {
     /// A helper for small types. Integer operands must be unsigned.
     #[inline(never)]
     pub(super) fn call(&mut self, op: Op, lanes: u32, operands: &[u32]) -> u32 {
-        let [floats, words] =
-            [Type::F32, Type::I32].map(|it| it.with_lanes(if lanes > 1 { lanes as usize } else { 0 }));
+        let [floats, words] = [Type::F32, Type::I32]
+            .map(|it| it.with_lanes(if lanes > 1 { lanes as usize } else { 0 }));
         let (operand, result) = match op {
             Op::RoundToHalf => (floats, floats),
             Op::DecodeHalf => (words, floats),
@@ -67,13 +71,19 @@ impl Emulator<'_> {
             _ => (words, words),
         };
         let (flags, types) = (Flags::empty(), alloc::vec![(operand, None); operands.len()]);
-        let sample = Sample { op, imm: 0, flags, result, operands: types, inner: None, is_median: false };
+        let sample =
+            Sample { op, imm: 0, flags, result, operands: types, inner: None, is_median: false };
         self.call_helper(sample, None, operands)
     }
 
     /// `arguments` are the sample's operands that are not constants.
     #[inline(never)]
-    pub(super) fn call_helper(&mut self, sample: Sample, then: Option<Step>, arguments: &[u32]) -> u32 {
+    pub(super) fn call_helper(
+        &mut self,
+        sample: Sample,
+        then: Option<Step>,
+        arguments: &[u32],
+    ) -> u32 {
         let (step, mut key) = ((sample.op, sample.imm, sample.result), Vec::new());
         let mut note = |number: u64| key.extend_from_slice(&number.to_le_bytes());
         for (op, imm, ty) in [step, then.unwrap_or(step)] {
@@ -101,7 +111,10 @@ impl Emulator<'_> {
         findings: Findings,
     ) -> Result<Vec<u32>, Fault<Span>> {
         // An operation keeps its id through the earlier steps, but not its place.
-        let input = Graph::new(if self.helpers.calls.is_empty() { &job.input[..HEADER_WORDS] } else { job.input }, Kinds::empty())?;
+        let input = Graph::new(
+            if self.helpers.calls.is_empty() { &job.input[..HEADER_WORDS] } else { job.input },
+            Kinds::empty(),
+        )?;
         let span_of = |site: Site| match input.definition(self.graph.words[site.at + 2]) {
             it if it.at == 0 => Span::default(),
             it => it.span(),
@@ -126,7 +139,8 @@ impl Emulator<'_> {
         let (mut function, mut rewrites) = (Function::default(), Vec::new());
         for helper in &self.helpers.all {
             let (instruction, span) = (helper.build(&mut function), span_of(helper.first_site));
-            check_types(&function, instruction).map_err(|it| Fault::new(Code::InvalidIr, span, it))?;
+            check_types(&function, instruction)
+                .map_err(|it| Fault::new(Code::InvalidIr, span, it))?;
             function.header.role = role;
             function.header.name = function.symbols.intern(&format!("%{}", helper.id));
             writer.promise(function.header.name, helper.id);
@@ -137,19 +151,27 @@ impl Emulator<'_> {
             writer.check_bound()?;
             rewrites.push(pipeline.report.rewrites.drain(..).next());
             let room = MAX_WARNINGS.saturating_sub(findings.warnings.len());
-            findings.warnings.extend(pipeline.report.warnings.drain(..).take(room).map(|it| it.at(span)));
+            findings
+                .warnings
+                .extend(pipeline.report.warnings.drain(..).take(room).map(|it| it.at(span)));
         }
         self.record_calls(&rewrites, &span_of, findings);
         Ok(writer.finish(job.sheds_trinary).unwrap_or(words))
     }
 
     /// An instruction has one rewrite for each operation that it needs, however many lanes do.
-    fn record_calls(&self, rewrites: &[Option<Applied>], span_of: &dyn Fn(Site) -> Span, out: Findings) {
+    fn record_calls(
+        &self,
+        rewrites: &[Option<Applied>],
+        span_of: &dyn Fn(Site) -> Span,
+        out: Findings,
+    ) {
         let (mut names, mut function) = (Dictionary::default(), (0, out.symbols.intern("")));
         for calls in self.helpers.calls.chunk_by(|a, b| a.0 == b.0) {
             let (site, start) = (calls[0].0, out.records.len());
             if function.0 != site.function {
-                function = (site.function, out.symbols.intern(&self.module.function_name(site.function)));
+                function =
+                    (site.function, out.symbols.intern(&self.module.function_name(site.function)));
             }
             let name = *names.entry(u64::from(site.code), || name_of(site.code));
             for applied in calls.iter().filter_map(|it| rewrites[it.1].as_ref()) {
@@ -157,7 +179,8 @@ impl Emulator<'_> {
                     Some(earlier) => earlier.applied.added += applied.added + 1,
                     None => out.records.push(Record {
                         applied: Applied { ..*applied },
-                        source_name: name.unwrap_or(applied.op.name_in(Language::Spirv, applied.ty)),
+                        source_name: name
+                            .unwrap_or(applied.op.name_in(Language::Spirv, applied.ty)),
                         function: function.1,
                         span: span_of(site),
                     }),

@@ -306,7 +306,9 @@ impl<'a> Emulator<'a> {
     fn only_describes(&self, set: u32) -> bool {
         let name = self.graph.definition(set).string(2);
         let is_printing = name == b"NonSemantic.DebugPrintf";
-        self.is_non_semantic(set) && !is_printing || name == b"DebugInfo" || name == b"OpenCL.DebugInfo.100"
+        self.is_non_semantic(set) && !is_printing
+            || name == b"DebugInfo"
+            || name == b"OpenCL.DebugInfo.100"
     }
 
     fn any_operand(&self, it: Instruction, shape: Operands, test: &dyn Fn(u32) -> bool) -> bool {
@@ -316,7 +318,9 @@ impl<'a> Emulator<'a> {
     /// Whether an operand is a value that holds a lacking type, or is such a type.
     fn meets_changed(&self, it: Instruction, shape: Operands) -> bool {
         let graph = &self.graph;
-        self.any_operand(it, shape, &|id| graph.is_changed(id) || graph.is_changed(graph.type_of(id)))
+        self.any_operand(it, shape, &|id| {
+            graph.is_changed(id) || graph.is_changed(graph.type_of(id))
+        })
     }
 
     fn other(&mut self, it: Instruction, mut shape: Operands) -> Outcome {
@@ -331,7 +335,9 @@ impl<'a> Emulator<'a> {
             op::EXT_INST if [self.module.glsl, self.module.trinary].contains(&it.word(3)) => {
                 shape.role = Role::Computes;
             }
-            op::EXT_INST if self.splits && !self.only_describes(it.word(3)) => shape.role = Role::Other,
+            op::EXT_INST if self.splits && !self.only_describes(it.word(3)) => {
+                shape.role = Role::Other
+            }
             // The other sets move values, or only describe them.
             op::EXT_INST | op::EXT_INST_WITH_FORWARD_REFS_KHR => {
                 let is_removed = |id| graph.has(id, Traits::REMOVED);
@@ -367,10 +373,12 @@ impl<'a> Emulator<'a> {
         {
             return Err(ESCAPES);
         }
-        let is_concerned = has_type && graph.is_changed(it.word(1)) || self.meets_changed(it, shape);
+        let is_concerned =
+            has_type && graph.is_changed(it.word(1)) || self.meets_changed(it, shape);
         match shape.role {
             Role::Computes if is_concerned && has_type && !self.is_global => {
-                let value = if self.splits { self.compute_split(it)? } else { self.compute(it, shape)? };
+                let value =
+                    if self.splits { self.compute_split(it)? } else { self.compute(it, shape)? };
                 self.replace(it, value);
             }
             Role::Other | Role::Computes if is_concerned => {

@@ -23,7 +23,9 @@ pub fn served_kinds(it: Instruction) -> Kinds {
             capability::FLOAT64
             | capability::ATOMIC_FLOAT64_ADD_EXT
             | capability::ATOMIC_FLOAT64_MIN_MAX_EXT => Kinds::F64,
-            capability::INT64 | capability::INT64_ATOMICS | capability::INT64_IMAGE_EXT => Kinds::I64,
+            capability::INT64 | capability::INT64_ATOMICS | capability::INT64_IMAGE_EXT => {
+                Kinds::I64
+            }
             capability::STORAGE_BUFFER16_BIT_ACCESS..=capability::STORAGE_INPUT_OUTPUT16
             | capability::WORKGROUP_MEMORY_EXPLICIT_LAYOUT16_BIT_ACCESS_KHR => SIXTEEN_BITS,
             capability::INT8
@@ -81,18 +83,20 @@ impl Emulator<'_> {
             }
             // The older one cannot cast an address to two words.
             op::EXTENSION
-                if self.casts_addresses
-                    && it.string(1) == b"SPV_EXT_physical_storage_buffer" =>
+                if self.casts_addresses && it.string(1) == b"SPV_EXT_physical_storage_buffer" =>
             {
                 push_named(out, opcode, &[], b"SPV_KHR_physical_storage_buffer");
                 false
             }
             op::ENTRY_POINT => {
-                let twins: Vec<u32> = interface_of(it).iter().filter_map(|&id| self.twin(id)).collect();
+                let twins: Vec<u32> =
+                    interface_of(it).iter().filter_map(|&id| self.twin(id)).collect();
                 push(out, opcode, &it.words[1..], &twins);
                 false
             }
-            op::EXECUTION_MODE_ID if it.words.iter().skip(3).any(is_deferred) => return Err(NEEDS_CODE),
+            op::EXECUTION_MODE_ID if it.words.iter().skip(3).any(is_deferred) => {
+                return Err(NEEDS_CODE);
+            }
             op::DECORATE if it.word(2) == decoration::BUILT_IN && is_deferred(&target) => {
                 return Err(NEEDS_CODE);
             }
@@ -135,7 +139,9 @@ impl Emulator<'_> {
                 self.graph.is_reshaped(target)
             }
             decoration::SPEC_ID => self.graph.number_of(target).is_split,
-            decoration::FP_ROUNDING_MODE | decoration::FP_FAST_MATH_MODE | decoration::NO_CONTRACTION
+            decoration::FP_ROUNDING_MODE
+            | decoration::FP_FAST_MATH_MODE
+            | decoration::NO_CONTRACTION
                 if self.splits =>
             {
                 self.graph.has(target, Traits::EMULATED)
@@ -143,8 +149,9 @@ impl Emulator<'_> {
             decoration::FP_ROUNDING_MODE
             | decoration::NO_SIGNED_WRAP
             | decoration::NO_UNSIGNED_WRAP => {
- self.graph.is_changed(self.graph.type_of(target)) || self.graph.has(target, Traits::EMULATED)
-}
+                self.graph.is_changed(self.graph.type_of(target))
+                    || self.graph.has(target, Traits::EMULATED)
+            }
             // A small integer is wrapped in a word's high bits.
             decoration::RELAXED_PRECISION => {
                 self.place(target).is_some() || self.graph.is_reshaped(self.graph.type_of(target))
@@ -182,13 +189,17 @@ impl Emulator<'_> {
             }
             // Integers keep all that these ask for.
             mode::DENORM_PRESERVE..=mode::ROUNDING_MODE_RTZ if is_for_doubles => return Ok(()),
-            mode::FP_FAST_MATH_DEFAULT if self.graph.has(it.word(3), Traits::SPLIT) => return Ok(()),
+            mode::FP_FAST_MATH_DEFAULT if self.graph.has(it.word(3), Traits::SPLIT) => {
+                return Ok(());
+            }
             mode::DENORM_FLUSH_TO_ZERO | mode::ROUNDING_MODE_RTZ if is_for_halves && is_used => {
                 return Err("a mode asks to flush halves, or to round them toward zero");
             }
             mode::SIGNED_ZERO_INF_NAN_PRESERVE if is_for_halves && is_used => 32,
             mode::DENORM_PRESERVE..=mode::ROUNDING_MODE_RTZ if is_for_halves => return Ok(()),
-            mode::FP_FAST_MATH_DEFAULT if self.graph.is_reshaped(it.word(3)) => self.wide(it.word(3)),
+            mode::FP_FAST_MATH_DEFAULT if self.graph.is_reshaped(it.word(3)) => {
+                self.wide(it.word(3))
+            }
             _ => {
                 out.extend_from_slice(it.words);
                 return Ok(());

@@ -35,7 +35,9 @@ impl Emulator<'_> {
         }
         let is_split = self.graph.has(id, Traits::SPLIT);
         match (opcode, &mut operands[..]) {
-            (op::TYPE_INT | op::TYPE_FLOAT, [width, ..]) if self.graph.is_changed(id) => *width = 32,
+            (op::TYPE_INT | op::TYPE_FLOAT, [width, ..]) if self.graph.is_changed(id) => {
+                *width = 32
+            }
             (op::TYPE_ARRAY, [_, length]) => *length = self.index(*length),
             _ => {}
         }

@@ -53,7 +53,9 @@ impl Emulator<'_> {
             let is_captured = self.graph.is_decorated(it.word(2), decoration::OFFSET)
                 || self.is_struct(ty) && (0..self.part_count(ty)?).any(is_placed);
             if class == class::OUTPUT && is_captured {
-                return Err("transform feedback captures this output, so it cannot change its size");
+                return Err(
+                    "transform feedback captures this output, so it cannot change its size",
+                );
             }
             if self.staged(it.word(1)).is_some() {
                 return self.staged_variable(it, class, ty);

@@ -28,7 +28,11 @@ impl Writer<'_> {
     fn split(&mut self, code: Opcode, id: u32, whole: Type, part: Type, which: u32) -> u32 {
         self.by_lane(whole.of(part), &mut |writer, index| {
             let lane = writer.lane(id, whole, index);
-            let pair = if writer.is_split(whole) { lane } else { writer.typed(code, part.with_lanes(2), &[lane]) };
+            let pair = if writer.is_split(whole) {
+                lane
+            } else {
+                writer.typed(code, part.with_lanes(2), &[lane])
+            };
             if code == UNPACK_HALF {
                 writer.mark_if_lowerable(pair, Op::UnpackHalf, part);
             }
@@ -41,7 +45,8 @@ impl Writer<'_> {
         self.by_lane(parts.of(whole), &mut |writer, index| {
             let lanes = ids.map(|id| writer.lane(id, parts, index));
             let pair = writer.typed(COMPOSITE_CONSTRUCT, parts.with_lanes(2), &lanes);
-            let joined = if writer.is_split(whole) { pair } else { writer.typed(code, whole, &[pair]) };
+            let joined =
+                if writer.is_split(whole) { pair } else { writer.typed(code, whole, &[pair]) };
             if code == PACK_HALF {
                 writer.mark_if_lowerable(joined, Op::PackHalf, parts);
             }

@@ -46,7 +46,10 @@ impl Writer<'_> {
                 _ => self.declare(TYPE_INT, &[ty.width(), 0]),
             };
             let is_new_element = !ty.is_vector() && self.globals.len() > before;
-            if is_new_element && !self.is_split(ty) && !self.module.computes_with.contains(ty.kind()) {
+            if is_new_element
+                && !self.is_split(ty)
+                && !self.module.computes_with.contains(ty.kind())
+            {
                 self.lacks = Some(ty);
             }
         }
@@ -83,7 +86,8 @@ impl Writer<'_> {
             }
             Type::I1 => self.declare(if bits == 0 { CONSTANT_FALSE } else { CONSTANT_TRUE }, &[id]),
             _ if self.is_split(ty) => {
-                let words = [bits & Type::I32.mask(), bits >> 32].map(|it| self.constant(Type::I32, it));
+                let words =
+                    [bits & Type::I32.mask(), bits >> 32].map(|it| self.constant(Type::I32, it));
                 self.declare(CONSTANT_COMPOSITE, &[id, words[0], words[1]])
             }
             _ => {

@@ -24,7 +24,8 @@ impl Emulator<'_> {
                 self.within(x, 1)
             }
             glsl::LDEXP => {
-                let (x, mut exponent) = (self.operand(first)?, self.operand_read_as(it.word(6), true)?);
+                let (x, mut exponent) =
+                    (self.operand(first)?, self.operand_read_as(it.word(6), true)?);
                 if exponent.ty.element() == Type::I64 {
                     exponent = self.within(exponent, LONGEST_SCALING);
                 }
@@ -70,7 +71,9 @@ impl Emulator<'_> {
         let (x, pointer) = (self.operand(it.word(5))?, it.word(6));
         let element = x.ty.element();
         let [first, second] = match it.word(4) {
-            glsl::FREXP | glsl::FREXP_STRUCT => self.each_pair(Op::Frexp, [element, Type::I32], &[x]),
+            glsl::FREXP | glsl::FREXP_STRUCT => {
+                self.each_pair(Op::Frexp, [element, Type::I32], &[x])
+            }
             _ => {
                 let (whole, zero) = (self.each(Op::FTrunc, &[x]), self.literal(element, 0));
                 let rest = self.each(Op::FSub, &[x, whole]);

@@ -69,7 +69,12 @@ impl Emulator<'_> {
     }
 
     /// An input or an output whose type is [`staged`](Self::staged).
-    pub(in super::super) fn staged_variable(&mut self, it: Instruction, class: u32, ty: u32) -> Outcome {
+    pub(in super::super) fn staged_variable(
+        &mut self,
+        it: Instruction,
+        class: u32,
+        ty: u32,
+    ) -> Outcome {
         let (id, lanes) = (it.word(2), self.graph.number(ty).lanes);
         let has_initializer = it.words.len() > 4;
         if has_initializer && self.graph.definition(it.word(4)).opcode() != op::CONSTANT_NULL {
@@ -80,9 +85,12 @@ impl Emulator<'_> {
         if lanes > 2 && (self.graph.has(id, Traits::ATTRIBUTE) || self.has_only_plain_stages) {
             let twin = self.new_id();
             self.twins.entry(u64::from(id), || twin);
-            variables = [(id, self.ty(QUAD)), (twin, self.ty(QUAD.with_lanes(2 * lanes - 4)))].into();
+            variables =
+                [(id, self.ty(QUAD)), (twin, self.ty(QUAD.with_lanes(2 * lanes - 4)))].into();
         } else if self.graph.has(ty, Traits::SPLIT_TRIPLES) && self.graph.has_components {
-            return Err("three lanes take two whole locations, and a Component may share the second");
+            return Err(
+                "three lanes take two whole locations, and a Component may share the second",
+            );
         }
         for (id, ty) in variables {
             let mut operands = Vec::from([self.declare(op::TYPE_POINTER, &[class, ty]), id, class]);
@@ -128,7 +136,8 @@ impl Emulator<'_> {
     /// `None` for a pointer that is not to vectors between stages, or to a lane of one.
     pub(in super::super) fn load_staged(&mut self, pointer: u32) -> Outcome<Option<u32>> {
         if let Some(&Lane { vector, ty, index, .. }) = self.lanes.get(u64::from(pointer)) {
-            let whole = Operand::new(self.load_whole(vector, ty)?, type_for(self.graph.number(ty))?);
+            let whole =
+                Operand::new(self.load_whole(vector, ty)?, type_for(self.graph.number(ty))?);
             let index = self.operand(index)?;
             return Ok(Some(self.extracted(whole, index).id));
         }
@@ -182,7 +191,8 @@ impl Emulator<'_> {
             return self.store_whole(vector, new.id, ty);
         }
         let (index, word) = (self.low_words(index).id, self.ty(Number::WORD));
-        let (pointer_type, mut path) = (self.declare(op::TYPE_POINTER, &[class, word]), Vec::from([vector]));
+        let (pointer_type, mut path) =
+            (self.declare(op::TYPE_POINTER, &[class, word]), Vec::from([vector]));
         if vector_type.lanes() > 2 {
             path.push(self.word_with(op::SHIFT_RIGHT_LOGICAL, index, 1));
         }
@@ -190,7 +200,8 @@ impl Emulator<'_> {
         let first = self.word_with(op::I_MUL, odd, 2);
         for half in 0..2 {
             let component = self.word_with(op::I_ADD, first, half);
-            let pointer = self.emit(op::ACCESS_CHAIN, pointer_type, &[&path[..], &[component]].concat());
+            let pointer =
+                self.emit(op::ACCESS_CHAIN, pointer_type, &[&path[..], &[component]].concat());
             let word = self.lane(PAIR, value, half);
             self.put(op::STORE, &[pointer, word], &[]);
         }
@@ -226,7 +237,8 @@ impl Emulator<'_> {
             return self.vector_from(quads, ty);
         } else {
             for index in 0..self.part_count(ty)? {
-                let part = self.part_type(ty, if self.is_struct(ty) { index as usize + 2 } else { 2 })?;
+                let part =
+                    self.part_type(ty, if self.is_struct(ty) { index as usize + 2 } else { 2 })?;
                 let from = if is_leaving { self.wide(part) } else { self.staged_type(part)? };
                 let id = self.emit(op::COMPOSITE_EXTRACT, from, &[value, index]);
                 parts.push(self.converted(id, part, is_leaving)?);
@@ -234,7 +246,11 @@ impl Emulator<'_> {
         }
         Ok(match parts[..] {
             [quad] if number.is_split => quad,
-            _ => self.emit(op::COMPOSITE_CONSTRUCT, if is_leaving { staged } else { self.wide(ty) }, &parts),
+            _ => self.emit(
+                op::COMPOSITE_CONSTRUCT,
+                if is_leaving { staged } else { self.wide(ty) },
+                &parts,
+            ),
         })
     }
 

@@ -18,7 +18,11 @@ struct Matrix {
 
 impl Matrix {
     #[inline(never)]
-    fn new(columns: usize, rows: usize, element: &mut dyn FnMut(usize, usize) -> Operand) -> Matrix {
+    fn new(
+        columns: usize,
+        rows: usize,
+        element: &mut dyn FnMut(usize, usize) -> Operand,
+    ) -> Matrix {
         let elements = (0..columns * rows).map(|at| element(at / rows, at % rows)).collect();
         Matrix { rows, columns, elements }
     }
@@ -44,9 +48,14 @@ impl Emulator<'_> {
         let (ty, mut elements) = (self.graph.definition(self.graph.type_of(id)), Vec::new());
         if ty.opcode() != op::TYPE_MATRIX {
             let vector = self.operand(id)?;
-            return Ok(Matrix { rows: vector.lane_count(), columns: 1, elements: self.lanes_of(vector) });
+            return Ok(Matrix {
+                rows: vector.lane_count(),
+                columns: 1,
+                elements: self.lanes_of(vector),
+            });
         }
-        let (column_type, columns) = (type_for(self.graph.number(ty.word(2)))?, ty.word(3) as usize);
+        let (column_type, columns) =
+            (type_for(self.graph.number(ty.word(2)))?, ty.word(3) as usize);
         if !(2..=4).contains(&columns) {
             return Err(MISFIT);
         }

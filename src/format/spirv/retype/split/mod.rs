@@ -25,10 +25,8 @@ const NO_FORM: &str = "it has no form in 32 bits";
 fn is_atomic(opcode: u16) -> bool {
     matches!(
         opcode,
-        op::ATOMIC_LOAD..=op::ATOMIC_XOR
-            | op::ATOMIC_F_MIN_EXT
-            | op::ATOMIC_F_MAX_EXT
-            | op::ATOMIC_F_ADD_EXT
+        op::ATOMIC_LOAD
+            ..=op::ATOMIC_XOR | op::ATOMIC_F_MIN_EXT | op::ATOMIC_F_MAX_EXT | op::ATOMIC_F_ADD_EXT
     )
 }
 
@@ -64,7 +62,11 @@ impl Emulator<'_> {
             {
                 let has_long_index = (4..it.words.len()).any(is_split);
                 if !self.chain_to_staged_lane(it)? {
-                    return if has_long_index { self.chain_with_long_index(it).map(|()| true) } else { Ok(false) };
+                    return if has_long_index {
+                        self.chain_with_long_index(it).map(|()| true)
+                    } else {
+                        Ok(false)
+                    };
                 }
             }
             _ => return Ok(false),
@@ -74,11 +76,16 @@ impl Emulator<'_> {
 
     /// Of an access chain or an `OpArrayLength`.
     fn counts_past_a_word(&self, it: Instruction) -> bool {
-        let (base, is_split) = (self.graph.type_of(it.word(3)), |id| self.graph.number_of(id).is_split);
-        let is_unbounded = self.graph.pointer(base).is_some_and(|it| self.graph.has(it.1, Traits::UNSIZED));
+        let (base, is_split) =
+            (self.graph.type_of(it.word(3)), |id| self.graph.number_of(id).is_split);
+        let is_unbounded =
+            self.graph.pointer(base).is_some_and(|it| self.graph.has(it.1, Traits::UNSIZED));
         let is_long = |&id: &u32| is_split(id) && self.graph.constant(id).is_none();
-        let counts = if it.opcode() == op::ARRAY_LENGTH { it.words.get(2..3) } else { it.words.get(4..) };
-        is_unbounded && !self.graph.is_address(base) && counts.unwrap_or_default().iter().any(is_long)
+        let counts =
+            if it.opcode() == op::ARRAY_LENGTH { it.words.get(2..3) } else { it.words.get(4..) };
+        is_unbounded
+            && !self.graph.is_address(base)
+            && counts.unwrap_or_default().iter().any(is_long)
     }
 
     fn chain_with_long_index(&mut self, it: Instruction) -> Outcome {
@@ -105,7 +112,9 @@ impl Emulator<'_> {
         let (to, [a, b]) = (self.graph.number(it.word(1)), [it.word(3), it.word(4)]);
         let result = match it.opcode() {
             op::EXT_INST if it.word(3) == self.module.glsl => return self.extended_instruction(it),
-            op::TRANSPOSE | op::MATRIX_TIMES_SCALAR..=op::OUTER_PRODUCT => return self.product_of(it),
+            op::TRANSPOSE | op::MATRIX_TIMES_SCALAR..=op::OUTER_PRODUCT => {
+                return self.product_of(it);
+            }
             op::I_ADD_CARRY | op::I_SUB_BORROW => return self.with_carry(it),
             op::CONVERT_F_TO_U..=op::F_CONVERT => self.conversion(it)?,
             op::S_NEGATE | op::NOT => {

@@ -66,7 +66,8 @@ impl Emulator<'_> {
     pub(super) fn recast(&mut self, value: u32, to: u32) -> Outcome<u32> {
         let from = self.graph.type_of(value);
         self.casts_addresses |= self.graph.is_address(from) || self.graph.is_address(to);
-        let is_array = |ty| matches!(self.graph.number(ty), Number { is_split: true, lanes: 2.., .. });
+        let is_array =
+            |ty| matches!(self.graph.number(ty), Number { is_split: true, lanes: 2.., .. });
         match self.wide(to) {
             same if same == self.wide(from) => Ok(value),
             _ if is_array(from) || is_array(to) => self.bitcast(value, to),
@@ -134,8 +135,10 @@ impl Emulator<'_> {
         let cases = it.words.get(3..).unwrap_or_default().as_chunks().0;
         for (number, &[low, high, label]) in (1..).zip(cases) {
             let case = self.literal(Type::I64, u64::from(low) | u64::from(high) << 32).id;
-            let words_match = self.typed(op::I_EQUAL, Number::BOOL.with_lanes(PAIR.lanes), &[it.word(1), case]);
-            let operands = [self.typed(op::ALL, Number::BOOL, &[words_match]), self.word(number), selector];
+            let words_match =
+                self.typed(op::I_EQUAL, Number::BOOL.with_lanes(PAIR.lanes), &[it.word(1), case]);
+            let operands =
+                [self.typed(op::ALL, Number::BOOL, &[words_match]), self.word(number), selector];
             selector = self.on_words(op::SELECT, &operands);
             targets.extend([number, label]);
         }

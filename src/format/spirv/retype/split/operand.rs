@@ -100,7 +100,9 @@ impl Emulator<'_> {
         if !matches!(it.opcode(), op::CONSTANT_COMPOSITE | op::COMPOSITE_CONSTRUCT) {
             return scalar(id).map(|it| [it; 4]);
         }
-        for (lane, bits) in bits.iter_mut().enumerate().take(self.graph.number_of(id).lanes as usize) {
+        for (lane, bits) in
+            bits.iter_mut().enumerate().take(self.graph.number_of(id).lanes as usize)
+        {
             *bits = scalar(it.word(3 + lane))?;
         }
         Some(bits)
@@ -203,11 +205,14 @@ impl Emulator<'_> {
         if value.ty.element() != Type::I64 {
             return value;
         }
-        self.by_lane(value.lane_count(), &mut |emulator, lane| match emulator.lane_of(value, lane) {
-            Operand { bits: Some(bits), .. } => emulator.literal(Type::I32, bits[0]),
-            it if emulator.number_for(it.ty).is_split => emulator.part_of(it.id, 0, Type::I32),
-            it => emulator.make(op::U_CONVERT, Type::I32, &[it.id]),
-        })
+        self.by_lane(
+            value.lane_count(),
+            &mut |emulator, lane| match emulator.lane_of(value, lane) {
+                Operand { bits: Some(bits), .. } => emulator.literal(Type::I32, bits[0]),
+                it if emulator.number_for(it.ty).is_split => emulator.part_of(it.id, 0, Type::I32),
+                it => emulator.make(op::U_CONVERT, Type::I32, &[it.id]),
+            },
+        )
     }
 
     /// An index or a count, as an instruction that is left to the driver can take it.
@@ -227,13 +232,16 @@ impl Emulator<'_> {
         if value.ty.element() == Type::I64 {
             return value;
         }
-        self.by_lane(value.lane_count(), &mut |emulator, lane| match emulator.lane_of(value, lane) {
-            Operand { bits: Some(bits), .. } => emulator.literal(Type::I64, bits[0]),
-            it => {
-                let words = [it.id, emulator.word(0)];
-                Operand::new(emulator.typed(op::COMPOSITE_CONSTRUCT, PAIR, &words), Type::I64)
-            }
-        })
+        self.by_lane(
+            value.lane_count(),
+            &mut |emulator, lane| match emulator.lane_of(value, lane) {
+                Operand { bits: Some(bits), .. } => emulator.literal(Type::I64, bits[0]),
+                it => {
+                    let words = [it.id, emulator.word(0)];
+                    Operand::new(emulator.typed(op::COMPOSITE_CONSTRUCT, PAIR, &words), Type::I64)
+                }
+            },
+        )
     }
 
     /// One call, on whole operands. `then` is done to the operation's result.
@@ -255,7 +263,8 @@ impl Emulator<'_> {
             shown.push((Type::I1, Some(0)));
         }
         let flags = Flags::empty();
-        let sample = Sample { op, imm, flags, result, operands: shown, inner: None, is_median: false };
+        let sample =
+            Sample { op, imm, flags, result, operands: shown, inner: None, is_median: false };
         Operand::new(self.call_helper(sample, then, &arguments), then.unwrap_or(step).2)
     }
 
@@ -269,7 +278,8 @@ impl Emulator<'_> {
     fn apply_to_lanes(&mut self, step: Step, then: Option<Step>, operands: &[Operand]) -> Operand {
         let count = operands.iter().map(|it| it.lane_count()).max().unwrap_or(1);
         self.by_lane(count, &mut |emulator, lane| {
-            let lanes: Vec<Operand> = operands.iter().map(|&it| emulator.lane_of(it, lane)).collect();
+            let lanes: Vec<Operand> =
+                operands.iter().map(|&it| emulator.lane_of(it, lane)).collect();
             emulator.apply(step, then, &lanes)
         })
     }
@@ -283,13 +293,24 @@ impl Emulator<'_> {
         self.apply_to_lanes((op, imm, to), None, operands)
     }
 
-    pub(super) fn each_then(&mut self, op: Op, to: Type, then: Step, operands: &[Operand]) -> Operand {
+    pub(super) fn each_then(
+        &mut self,
+        op: Op,
+        to: Type,
+        then: Step,
+        operands: &[Operand],
+    ) -> Operand {
         self.apply_to_lanes((op, 0, to), Some(then), operands)
     }
 
     /// For an operation with two results.
     #[inline(never)]
-    pub(super) fn each_pair(&mut self, op: Op, to: [Type; 2], operands: &[Operand]) -> [Operand; 2] {
+    pub(super) fn each_pair(
+        &mut self,
+        op: Op,
+        to: [Type; 2],
+        operands: &[Operand],
+    ) -> [Operand; 2] {
         let pair = to[0].pair(to[1]).unwrap_or(Type::UNKNOWN);
         [0, 1].map(|at| self.each_then(op, pair, (Op::Word, at, to[usize::from(at)]), operands))
     }
