@@ -315,7 +315,7 @@ describe('modules', needsTools, () => {
       head: `#extension GL_KHR_cooperative_matrix : require
         #extension GL_KHR_memory_scope_semantics : require`,
       body: `coopmat<float16_t, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA> m; coopMatLoad(m, h, 0, 16, 0);`,
-      message: /a cooperative matrix cannot be widened/,
+      message: /a cooperative matrix cannot change its type/,
       opcode: 4456,
     },
     {
