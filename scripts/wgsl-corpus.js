@@ -1,13 +1,16 @@
 // Lowers every .wgsl and .wesl file under the folders given, with Tint as the judge:
-// `node scripts/wgsl-corpus.js FOLDER... [--expand sin,cos]`. It fails if a shader that Tint accepts
-// is refused or broken, or if any output changes when it is lowered again.
+// `node scripts/wgsl-corpus.js FOLDER... [--expand sin,cos]`. It fails if a valid shader
+// is refused or broken, or if any output changes when it is lowered again. Tint has no 64-bit
+// types, so naga says whether a shader that names one is valid. Tint must accept its output too.
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { lower } from 'lowerkit/wgsl';
+import { judge } from '../tests/support/judges.js';
 import { compileErrors } from '../tests/support/wgsl/compute.js';
 import { tintDevice } from '../tests/support/wgsl/dawn.js';
-import { installJudges } from './setup/judges.js';
+import { installJudges, installNaga } from './setup/judges.js';
 import { main } from './setup/process.js';
 
 const shadersUnder = (folder) =>
@@ -25,10 +28,14 @@ function tryLowering(source, options) {
   }
 }
 
+const isValidForWgpu = (source, filename) =>
+  /\b[fiu]64\b|\dl[fiu]\b/.test(source) && spawnSync(judge('naga'), [filename]).status === 0;
+
 /** Each of `refusal`, `breakage` and `instability` is a message, if that befell the file. */
 async function examine(device, filename, expand) {
   const source = readFileSync(filename, 'utf8');
-  const isValid = (await compileErrors(device, source)).length === 0;
+  const isValid =
+    (await compileErrors(device, source)).length === 0 || isValidForWgpu(source, filename);
   const result = tryLowering(source, { expand, filename });
   if (result.refusal) return { isValid, refusal: result.refusal, lowered: 0, unknown: 0 };
 
@@ -57,7 +64,7 @@ function list(heading, findings, key) {
 function summarize(findings) {
   const valid = findings.filter(({ isValid }) => isValid);
   const others = findings.filter(({ isValid }) => !isValid);
-  const refused = list('Refused, though Tint accepts them', valid, 'refusal');
+  const refused = list('Refused, though valid', valid, 'refusal');
   const broken = list('Outputs that Tint refuses', valid, 'breakage');
   const unstable = list('Changed or refused by a second lowering', findings, 'instability');
   const othersRefused = list('Refused, and not valid alone', others, 'refusal');
@@ -68,7 +75,7 @@ function summarize(findings) {
   return {
     judged: {
       files: findings.length,
-      'Tint accepts': valid.length,
+      valid: valid.length,
       'we refuse': refused,
       'we change': valid.filter(({ isChanged }) => isChanged).length,
       'Tint refuses output': broken,
@@ -96,6 +103,7 @@ await main(async () => {
   // A wrong name would otherwise show as a refusal of every file.
   lower('', { expand });
   await installJudges();
+  await installNaga();
   const device = await tintDevice();
   const examined = new Map(folders.map((folder) => [folder, []]));
   try {
@@ -112,7 +120,7 @@ await main(async () => {
     console.log(folder);
     ({ judged: judged[folder], all: all[folder] } = summarize(findings));
   }
-  console.log('\nThe files that Tint accepts alone');
+  console.log('\nThe files that are valid alone');
   console.table(judged);
   console.log('All files, valid alone or not');
   console.table(all);

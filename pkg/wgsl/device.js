@@ -9,9 +9,12 @@ import { deviceSettings, F16 } from './settings.js';
 /** An app that generates shaders without end must not fill the memory. */
 const CACHE_CHARACTERS = 8 << 20;
 
+/** The types that a device may lack, and the feature for each. Only wgpu has the 64-bit ones. */
+const TYPE_FEATURES = { f16: F16, f64: 'shader-f64', i64: 'shader-int64' };
+
 /**
  * @typedef {object} State What all of our methods on one device share.
- * @property {boolean} hasF16 In truth, whatever its `features` come to say.
+ * @property {string[]} types Those of `TYPE_FEATURES` that it has in truth, whatever its `features` come to say.
  * @property {() => Settings} currentSettings
  * @property {{ settings: Settings, lowerCached: ReturnType<typeof createCachedLower> }} [last]
  */
@@ -45,12 +48,27 @@ function lowerAndReport(code, label, options) {
   }
 }
 
+/** @param {Public.ShaderDevice} device */
+const typesOf = (device) =>
+  Object.entries(TYPE_FEATURES).flatMap(([type, name]) => (device.features?.has(name) ? type : []));
+
+/**
+ * f16 is emulated only where `expand` names it, and a 64-bit type unless `keep` does.
+ * @param {Public.Options} options
+ * @param {State['types']} types
+ */
+function fitOptions({ expand = [], keep = [], ...others }, types) {
+  const kept = types.filter((type) => type !== 'f16' && !expand.includes(type));
+  const lacking = types.includes('f16') ? [] : ['f16'];
+  return { ...others, expand: [...expand, ...lacking], keep: [...keep, ...kept] };
+}
+
 /**
  * @param {Settings} settings
- * @param {boolean} hasF16
+ * @param {State['types']} types
  */
-function createCachedLower({ options, onShader }, hasF16) {
-  if (!hasF16) options = { ...options, expand: [...(options.expand ?? []), 'f16'] };
+function createCachedLower({ options: given, onShader }, types) {
+  const options = fitOptions(given, types);
   /** @type {Map<string, string>} Least recently used first. */
   const cache = new Map();
   let size = 0;
@@ -81,7 +99,7 @@ function createCachedLower({ options, onShader }, hasF16) {
 function currentLowering(state) {
   const settings = state.currentSettings();
   if (state.last?.settings !== settings) {
-    state.last = { settings, lowerCached: createCachedLower(settings, state.hasF16) };
+    state.last = { settings, lowerCached: createCachedLower(settings, state.types) };
   }
   return state.last.lowerCached;
 }
@@ -91,7 +109,7 @@ function currentLowering(state) {
  * @param {State['currentSettings']} currentSettings Asked for each shader.
  */
 export function patchDevice(device, currentSettings) {
-  const state = states.get(device) ?? { hasF16: !!device.features?.has(F16), currentSettings };
+  const state = states.get(device) ?? { types: typesOf(device), currentSettings };
   state.currentSettings = currentSettings;
   states.set(device, state);
   patchMethod(device, 'createShaderModule', (next, descriptor) => {

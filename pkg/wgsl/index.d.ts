@@ -67,9 +67,9 @@ export interface AdapterSource {
 
 /**
  * Makes `device` lower every shader that it is given from now on, and returns it. If it lacks
- * `shader-f16`, f16 is emulated. A shader that cannot be lowered goes to the browser unchanged,
- * with one console warning. Calling it again replaces the options. Throws a {@link LowerError}
- * for a wrong option, or before `init`.
+ * `shader-f16`, `shader-f64` or `shader-int64`, that type is emulated. A shader that cannot be
+ * lowered goes to the browser unchanged, with one console warning. Calling it again replaces the
+ * options. Throws a {@link LowerError} for a wrong option, or before `init`.
  */
 export function lowerDevice<Device extends ShaderDevice>(
   device: Device,

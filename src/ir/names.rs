@@ -74,6 +74,8 @@ impl Op {
             (Op::FromHalf | Op::FromHalfBits, Type::F64) => "f16-to-f64",
             // Each stands for all that emulates the type.
             (Op::RoundToHalf, Type::F16) => "f16",
+            (Op::ExtractField, Type::F64) => "f64",
+            (Op::ExtractField, Type::I64) => "i64",
             (Op::ExtractField, Type::I16) => "i16",
             (Op::ExtractField, Type::I8) => "i8",
             _ => self.row().name,

@@ -38,7 +38,10 @@ test("wgpu's 64-bit types need no `enable`", () => {
   const body =
     'fn f(d: f64, n: vec2<i64>) { _ = tanh(f32(d % 2.5lf)) + f32((n % 3li).x); _ = 1lu; }';
   for (const head of ['', 'enable f64, int64;']) {
-    assert.deepEqual(sitesOf(head + body), { lowered: ['tanh f32', '% f64'], left: [] });
+    assert.deepEqual(sitesOf(head + body, { keep: ['f64', 'i64'] }), {
+      lowered: ['tanh f32', '% f64'],
+      left: [],
+    });
   }
 });
 

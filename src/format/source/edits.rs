@@ -10,6 +10,22 @@ pub struct Edits {
     texts: String,
 }
 
+/// In order, where each edit's text lies in what [`Edits::apply`] gives, and what it replaced.
+pub struct Origins(Vec<(Span, Span)>);
+
+impl Origins {
+    /// Where a stretch of the edited text came from. One in an edit's text came from what that
+    /// replaced. One in the appendix lies past the end of the source.
+    pub fn of(&self, edited: Span) -> Span {
+        let before = &self.0[..self.0.partition_point(|it| it.0.start <= edited.start)];
+        let (written, replaced) = before.last().copied().unwrap_or_default();
+        match edited.start.checked_sub(written.end).map(|further| replaced.end + further) {
+            Some(start) => Span { start, end: start + edited.end - edited.start },
+            None => replaced,
+        }
+    }
+}
+
 impl Edits {
     /// Of two that overlap, the first stands.
     pub fn replace(&mut self, span: Span, pieces: &[&str]) {
@@ -28,23 +44,19 @@ impl Edits {
         self.texts.len()
     }
 
-    /// Where a stretch of what [`Edits::apply`] gives came from. One in an edit's text came from
-    /// what that replaced, and one in the appendix from nowhere.
-    pub fn origin(&self, edited: Span, source: &str) -> Option<Span> {
-        let (mut copied, mut written) = (0, 0);
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    pub fn origins(&self) -> Origins {
+        let (mut list, mut copied, mut written) = (Vec::new(), 0, 0);
         for (span, text) in self.in_order() {
             let Some(kept) = span.start.checked_sub(copied) else { continue };
-            if edited.start < written + kept {
-                break;
-            }
-            (copied, written) = (span.end, written + kept + text.end - text.start);
-            if edited.start < written {
-                return Some(span);
-            }
+            let start = written + kept;
+            (copied, written) = (span.end, start + text.end - text.start);
+            list.push((Span { start, end: written }, span));
         }
-        let start = (copied + edited.start - written) as usize;
-        let end = source.floor_char_boundary(start + edited.range().len());
-        (start < source.len()).then(|| Span::new(start, end))
+        Origins(list)
     }
 
     fn in_order(&self) -> impl Iterator<Item = (Span, Span)> {

@@ -5,7 +5,7 @@ use super::{Constant, LanguageTable, Operation, SourceType};
 use crate::collections::Dictionary;
 use crate::error::{Code, Diagnostic, Span};
 use crate::format::{Request, Wanted};
-use crate::ir::{Fault, Foreign, Function, Kinds, Op, Slot, Symbols, Type, check_types};
+use crate::ir::{Fault, Foreign, Function, Kinds, Op, Predicate, Slot, Symbols, Type, check_types};
 use crate::options::Accuracy;
 use crate::pass::{Applied, Observer, PassSet, Pipeline, Sharing};
 use crate::rules::Risk;
@@ -73,13 +73,13 @@ impl<'a> Helpers<'a> {
         let mut function = Function::default();
         function.symbols.spell_type = Some(language.spell_type);
         Ok(Helpers {
+            appendix: Appendix::new(language, prefix, hides, profile.legality.split),
             profile,
             unhidden,
             observer: request.observer,
             explains: request.wanted == Wanted::Rewrites,
             pipelines: [None, None],
             function,
-            appendix: Appendix::new(language, prefix, hides),
             helpers: Vec::new(),
             places: Dictionary::default(),
             key: Vec::new(),
@@ -87,11 +87,13 @@ impl<'a> Helpers<'a> {
         })
     }
 
-    /// Whether the options and the target ask for the operation to be lowered.
+    /// Whether the options and the target ask for the operation to be lowered. Not on a type
+    /// that is emulated, which an earlier step takes out of the source.
     pub fn is_wanted(&self, op: Op, ty: Type) -> bool {
         let legality = &self.unhidden.as_ref().unwrap_or(&self.profile).legality;
         !matches!(legality.support(op, ty), Support::Native | Support::Carried)
             && !legality.is_kept(op, ty)
+            && !legality.split.contains(ty.kind())
     }
 
     /// Whether the operation gets a guard, which its operands' ranges may shorten or spare.
@@ -112,14 +114,15 @@ impl<'a> Helpers<'a> {
         operation: &Operation,
         site: Span,
     ) -> Result<Option<&Helper>, Fault<Span>> {
-        let mut place = self.find(operation, true);
-        let uses_constants = place.is_some() || self.helpers.len() < MAX_HELPERS;
-        if !uses_constants {
-            place = self.find(operation, false);
+        let mut split = Some(self.profile.legality.split);
+        let mut place = self.find(operation, split);
+        if place.is_none() && self.helpers.len() >= MAX_HELPERS {
+            split = None;
+            place = self.find(operation, split);
         }
         if place.is_none() {
             let length = self.appendix.text.len();
-            let made = self.make(operation, uses_constants, site);
+            let made = self.make(operation, split, site);
             let helper = made.inspect_err(|_| {
                 // They would go on calling the shared functions that are taken back.
                 self.pipelines = [None, None];
@@ -133,6 +136,7 @@ impl<'a> Helpers<'a> {
 
     /// The type, in names that the source does not hide if there are such.
     pub fn type_name(&mut self, ty: SourceType) -> String {
+        self.appendix.declare_pair(ty.ty);
         let start = self.appendix.text.len();
         self.appendix.ty(ty);
         self.appendix.text.split_off(start)
@@ -154,16 +158,16 @@ impl<'a> Helpers<'a> {
         &mut self.function.symbols
     }
 
-    /// Leaves the operation's key in `self.key`.
-    fn find(&mut self, operation: &Operation, uses_constants: bool) -> Option<usize> {
+    /// Leaves the operation's key in `self.key`. `split` is for [`Operation::useful_constant`].
+    fn find(&mut self, operation: &Operation, split: Option<Kinds>) -> Option<usize> {
         self.key.clear();
         self.key.extend((operation.op as u16).to_le_bytes());
-        self.key.push(operation.known.bits());
+        self.key.push(operation.detail());
         for SourceType { ty, is_signed } in operation.types() {
             self.key.extend([ty.kind_index() as u8, ty.lanes() as u8, is_signed.into()]);
         }
-        for index in (0..operation.operands.len()).filter(|_| uses_constants) {
-            if let Some(constant) = operation.useful_constant(index) {
+        for index in 0..operation.operands.len() {
+            if let Some(constant) = operation.useful_constant(index, split) {
                 let (Constant::Exact(bits) | Constant::Estimated(bits)) = constant;
                 self.key.extend([index as u8, u8::from(constant == Constant::Exact(bits))]);
                 self.key.extend(bits.to_le_bytes());
@@ -175,19 +179,22 @@ impl<'a> Helpers<'a> {
     fn make(
         &mut self,
         operation: &Operation,
-        uses_constants: bool,
+        split: Option<Kinds>,
         site: Span,
     ) -> Result<Option<Helper>, Fault<Span>> {
         let at_site = |fault: Fault| fault.at(site);
-        let name = self.name(operation, uses_constants);
+        let name = self.name(operation, split);
         let Helpers { profile, observer, explains, function, appendix, .. } = self;
-        let instruction = operation.build(function, uses_constants);
+        let instruction = operation.build(function, split);
         function.header.name = function.symbols.intern(&name);
         check_types(function, instruction).map_err(|it| Fault::new(Code::InvalidIr, site, it))?;
 
         let shown = operation.operating_type();
-        let is_software = profile.legality.support(operation.op, shown.ty) == Support::Missing
-            && profile.accuracy != Accuracy::Upstream;
+        let site_kinds = operation.types().fold(Kinds::empty(), |all, it| all | it.ty.kind());
+        let is_emulated = site_kinds.intersects(profile.legality.split);
+        let is_software = is_emulated
+            || profile.legality.support(operation.op, shown.ty) == Support::Missing
+                && profile.accuracy != Accuracy::Upstream;
         let pipeline = self.pipelines[usize::from(is_software)].get_or_insert_with(|| {
             let profile = if is_software { &in_software(profile.clone()) } else { &*profile };
             Pipeline::new(profile, PassSet::COMMON)
@@ -201,12 +208,15 @@ impl<'a> Helpers<'a> {
         let outcome = pipeline.run(function);
         function.symbols.spell_type = Some(appendix.language.spell_type);
         outcome.map_err(at_site)?;
-        let site_kinds = operation.types().fold(Kinds::empty(), |all, it| all | it.ty.kind());
         let mut print = |shared: &Function| appendix.shared_function(shared, site_kinds);
         pipeline.lower_shared(function, &mut print).map_err(at_site)?;
         self.warnings.extend(pipeline.report.warnings.drain(..).map(at_site));
-        let Some(Applied { rule, added, .. }) = pipeline.report.rewrites.drain(..).next() else {
-            return Ok(None);
+        let applied = pipeline.report.rewrites.drain(..).find(|it| it.instruction == instruction);
+        let (rule, added) = match applied {
+            Some(Applied { rule, added, .. }) => (rule, added),
+            // The IR only carries its operand, and the printer knows how.
+            None if operation.op == Op::Bitcast => ("bitcast", 0),
+            None => return Ok(None),
         };
         let parameters: Vec<_> = operation.operands.iter().map(|operand| operand.ty).collect();
         let signature = Signature { parameters: &parameters, result: operation.result, site_kinds };
@@ -218,19 +228,21 @@ impl<'a> Helpers<'a> {
     }
 
     /// Such as `tanh_f32` or `ldexp_vec3f32_vec3i32`, and numbered if it is for some operands only.
-    fn name(&self, operation: &Operation, uses_constants: bool) -> String {
+    fn name(&self, operation: &Operation, split: Option<Kinds>) -> String {
         let (op, shown) = (operation.op, operation.operating_type());
         let mut name = self.appendix.prefix.clone();
         name.extend(op.name(shown.ty).chars().filter(char::is_ascii_alphanumeric));
+        name += operation.predicate.map_or("", |it| Predicate::NAMES[it as usize]);
         let count = match op.signature() {
+            None => operation.operands.len() + 1,
             Some(signature) if signature.result == Slot::Stated => operation.operands.len() + 1,
             _ if operation.operands.iter().all(|operand| operand.ty == shown) => 1,
             _ => operation.operands.len(),
         };
         operation.types().take(count).for_each(|ty| name += &self.appendix.language.tag(ty));
         let mut indices = 0..operation.operands.len();
-        let has_constant = indices.any(|index| operation.useful_constant(index).is_some());
-        if uses_constants && has_constant || !operation.known.is_empty() {
+        let has_constant = indices.any(|index| operation.useful_constant(index, split).is_some());
+        if has_constant || !operation.known.is_empty() {
             name += &format!("_{}", self.helpers.len());
         }
         name

@@ -10,6 +10,7 @@
 //! | `T` | The result's type |
 //! | `S`, `U` | The signed and the unsigned integers of its size and shape |
 //! | `K` | The unsigned 32-bit integers of its shape |
+//! | `W` | The two words that carry an emulated 64-bit scalar, the low one first |
 //! | `H` | The vector of two halves |
 //! | `F` | The operation's built-in or operator, from the operation table |
 //! | `N` | The name that is declared |
@@ -73,6 +74,10 @@ pub struct Syntax {
     pub not: &'static str,
     /// What makes a vector of one literal, where it is not hidden. It has a `#`, as vectors do.
     pub splat: &'static str,
+    /// The type that carries a vector of an emulated 64-bit type. It has a `#` too.
+    pub carried_vector: &'static str,
+    /// From a real 64-bit integer to its two words, and back.
+    pub words: [&'static str; 2],
 }
 
 impl Spelling {
@@ -90,7 +95,7 @@ impl Spelling {
 }
 
 impl LanguageTable {
-    pub(super) fn scalar(&self, SourceType { ty, is_signed }: SourceType) -> Option<&Scalar> {
+    pub fn scalar(&self, SourceType { ty, is_signed }: SourceType) -> Option<&Scalar> {
         self.scalars.iter().find(|it| it.ty == SourceType { ty: ty.element(), is_signed })
     }
 

@@ -1,6 +1,7 @@
 //! What source languages share. Each call at risk goes to a helper, which is built in the IR,
 //! lowered by the same rules as any other format's code, and printed by the language's table.
 
+mod draft;
 mod edits;
 mod helpers;
 mod language;
@@ -10,6 +11,7 @@ mod site;
 #[cfg(test)]
 mod tests;
 
+pub use draft::{Changes, Draft};
 pub use edits::Edits;
 pub use helpers::Helpers;
 pub use language::{LanguageTable, Scalar, Spelling, Syntax};

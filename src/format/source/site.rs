@@ -1,16 +1,13 @@
 //! The places in a source that are lowered, and the report of them.
 
 use super::helpers::Helper;
-use super::{Edits, Helpers, Operation};
-use crate::collections::{Span, order_by};
-use crate::error::{Code, Diagnostic, Fault, Lines, Locator};
-use crate::format::{Lowered, MAX_OUTPUT_BYTES, Record};
-use crate::ir::{Language, Symbol, Value};
+use super::{Changes, Edits, Helpers, Operation};
+use crate::collections::Span;
+use crate::error::{Code, Fault};
+use crate::format::{MAX_OUTPUT_BYTES, Record};
+use crate::ir::{Language, Symbol, Symbols, Value};
 use crate::pass::Applied;
-use alloc::{borrow::Cow, format, string::String, vec::Vec};
-
-/// Enough for any real file's. The last one counts the rest.
-const MAX_WARNINGS: usize = 1000;
+use alloc::{format, string::String, vec::Vec};
 
 /// A call or an operator whose types are known.
 pub struct Site<'s> {
@@ -18,6 +15,8 @@ pub struct Site<'s> {
     /// Of the name or the operator.
     pub span: Span,
     pub function: &'s str,
+    /// What the source calls it, where the table of operations does not say.
+    pub name: Option<&'static str>,
 }
 
 /// Begins every name that is added, and none of the source's. It is a hash of the source's
@@ -47,13 +46,18 @@ pub struct Rewriter<'h> {
 }
 
 impl<'h> Rewriter<'h> {
-    pub fn new(mut helpers: Helpers<'h>, language: Language) -> Self {
+    /// It adds to the `symbols` of any earlier step.
+    pub fn new(mut helpers: Helpers<'h>, language: Language, symbols: Symbols) -> Self {
+        let spell_type = helpers.symbols().spell_type;
+        *helpers.symbols() = symbols;
+        helpers.symbols().spell_type = spell_type;
         let function = ("", helpers.symbols().intern(""));
         let (edits, appendix, records) = Default::default();
         Rewriter { helpers, edits, appendix, language, records, function }
     }
 
     /// The helper that the site is to call, if a rule applies. The rewrite is then on record.
+    /// A site that needs several, as a product of matrices does, counts as one rewrite.
     pub fn helper_for(&mut self, site: &Site<'h>) -> Result<Option<String>, Fault<Span>> {
         if !core::ptr::eq(site.function, self.function.0) {
             self.function = (site.function, self.helpers.symbols().intern(site.function));
@@ -61,61 +65,32 @@ impl<'h> Rewriter<'h> {
         let Some(helper) = self.helpers.get(&site.operation, site.span)? else { return Ok(None) };
         let Helper { rule, ty, added, .. } = *helper;
         let (op, name) = (site.operation.op, helper.name.clone());
+        if let Some(last) = self.records.last_mut().filter(|last| last.span == site.span) {
+            last.applied.added += added;
+            return Ok(Some(name));
+        }
         let risk = self.helpers.risk(&site.operation, rule);
         self.records.push(Record {
             applied: Applied { instruction: Value::NONE, op, ty, rule, risk, added },
-            source_name: op.name_in(self.language, ty),
+            source_name: site.name.unwrap_or(op.name_in(self.language, ty)),
             function: self.function.1,
             span: site.span,
         });
         Ok(Some(name))
     }
 
-    pub fn finish<'a>(
-        &mut self,
-        source: &'a str,
-        lines: Lines,
-        filename: Option<&str>,
-    ) -> Result<Lowered<'a>, Fault<Span>> {
+    pub fn finish(mut self, source: &str) -> Result<Changes, Fault<Span>> {
         let appendix = [self.helpers.text(), &self.appendix].concat();
         if source.len() + self.edits.growth() + 2 * appendix.len() > MAX_OUTPUT_BYTES {
             let message = format!("the output is past the limit of {} MiB", MAX_OUTPUT_BYTES >> 20);
             return Err(Fault::new(Code::Limit, Span::default(), message));
         }
-        let code = match self.records.is_empty() {
-            true => Cow::Borrowed(source),
-            false => Cow::Owned(self.edits.apply(source, &appendix)),
-        };
-        let warnings = render(&self.helpers.warnings, Locator::new(source, lines), filename);
-        let (records, symbols) =
-            (core::mem::take(&mut self.records), core::mem::take(self.helpers.symbols()));
-        Ok(Lowered {
-            code,
-            warnings,
-            input: source,
-            lines,
-            records,
-            symbols,
-            sources: Default::default(),
-            again: None,
+        Ok(Changes {
+            code: (!self.edits.is_empty()).then(|| self.edits.apply(source, &appendix)),
+            symbols: core::mem::take(self.helpers.symbols()),
+            edits: self.edits,
+            records: self.records,
+            warnings: self.helpers.warnings,
         })
     }
-}
-
-/// In the source's order.
-fn render(
-    warnings: &[Fault<Span>],
-    mut locator: Locator,
-    filename: Option<&str>,
-) -> Vec<Diagnostic> {
-    let order = order_by(warnings, |warning| warning.0.1.start).take(MAX_WARNINGS);
-    let mut rendered = Vec::new();
-    for index in order {
-        let (code, span, mut message) = (*warnings[index].0).clone();
-        if rendered.len() + 1 == MAX_WARNINGS && warnings.len() > MAX_WARNINGS {
-            message += &format!(" (and {} more warnings)", warnings.len() - MAX_WARNINGS);
-        }
-        rendered.push(Fault::new(code, span, message).render_by(&mut locator, filename));
-    }
-    rendered
 }

@@ -9,7 +9,7 @@ const I32: SourceType = SourceType { ty: Type::I32, is_signed: true };
 
 fn operation(op: Op, result: SourceType, operands: &[SourceType]) -> Operation {
     let operands = operands.iter().map(|&ty| Operand { ty, constant: None }).collect();
-    Operation { op, result, operands, known: Default::default() }
+    Operation::new(op, result, operands)
 }
 
 fn vec3(SourceType { ty, is_signed }: SourceType) -> SourceType {
@@ -17,8 +17,10 @@ fn vec3(SourceType { ty, is_signed }: SourceType) -> SourceType {
 }
 
 fn with_helpers<T>(expand: &[&str], hidden: &[&str], run: impl FnOnce(&mut Helpers) -> T) -> T {
+    let keep =
+        ["f64", "i64"].into_iter().filter(|it| !expand.contains(it)).map(String::from).collect();
     let expand = expand.iter().map(|&name| name.into()).collect();
-    let options = Options { target: Some(Target::WebGpu), expand, ..Options::default() };
+    let options = Options { target: Some(Target::WebGpu), expand, keep, ..Options::default() };
     let hides = |name: &str| hidden.contains(&name);
     run(&mut Helpers::new(&WGSL, &(&options).into(), "lk_", &hides).unwrap())
 }
@@ -61,8 +63,7 @@ fn only_useful_constants_get_a_helper_of_their_own() {
             let bits = constants
                 .map(|it| it.map(|number| super::Constant::Exact(number.to_bits().into())));
             let operands = bits.map(|constant| Operand { ty: Type::F32.into(), constant }).into();
-            let operation =
-                Operation { op, result: Type::F32.into(), operands, known: Default::default() };
+            let operation = Operation::new(op, Type::F32.into(), operands);
             helpers.get(&operation, Span::default()).unwrap().unwrap().name.clone()
         };
         assert_eq!(name(Op::FRem, [Some(2.0), None]), "lk_frem_f32");

@@ -14,6 +14,17 @@ pub fn hides(module: &Module, name: &str) -> bool {
     })
 }
 
+/// The declaration that the node is, or that it names, and its word.
+pub fn declaration_named(module: &Module, id: NodeId) -> Option<(NodeId, Word)> {
+    use Syntax::{Alias, Const, Function, Let, Name, Override, Parameter, Struct, Var};
+    let declaration = match module.tree[id].syntax {
+        Name => module.declaration_of(id),
+        Alias | Const | Function | Let | Override | Parameter | Struct | Var => Some(id),
+        _ => None,
+    };
+    declaration.zip(module.word(id))
+}
+
 /// The tokens that must take the prefix, in order, so that the `needed` names can be used.
 pub fn tokens_to_rename<'n>(
     module: &Module,

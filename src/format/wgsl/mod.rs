@@ -1,26 +1,37 @@
 //! WGSL, edited in place: each call at risk goes to a helper, which is printed after the source.
-//! The steps are `lex`, `parse`, `resolve`, `sites` and `edit`. Then `half` may take f16 out.
+//! The guards' steps are `lex`, `parse`, `resolve`, `sites` and `edit`. Before them `wide` may take
+//! the 64-bit types out, and after them `half` may take out f16.
 
 mod edit;
+mod enable;
 mod half;
 mod hidden;
 mod lex;
 mod parse;
+mod patches;
 mod resolve;
 mod sites;
 pub(super) mod spelling;
 #[cfg(test)]
 mod tests;
+mod walk;
+mod wide;
 
-use super::source::{Helpers, Rewriter, prefix};
+use super::source::{Changes, Draft, Helpers, Rewriter, prefix};
 use super::{Lowered, Request, identify};
 use crate::collections::Span;
 use crate::error::{Code, Diagnostic, Fault, Lines, Locator};
-use crate::ir::{Kinds, Language};
+use crate::ir::{Kinds, Language, Symbols};
 use crate::options::{Options, Pass, Target};
 use alloc::{borrow::Cow, format, string::String};
 use edit::Editor;
 use lex::Lexed;
+use resolve::Module;
+
+type Outcome<T = ()> = Result<T, Fault<Span>>;
+
+/// It is given the symbols of the earlier steps.
+type Step = fn(&Module, &Request, Symbols) -> Outcome<Changes>;
 
 pub(crate) fn lower_request<'a>(
     input: &'a [u8],
@@ -29,43 +40,68 @@ pub(crate) fn lower_request<'a>(
     let options = &with_target(request)?;
     let filename = options.filename.as_deref();
     let source = super::as_text(input, Lines::Wgsl, filename)?;
-    let render = |fault: Fault<Span>| {
-        let error = fault.render_by(&mut Locator::new(source, Lines::Wgsl), filename);
-        identify::explain(error, input, identify::WGSL)
-    };
-    let mut lexed = lex::lex(source).map_err(render)?;
-    let tree = parse::parse(&mut lexed).map_err(render)?;
-    let module = resolve::resolve(&lexed, &tree);
-
-    let first_half = match options.lacking_types().contains(Kinds::F16) {
-        true => half::first_use(&module).map_err(render)?,
-        false => None,
-    };
-    let request = &Request { options, ..*request };
-    let (prefix, hides) = (prefix_of(&lexed), |name: &str| hidden::hides(&module, name));
-    let helpers = Helpers::new(&spelling::WGSL, request, &prefix, &hides)?;
-    let mut rewriter = Rewriter::new(helpers, Language::Wgsl);
-    let sites = sites::find(&module, &mut rewriter.helpers);
-    Editor::new(&module, &prefix, &mut rewriter).redirect_all(&sites).map_err(render)?;
-    let mut lowered = rewriter.finish(source, Lines::Wgsl, filename).map_err(render)?;
-    if let Some(first_half) = first_half {
-        let emulated = match &lowered.code {
-            Cow::Borrowed(_) => half::emulate(&module, &prefix, request),
-            Cow::Owned(guarded) => emulate_guarded(guarded, request)
-                .map_err(|fault| (rewriter.edits.origin(fault.0.1, source), fault))
-                .map_err(|(origin, fault)| fault.at(origin.unwrap_or(first_half))),
-        };
-        lowered.code = Cow::Owned(emulated.map_err(render)?);
-        lowered.records.push(half::record(first_half, &mut lowered.symbols));
+    match take_steps(source, &Request { options, ..*request }) {
+        Ok(draft) => Ok(draft.finish(Lines::Wgsl, filename)),
+        Err(fault) if fault.0.0 == Code::InvalidOption => {
+            Err(Diagnostic::new(fault.0.0, fault.0.2))
+        }
+        Err(fault) => {
+            let error = fault.render_by(&mut Locator::new(source, Lines::Wgsl), filename);
+            Err(identify::explain(error, input, identify::WGSL))
+        }
     }
-    Ok(lowered)
 }
 
-/// The guards have been placed by what f16 means, and their helpers may use it too.
-fn emulate_guarded(guarded: &str, request: &Request) -> Result<String, Fault<Span>> {
-    let mut lexed = lex::lex(guarded)?;
+fn take_steps<'a>(source: &'a str, request: &Request) -> Outcome<Draft<'a>> {
+    let mut lexed = lex::lex(source)?;
     let tree = parse::parse(&mut lexed)?;
-    half::emulate(&resolve::resolve(&lexed, &tree), &prefix_of(&lexed), request)
+    let (module, lacking) = (&resolve::resolve(&lexed, &tree), request.lacking_types());
+    let first_half = if lacking.contains(Kinds::F16) { half::first_use(module)? } else { None };
+    let first_wide = wide::first_uses(module, lacking)?;
+
+    let mut draft = Draft::new(source);
+    if first_wide != [None; 2] {
+        take_step(wide::emulate, &mut draft, module, request)?;
+        wide::record(&mut draft, first_wide);
+    }
+    take_step(guard, &mut draft, module, request)?;
+    // The guards have been placed by what f16 means, and any helper may use it too.
+    if let Some(first_half) = first_half {
+        half::record(&mut draft, first_half);
+        take_step(half::emulate, &mut draft, module, request)?;
+    }
+    Ok(draft)
+}
+
+/// `first` is the source's module, which serves until some step has changed the text.
+fn take_step(step: Step, draft: &mut Draft, first: &Module, request: &Request) -> Outcome {
+    let symbols = core::mem::take(&mut draft.symbols);
+    let outcome = match &draft.code {
+        Cow::Borrowed(_) => step(first, request, symbols),
+        Cow::Owned(code) => lex::lex(code).and_then(|mut lexed| {
+            let tree = parse::parse(&mut lexed)?;
+            step(&resolve::resolve(&lexed, &tree), request, symbols)
+        }),
+    };
+    draft.apply(outcome)
+}
+
+fn guard(module: &Module, request: &Request, symbols: Symbols) -> Outcome<Changes> {
+    let (prefix, hides) = (prefix_of(module.lexed), |name: &str| hidden::hides(module, name));
+    let mut rewriter = Rewriter::new(helpers(request, &prefix, &hides)?, Language::Wgsl, symbols);
+    let sites = sites::find(module, &mut rewriter.helpers);
+    Editor::new(module, &prefix, &mut rewriter).redirect_all(&sites)?;
+    rewriter.finish(module.lexed.source)
+}
+
+/// Only a wrong option is an error.
+fn helpers<'a>(
+    request: &Request<'a>,
+    prefix: &str,
+    hides: &'a dyn Fn(&str) -> bool,
+) -> Outcome<Helpers<'a>> {
+    Helpers::new(&spelling::WGSL, request, prefix, hides)
+        .map_err(|error| Fault::new(Code::InvalidOption, Span::default(), error.message))
 }
 
 fn prefix_of(lexed: &Lexed) -> String {

@@ -34,6 +34,8 @@ pub static WGSL: LanguageTable = LanguageTable {
         break_unless: "continuing { break if !A; }",
         not: "!A",
         splat: "vec#",
+        carried_vector: "array<W, #>",
+        words: ["W(u32(A), u32(A >> 32u))", "T(A.x) | (T(A.y) << 32u)"],
     },
 };
 

@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { lower } from 'lowerkit/wgsl';
 import { needs } from '../../support/judges.js';
+import { runOn } from '../../support/wgsl/run.js';
 import { CASES } from './cases.js';
 import { randomShader } from './random.js';
-import { runOn } from './run.js';
 
 const SEEDS = Number(process.env.LOWERKIT_SEEDS ?? 40);
 

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { lower } from 'lowerkit/wgsl';
 import { needs } from '../../support/judges.js';
+import { runOn } from '../../support/wgsl/run.js';
 import { fromBits, roundTo, times } from '../native/inputs.js';
-import { runOn } from './run.js';
 
 const ALL_BITS = Uint16Array.from(times(0x10000, (bits) => bits));
 const halfOf = (bits) => fromBits('half', BigInt(bits));

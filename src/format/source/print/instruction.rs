@@ -1,7 +1,7 @@
 //! Prints one instruction that does not branch.
 
 use super::Printer;
-use super::text::{Atom, Blanks, Kind};
+use super::text::{Atom, Blanks, Kind, WORDS};
 use crate::error::Code;
 use crate::ir::{Fault, Kinds, Node, Op, Type, Value, float};
 use alloc::{format, vec::Vec};
@@ -14,7 +14,8 @@ impl Printer<'_, '_> {
         let function = self.function;
         match (function[value].op, function.operands(value)) {
             (Op::Ret, &[result]) => {
-                let is_signed = self.signature.result.is_signed;
+                let is_signed =
+                    self.signature.result.is_signed && !self.out.is_carried(function[result].ty);
                 self.line_on(if is_signed { "return T(A);" } else { "return A;" }, result);
             }
             (Op::InsertElement, _) => {
@@ -22,10 +23,13 @@ impl Printer<'_, '_> {
                     let (ty, is_splat) = (function[value].ty, lanes == [lanes[0]; 4]);
                     let lanes = lanes.map(|lane| self.operand(lane));
                     self.begin_definition(value);
-                    self.out.ty(ty.into());
-                    self.out.list(&lanes[..if is_splat { 1 } else { ty.lanes() }]);
-                    self.out.text += ";\n";
+                    self.vector(ty, lanes, is_splat);
                 }
+            }
+            (Op::Bitcast, &[from])
+                if self.changes_carrier(function[from].ty, function[value].ty) =>
+            {
+                self.carry(value, from)?
             }
             (Op::Call, [callee, arguments @ ..]) if function.shared_callee(value).is_some() => {
                 let arguments: Vec<Atom> = arguments.iter().map(|&it| self.operand(it)).collect();
@@ -53,6 +57,39 @@ impl Printer<'_, '_> {
         Ok(())
     }
 
+    /// Ends a line with the vector of these lanes.
+    pub(super) fn vector(&mut self, ty: Type, lanes: [Atom; 4], is_splat: bool) {
+        let is_short = is_splat && !self.out.is_carried(ty);
+        self.out.ty(ty.into());
+        self.out.list(&lanes[..if is_short { 1 } else { ty.lanes() }]);
+        self.out.text += ";\n";
+    }
+
+    /// Whether a bitcast has an emulated type, or makes or takes a 64-bit scalar's words.
+    fn changes_carrier(&self, from: Type, to: Type) -> bool {
+        self.out.is_carried(from)
+            || self.out.is_carried(to)
+            || (from.width() == 64) != (to.width() == 64)
+    }
+
+    fn carry(&mut self, value: Value, from: Value) -> Result<(), Fault> {
+        let (from, to) = (self.operand(from), self.function[value].ty);
+        let is_words = |ty: Type| ty == WORDS || self.out.is_carried(ty);
+        let [to_words, from_words] = self.out.language.syntax.words;
+        let template = match (from.ty, to) {
+            _ if is_words(from.ty) && is_words(to) => "A",
+            (Type::I64, _) if is_words(to) => to_words,
+            (_, Type::I64) if is_words(from.ty) => from_words,
+            _ => {
+                let message = "its lowering needs a double's bits, which only a real u64 can \
+                    hold; keep both f64 and i64, or neither";
+                return Err(Fault::new(Code::Unsupported, value, message.into()));
+            }
+        };
+        self.define(value, template, Blanks::new(to, &[from]));
+        Ok(())
+    }
+
     fn compute(&mut self, value: Value) -> Result<(), Fault> {
         let (function, language) = (self.function, self.out.language);
         let (node @ Node { op, .. }, operands) = (function[value], function.operands(value));
@@ -67,7 +104,10 @@ impl Printer<'_, '_> {
             _ => language.spelling(op, from, node.ty),
         };
         let built_in = language.built_in(op).unwrap_or_default();
-        if template.is_none() && built_in.is_empty() || !self.has(from) || !self.has(node.ty) {
+        let has = |ty: Type| {
+            if self.out.is_carried(ty) { op == Op::ExtractElement } else { self.has(ty) }
+        };
+        if template.is_none() && built_in.is_empty() || !has(from) || !has(node.ty) {
             let ty = function.operating_type(value);
             let (op, ty) = (op.name_in(language.names, ty), function.symbols.type_name(ty));
             let message = format!("its lowering needs {op} on {ty}, which {} lacks", language.name);
@@ -154,6 +194,7 @@ impl Printer<'_, '_> {
         let node = self.function[value];
         let (ty, bits) = (node.ty, node.payload());
         match node.op {
+            Op::Const if self.out.is_carried(ty) => Atom { ty, kind: Kind::Literal(bits) },
             Op::Const if ty.is_float() && !float::from_bits(bits, ty).is_finite() => {
                 self.not_finite(ty, bits)
             }

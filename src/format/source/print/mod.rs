@@ -36,7 +36,6 @@ impl Appendix<'_> {
     pub fn shared_function(&mut self, function: &Function, site_kinds: Kinds) -> Result<(), Fault> {
         let parameters: Vec<_> = function.params.iter().map(|&it| function[it].ty.into()).collect();
         let result = function[function.returned()].ty;
-        self.declare_pair(result);
         let signature = Signature { parameters: &parameters, result: result.into(), site_kinds };
         self.function(function, "shared", &signature)
     }
@@ -49,6 +48,7 @@ impl Appendix<'_> {
         reason: &str,
         signature: &Signature,
     ) -> Result<(), Fault> {
+        self.declare_pair(signature.result.ty);
         self.text.extend(["\n// ", KEEP, ": ", reason, "\n"]);
         let names = vec![None; function.value_count()];
         let mut printer = Printer { out: self, function, signature, names, locals: 0, depth: 1 };
@@ -79,11 +79,13 @@ impl Printer<'_, '_> {
         for ((index, &given), &value) in (0..).zip(self.signature.parameters).zip(&function.params)
         {
             let mut atom = Atom { ty: given.ty, kind: Kind::Parameter(index) };
-            if given.is_signed {
+            if given.is_signed && !self.out.is_carried(given.ty) {
                 atom = self.bind("T(A)", Blanks::new(given.ty, &[atom]));
             }
             if given.ty != function[value].ty {
-                atom = self.bind("T(A)", Blanks::new(function[value].ty, &[atom]));
+                let vector = self.declare(syntax.binding, function[value].ty);
+                self.vector(vector.ty, [atom; 4], true);
+                atom = vector;
             }
             self.names[value.index()] = Some(atom.kind);
         }

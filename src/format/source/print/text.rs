@@ -3,9 +3,12 @@
 use crate::collections::Interner;
 use crate::format::source::language::{is_name, names, pieces, with_lanes};
 use crate::format::source::{LanguageTable, SourceType};
-use crate::ir::{SHARED_PREFIX, Type, float};
+use crate::ir::{Kinds, SHARED_PREFIX, Type, float};
 use alloc::{format, string::String, vec::Vec};
 use core::fmt::Write;
+
+/// What carries an emulated 64-bit scalar.
+pub const WORDS: Type = Type::I32.with_lanes(2);
 
 /// An operand: something that can be named twice at no cost.
 #[derive(Clone, Copy)]
@@ -42,6 +45,8 @@ impl<'a> Blanks<'a> {
 pub struct Appendix<'a> {
     pub language: &'static LanguageTable,
     hides: &'a dyn Fn(&str) -> bool,
+    /// The 64-bit types that the device lacks.
+    split: Kinds,
     /// Begins each name that is declared.
     pub prefix: String,
     pub text: String,
@@ -55,9 +60,15 @@ impl<'a> Appendix<'a> {
         language: &'static LanguageTable,
         prefix: &str,
         hides: &'a dyn Fn(&str) -> bool,
+        split: Kinds,
     ) -> Self {
         let (text, pairs, relied_on) = Default::default();
-        Appendix { language, hides, prefix: prefix.into(), text, pairs, relied_on }
+        Appendix { language, hides, split, prefix: prefix.into(), text, pairs, relied_on }
+    }
+
+    /// Whether words stand for the type, or for its lanes.
+    pub fn is_carried(&self, ty: Type) -> bool {
+        self.split.contains(ty.kind())
     }
 
     /// Takes back what was written after this length.
@@ -112,6 +123,11 @@ impl<'a> Appendix<'a> {
             let [first, second] = [first, second].map(|field| self.language.tag(field.into()));
             return self.text.extend([&self.prefix, "pair", &first, &second]);
         }
+        if self.is_carried(ty.ty) {
+            let template =
+                if ty.ty.is_vector() { self.language.syntax.carried_vector } else { "W" };
+            return self.fill(&with_lanes(template, ty.ty), Blanks::new(ty, &[]));
+        }
         let Some(scalar) = self.language.scalar(ty) else { return };
         if !ty.ty.is_vector() {
             return self.name(scalar.name);
@@ -153,6 +169,7 @@ impl<'a> Appendix<'a> {
                 [b'T'] => self.ty(blanks.ty),
                 [letter @ (b'S' | b'U')] => self.ty(integers(ty, letter == b'S')),
                 [b'K'] => self.ty(ty.of(Type::I32).into()),
+                [b'W'] => self.ty(WORDS.into()),
                 [b'H'] => self.ty(Type::F16.with_lanes(2).into()),
                 [b'F'] if is_name(blanks.built_in) => self.name(blanks.built_in),
                 [b'F'] => self.text += blanks.built_in,
@@ -188,6 +205,15 @@ impl<'a> Appendix<'a> {
             Kind::Local(number) => {
                 self.text += "v";
                 self.number(number.into());
+            }
+            Kind::Literal(bits) if self.is_carried(ty) => {
+                let word =
+                    |bits: u64| Atom { ty: Type::I32, kind: Kind::Literal(bits & 0xFFFF_FFFF) };
+                self.ty(ty.into());
+                match ty.lanes() {
+                    0 => self.list(&[word(bits), word(bits >> 32)]),
+                    lanes => self.list(&[Atom { ty: ty.element(), kind }; 4][..lanes]),
+                }
             }
             Kind::Literal(bits) if ty.is_vector() => {
                 match with_lanes(self.language.syntax.splat, ty) {

@@ -5,7 +5,6 @@ use crate::collections::Span;
 use crate::format::source::{Helpers, Operand, Operation};
 use crate::format::wgsl::resolve::Shape;
 use crate::ir::{Op, Type};
-use crate::rules::Known;
 use alloc::{format, string::String, vec::Vec};
 
 const PAIR: Type = Type::F32.with_lanes(2);
@@ -36,7 +35,7 @@ impl<'m> Conversions<'m> {
     fn helper(&mut self, op: Op, operands: &[Type], result: Type) -> Outcome<String> {
         let operands =
             operands.iter().map(|&ty| Operand { ty: ty.into(), constant: None }).collect();
-        let operation = Operation { op, result: result.into(), operands, known: Known::empty() };
+        let operation = Operation::new(op, result.into(), operands);
         match self.helpers.get(&operation, Span::default())? {
             Some(helper) => Ok(helper.name.clone()),
             None => Err(super::refusal(Span::default(), "`keep` names a conversion that it needs")),

@@ -4,7 +4,7 @@
 //! Any scalar type may hold such a value. A variable does if all that is ever assigned to it does.
 
 use super::evaluate::{Evaluator, nearest_half};
-use super::{built_in_name, children, declared_callee, is_of_halves, parameters};
+use super::{built_in_name, children, declared_callee, is_of_halves, is_stepped, parameters};
 use crate::format::wgsl::lex::Kind;
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::{Module, Scalar, Space, Stage};
@@ -125,7 +125,7 @@ impl Flows<'_, '_> {
         let (syntax, operator) = (tree[id].syntax, module.pivot(id).kind);
         let is_followed = tree[self.parents[id as usize]].syntax == Syntax::Unary;
         let lets_pointer_out = syntax == Syntax::Unary && operator == Kind::And && !is_followed;
-        if lets_pointer_out || self.is_stepped(id) {
+        if lets_pointer_out || is_stepped(module, id) {
             self.sources.extend(self.variable_of(id));
         }
         if syntax == Syntax::Call {
@@ -158,15 +158,6 @@ impl Flows<'_, '_> {
             (Syntax::Call, _) => self.call(id),
             _ => self.sources.push(id),
         }
-    }
-
-    /// Whether `++` or `--` follows it. Those have no node.
-    fn is_stepped(&self, id: NodeId) -> bool {
-        let after = &self.module.lexed.tokens[self.module.tree[id].end as usize..];
-        matches!(after, [first, second, end, ..]
-            if matches!(first.kind, Kind::Plus | Kind::Minus)
-                && second.kind == first.kind
-                && matches!(end.kind, Kind::Semicolon | Kind::CloseParen))
     }
 
     fn is_small(&mut self, id: NodeId) -> bool {

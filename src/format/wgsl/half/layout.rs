@@ -1,15 +1,13 @@
 //! Where WGSL puts each part of a type in memory.
 
 use super::conversions::widened_type;
-use super::{Emulator, Outcome, children, children_of_kind, is_of_halves, past_limit};
+use super::{Emulator, Outcome, children, children_of_kind, past_limit};
 use crate::collections::Dictionary;
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::{Scalar, Shape, Type};
+use crate::format::wgsl::walk::MAX_TYPE_DEPTH;
 use alloc::{string::String, vec::Vec};
 use core::ops::Index;
-
-/// Tint allows as many types in each other. It bounds the recursion here.
-const MAX_DEPTH: u32 = 255;
 
 /// Above what any device binds, and low enough that no sum of offsets overflows.
 const MAX_BYTES: u32 = u32::MAX - 0xFFFF;
@@ -63,8 +61,6 @@ pub struct Layouts {
     /// By the node of a struct or an alias.
     declared: Dictionary<LayoutId>,
     of_halves: Vec<(Shape, LayoutId)>,
-    /// By struct.
-    with_halves: Dictionary<bool>,
     depth: u32,
 }
 
@@ -151,26 +147,8 @@ impl Layouts {
 
 impl Emulator<'_> {
     /// Whether the type holds a half anywhere, or points to one that does.
-    pub(super) fn has_halves(&mut self, mut ty: Type) -> bool {
-        let module = self.module;
-        while let Type::Array(inner) | Type::Pointer(_, inner) = ty {
-            ty = module.types.inside(inner);
-        }
-        match ty {
-            Type::Struct(id) if self.layouts.depth < MAX_DEPTH => {
-                if let Some(&known) = self.layouts.with_halves.get(u64::from(id)) {
-                    return known;
-                }
-                self.layouts.depth += 1;
-                let mut members = module.tree.children_backward(id);
-                let found = members.any(|it| self.has_halves(module.fact(it).ty));
-                self.layouts.depth -= 1;
-                *self.layouts.with_halves.entry(u64::from(id), || found)
-            }
-            // Too deep to tell. It has no layout either.
-            Type::Struct(_) => true,
-            _ => is_of_halves(module, ty),
-        }
+    pub(super) fn has_halves(&mut self, ty: Type) -> bool {
+        self.with_halves.include(self.module, ty)
     }
 
     /// Of the node that names a type, or of one that declares something with that type.
@@ -180,13 +158,13 @@ impl Emulator<'_> {
         }
         let span = self.module.pivot(id).span;
         // From one struct to the next there is a member and a name, and perhaps an alias.
-        if self.layouts.depth == 4 * MAX_DEPTH {
+        if self.layouts.depth == 4 * MAX_TYPE_DEPTH {
             return Err(past_limit(span, "types in each other"));
         }
         self.layouts.depth += 1;
         let layout = self.lay_out(id)?;
         self.layouts.depth -= 1;
-        if self.layouts[layout].levels > MAX_DEPTH {
+        if self.layouts[layout].levels > MAX_TYPE_DEPTH {
             return Err(past_limit(span, "types in each other"));
         }
         Ok(*self.layouts.declared.entry(u64::from(id), || layout))

@@ -11,7 +11,6 @@ mod evaluate;
 mod exact;
 mod layout;
 mod names;
-mod patches;
 mod paths;
 mod places;
 mod survey;
@@ -21,31 +20,26 @@ mod variables;
 
 pub use survey::first_use;
 
-use super::hidden;
-use super::parse::{NodeId, Syntax, Tree};
+use super::parse::{NodeId, Syntax};
+use super::patches::{MAX_ADDED_BYTES, Patches};
 use super::resolve::{Module, Scalar, Type};
-use super::spelling::WGSL;
+use super::walk::{Holders, built_in_name, children, children_of_kind, declared_callee};
+use super::walk::{first_unfinished, is_stepped, lane_named, parameters, parents};
+use super::{Outcome, enable, helpers, hidden, prefix_of};
 use crate::collections::Span;
 use crate::error::{Code, Fault};
-use crate::format::source::{Edits, Helpers};
-use crate::format::{Record, Request};
-use crate::ir::{self, Op, Symbols, Value};
-use crate::pass::Applied;
+use crate::format::Request;
+use crate::format::source::{Changes, Draft, Edits};
+use crate::ir::{self, Op, Symbols};
 use crate::rules::{Rank, Risk};
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 use conversions::Conversions;
 use evaluate::Evaluator;
 use layout::Layouts;
 use names::Names;
-use patches::Patches;
 use paths::Paths;
 use places::Version;
 use variables::Variable;
-
-type Outcome<T = ()> = Result<T, Fault<Span>>;
-
-/// For what the added text repeats. Real shaders stay far below it.
-const MAX_ADDED_BYTES: usize = 16 << 20;
 
 struct Emulator<'m> {
     module: &'m Module<'m>,
@@ -58,6 +52,7 @@ struct Emulator<'m> {
     patches: Patches<'m>,
     conversions: Conversions<'m>,
     layouts: Layouts,
+    with_halves: Holders,
     variables: Vec<Variable<'m>>,
     paths: Paths,
     versions: Vec<Version>,
@@ -66,11 +61,10 @@ struct Emulator<'m> {
     repeated_bytes: usize,
 }
 
-/// The module's source without f16. `prefix` begins each name that is added.
-pub fn emulate(module: &Module, prefix: &str, request: &Request) -> Outcome<String> {
+pub fn emulate(module: &Module, request: &Request, symbols: Symbols) -> Outcome<Changes> {
+    let prefix = &prefix_of(module.lexed);
     let hides = |name: &str| hidden::hides(module, name);
-    let helpers = Helpers::new(&WGSL, request, prefix, &hides)
-        .map_err(|error| Fault::new(error.code, Span::default(), error.message))?;
+    let helpers = helpers(request, prefix, &hides)?;
     let parents = parents(module.tree);
     survey::check_names(module, &parents)?;
     let mut evaluator = Evaluator::new(module);
@@ -84,6 +78,9 @@ pub fn emulate(module: &Module, prefix: &str, request: &Request) -> Outcome<Stri
         patches: Patches::new(module),
         conversions: Conversions::new(helpers, prefix),
         layouts: Layouts::default(),
+        with_halves: Holders::new(|ty| {
+            ty.numeric().0 == Scalar::F16 || matches!(ty, Type::Outcome(_, Scalar::F16, _))
+        }),
         variables: Vec::new(),
         paths: Paths::new(module.tree),
         versions: Vec::new(),
@@ -95,30 +92,19 @@ pub fn emulate(module: &Module, prefix: &str, request: &Request) -> Outcome<Stri
     let appendix = [&appendix, &conversions.text, conversions.helpers.text()].concat();
     let mut edits = Edits::default();
     patches.add_to(&mut edits);
-    Ok(edits.apply(module.lexed.source, &appendix))
+    let code = Some(edits.apply(module.lexed.source, &appendix));
+    Ok(Changes { code, edits, symbols, ..Changes::default() })
 }
 
-/// The one rewrite that stands for all of it.
-pub fn record(span: Span, symbols: &mut Symbols) -> Record {
-    let (op, ty, rule) = (Op::RoundToHalf, ir::Type::F16, "f16.emulate");
+pub fn record(draft: &mut Draft, first_use: Span) {
     let risk = &Risk(Rank::NoFault, "`expand` names it");
-    let applied = Applied { instruction: Value::NONE, op, ty, rule, risk, added: 0 };
-    Record { applied, source_name: "f16", function: symbols.intern(""), span }
-}
-
-fn parents(tree: &Tree) -> Vec<NodeId> {
-    let mut parents = vec![0; tree.nodes.len()];
-    for id in 0..tree.nodes.len() as NodeId {
-        parents[id as usize] = id;
-        tree.children_backward(id).for_each(|child| parents[child as usize] = id);
-    }
-    parents
+    draft.record_type(Op::RoundToHalf, ir::Type::F16, "f16.emulate", risk, first_use);
 }
 
 impl Emulator<'_> {
     fn run(&mut self) -> Outcome {
         let tree = self.module.tree;
-        self.remove_directives();
+        enable::remove(self.module.lexed, &["f16"], &mut self.patches);
         self.names.free_built_ins()?;
         // The variables' layouts quote these declarations, so they go first.
         for &root in tree.roots.iter().filter(|&&root| tree[root].syntax != Syntax::Function) {
@@ -156,47 +142,6 @@ impl Emulator<'_> {
 /// Whether it is a half, or a vector, a matrix or an array of them.
 fn is_of_halves(module: &Module, ty: Type) -> bool {
     module.types.deepest_scalar(ty) == Scalar::F16
-}
-
-/// A call's callee and then its arguments, or any other node's children.
-fn children(tree: &Tree, id: NodeId) -> Vec<NodeId> {
-    let mut children = Vec::new();
-    tree.list_children(id, &mut children);
-    children
-}
-
-fn children_of_kind(tree: &Tree, id: NodeId, syntax: Syntax) -> Vec<NodeId> {
-    let mut children = children(tree, id);
-    children.retain(|&child| tree[child].syntax == syntax);
-    children
-}
-
-fn parameters(tree: &Tree, function: NodeId) -> Vec<NodeId> {
-    let signature = tree.child(function, Syntax::Signature);
-    signature.map(|it| children_of_kind(tree, it, Syntax::Parameter)).unwrap_or_default()
-}
-
-/// The function or the struct that a call goes to, through any aliases of a struct.
-fn declared_callee(module: &Module, call: NodeId) -> Option<NodeId> {
-    let tree = module.tree;
-    // Only its template's arguments come before it.
-    let callee = (tree[call].first..call).find(|&id| tree[id].start == tree[call].start)?;
-    let declaration = module.declaration_of(callee)?;
-    match (module.tree[declaration].syntax, module.fact(callee).ty) {
-        (Syntax::Function, _) => Some(declaration),
-        (_, Type::Struct(structure)) => Some(structure),
-        _ => None,
-    }
-}
-
-/// The name of the built-in that a call goes to, or nothing.
-fn built_in_name<'m>(module: &Module<'m>, call: NodeId) -> &'m str {
-    module.built_in(call).map_or("", |_| module.lexed.text(module.pivot(call)))
-}
-
-/// By its letter in a swizzle.
-fn lane_named(letter: u8) -> usize {
-    b"xyzwrgba".iter().position(|&it| it == letter).unwrap_or(0) % 4
 }
 
 fn refusal(span: Span, reason: &str) -> Fault<Span> {

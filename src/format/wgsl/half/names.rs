@@ -4,7 +4,7 @@ use super::survey::names_halves;
 use super::{Emulator, Outcome};
 use crate::format::wgsl::hidden;
 use crate::format::wgsl::lex::Word;
-use crate::format::wgsl::parse::{NodeId, Syntax};
+use crate::format::wgsl::parse::NodeId;
 use crate::format::wgsl::resolve::Module;
 use crate::format::wgsl::resolve::predeclared;
 use alloc::{string::String, vec, vec::Vec};
@@ -78,14 +78,8 @@ impl<'m> Names<'m> {
 impl Emulator<'_> {
     /// Only a pointer makes a function name a variable where its source does not.
     pub(super) fn rename(&mut self, id: NodeId, has_pointers: bool) {
-        use Syntax::{Alias, Const, Function, Let, Name, Override, Parameter, Struct, Var};
         let (module, node) = (self.module, &self.module.tree[id]);
-        let declaration = match node.syntax {
-            Name => module.declaration_of(id),
-            Alias | Const | Function | Let | Override | Parameter | Struct | Var => Some(id),
-            _ => None,
-        };
-        let (Some(declaration), Some(word)) = (declaration, module.word(id)) else { return };
+        let Some((declaration, word)) = hidden::declaration_named(module, id) else { return };
         let is_local = self.parent(declaration) != declaration;
         match self.names.renamed[word as usize] {
             Renamed::None => {}

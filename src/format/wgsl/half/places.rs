@@ -4,13 +4,13 @@
 //! a function that takes such pointers gets a version for each set of paths that it is given.
 
 use super::layout::Form;
-use super::patches::Patches;
 use super::paths::{Accessor, Action, PathId, Step, pointer_type};
 use super::{Emulator, MAX_ADDED_BYTES, Outcome};
 use super::{built_in_name, children, declared_callee, parameters, past_limit, refusal};
 use crate::format::KEEP;
 use crate::format::wgsl::lex::Kind;
 use crate::format::wgsl::parse::{NodeId, Syntax};
+use crate::format::wgsl::patches::Patches;
 use crate::format::wgsl::resolve::{Scalar, Space, Type};
 use alloc::{format, string::String, vec, vec::Vec};
 

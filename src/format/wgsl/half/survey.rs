@@ -1,7 +1,8 @@
 //! Whether a source uses f16, and whether all that the emulation must see is in it.
 
-use super::{Outcome, built_in_name, is_of_halves, refusal};
+use super::{Outcome, built_in_name, first_unfinished, is_of_halves, refusal};
 use crate::collections::Span;
+use crate::format::wgsl::enable;
 use crate::format::wgsl::lex::{Kind, Lexed, Token};
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::predeclared::{self, Predeclared};
@@ -15,16 +16,6 @@ pub fn names_halves(name: &str) -> bool {
 
 pub fn is_half_literal(lexed: &Lexed, token: &Token) -> bool {
     token.kind == Kind::Number && lexed.number(token).suffix == "h"
-}
-
-/// The tokens that name f16 in an `enable`.
-pub fn enabling_tokens<'m>(lexed: &'m Lexed) -> impl Iterator<Item = usize> + 'm {
-    let mut is_in_enable = false;
-    (0..lexed.tokens.len()).filter(move |&at| {
-        let token = &lexed.tokens[at];
-        is_in_enable = token.kind == Kind::Enable || is_in_enable && token.kind != Kind::Semicolon;
-        is_in_enable && lexed.text(token) == "f16"
-    })
 }
 
 /// Where the source first uses f16. It is an error if it does, and is unfinished.
@@ -46,7 +37,7 @@ pub fn first_use(module: &Module) -> Outcome<Option<Span>> {
             && module.declaration_of(id).is_none()
             && is_use(module.pivot(id))
     };
-    let first = (enabling_tokens(lexed).next().map(|at| &lexed.tokens[at]))
+    let first = (enable::tokens(lexed, &["f16"]).next().map(|at| &lexed.tokens[at]))
         .or_else(|| (0..tree.nodes.len() as NodeId).find(is_read_use).map(|id| module.pivot(id)))
         .or_else(|| lexed.unread.iter().find(|token| is_use(token)));
     let Some(first) = first else { return Ok(None) };
@@ -56,19 +47,6 @@ pub fn first_use(module: &Module) -> Outcome<Option<Span>> {
         }
         None => Ok(Some(first.span)),
     }
-}
-
-/// What is yet to be filled in or chosen may change a buffer's layout, or store to it.
-fn first_unfinished(module: &Module) -> Option<Span> {
-    let (lexed, tree) = (module.lexed, module.tree);
-    let is_open = |token: &&Token| {
-        matches!(token.kind, Kind::Hole | Kind::Import | Kind::PathSeparator)
-            || token.follows_directive
-    };
-    let conditional = tree.conditional.first().map(|it| &lexed.tokens[it.start as usize]);
-    let last = lexed.tokens.last().filter(|_| tree.is_open_ended);
-    let token = lexed.tokens.iter().find(is_open).or(conditional).or(lexed.unread.first()).or(last);
-    token.map(|token| token.span)
 }
 
 /// Refuses a name that may stand for halves in a way that is not known.

@@ -1,9 +1,8 @@
 //! Edits what is not in memory: directives, types, conversions and bitcasts.
 
-use super::survey::{enabling_tokens, is_half_literal, names_halves};
+use super::survey::{is_half_literal, names_halves};
 use super::{Emulator, Outcome, built_in_name, children, is_of_halves, refusal};
 use crate::format::KEEP;
-use crate::format::wgsl::lex::Kind;
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::{Scalar, Shape, Stage, Type};
 use crate::ir::{self, Language, Op};
@@ -11,24 +10,6 @@ use crate::rules::Known;
 use alloc::format;
 
 impl Emulator<'_> {
-    pub(super) fn remove_directives(&mut self) {
-        let lexed = self.module.lexed;
-        let kind = |at: usize| lexed.tokens[at].kind;
-        for at in enabling_tokens(lexed) {
-            let is_other =
-                |at: &usize| kind(*at) == Kind::Word && lexed.text(&lexed.tokens[*at]) != "f16";
-            let first = (0..at).rfind(|&at| kind(at) == Kind::Enable).unwrap_or(at);
-            let last =
-                (at..lexed.tokens.len()).find(|&at| kind(at) == Kind::Semicolon).unwrap_or(at);
-            // A comma may end the list.
-            let (first, last) = match (first..last).any(|at| is_other(&at)) {
-                true => (at, at + usize::from(kind(at + 1) == Kind::Comma)),
-                false => (first, last),
-            };
-            self.patches.replace_all(first as u32..last as u32 + 1, "");
-        }
-    }
-
     pub(super) fn rewrite_value(&mut self, id: NodeId) -> Outcome {
         let (module, node) = (self.module, &self.module.tree[id]);
         match node.syntax {

@@ -61,15 +61,35 @@ impl<'a> Number<'a> {
         nearest.filter(|_| !self.is_hexadecimal).map(|nearest| (nearest, false))
     }
 
-    /// A double that is the literal's value, or next to it.
+    /// The nearest double, which may be infinite.
     pub fn nearest(&self) -> Option<f64> {
-        // More hexadecimal digits than a double holds are too many for `value`.
-        let significant = self.digits.trim_start_matches(['0', '.']).len();
-        let excess = if self.digits.contains('.') { significant.saturating_sub(13) } else { 0 };
-        let shortened = Number { digits: &self.digits[..self.digits.len() - excess], ..*self };
-        self.value()
-            .or_else(|| shortened.value().filter(|_| shortened.digits.contains('.')))
-            .map(|it| it.0)
+        if self.is_hexadecimal { self.nearest_to_hexadecimal() } else { Some(self.value()?.0) }
+    }
+
+    /// For one with no fraction and no exponent.
+    pub fn whole(&self) -> Option<u64> {
+        let radix = if self.is_hexadecimal { 16 } else { 10 };
+        self.digits.chars().try_fold(0u64, |whole, digit| {
+            whole.checked_mul(radix.into())?.checked_add(digit.to_digit(radix)?.into())
+        })
+    }
+
+    fn nearest_to_hexadecimal(&self) -> Option<f64> {
+        let before_point = self.digits.find('.').unwrap_or(self.digits.len());
+        let exponent: i16 =
+            if self.exponent.is_empty() { 0 } else { self.exponent.parse().ok()? };
+        let (mut whole, mut twos) = (0u64, i32::from(exponent) + 4 * before_point as i32);
+        for digit in self.digits.chars().filter_map(|digit| digit.to_digit(16)) {
+            match whole >> 60 {
+                0 => (whole, twos) = (whole << 4 | u64::from(digit), twos - 4),
+                // A digit this far down can only break a tie.
+                _ => whole |= u64::from(digit != 0),
+            }
+        }
+        let spare = (11 - whole.leading_zeros() as i32).max(-1074 - twos).clamp(0, 65);
+        let (whole, below_half) = (u128::from(whole), ((1 << spare) - 1) >> 1);
+        let odd = if spare == 0 { 0 } else { whole >> spare & 1 };
+        Some(libm::scalbn(((whole + below_half + odd) >> spare) as f64, twos + spare))
     }
 
     /// As `whole * 2^twos`, where the whole number fits in a double.
@@ -108,4 +128,20 @@ fn a_literal_is_exact_only_if_a_double_holds_all_of_it() {
         assert_eq!(value(text), Some((near, false)), "{text}");
     }
     assert_eq!(value("0x1.000000000000001p0"), None);
+}
+
+#[test]
+fn a_hexadecimal_literal_is_rounded_once_to_the_even_double() {
+    for (text, bits) in [
+        ("0x1.00000000000008p0", 0x3FF0_0000_0000_0000),
+        ("0x1.00000000000018p0", 0x3FF0_0000_0000_0002),
+        ("0x1.000000000000080000000001p0", 0x3FF0_0000_0000_0001),
+        ("0x1.fffffffffffffp1023lf", 0x7FEF_FFFF_FFFF_FFFF),
+        ("0x100000000000000000.p-68", 0x3FF0_0000_0000_0000),
+        ("0x.8p-1073", 1),
+        ("0x1p-1075", 0),
+        ("0x1.000000000000001p-1075", 1),
+    ] {
+        assert_eq!(Number::at_start(text).nearest().map(f64::to_bits), Some(bits), "{text}");
+    }
 }

@@ -12,7 +12,7 @@ mod types;
 
 pub use constant::Constant;
 pub use scope::Meaning;
-pub use types::{Scalar, Shape, Space, Type};
+pub use types::{Outcome, Scalar, Shape, Space, Type};
 
 use super::lex::{Kind, Lexed, Token, Word};
 use super::parse::{NodeId, Syntax, Tree};

@@ -29,6 +29,16 @@ impl Scalar {
         matches!(self, Scalar::AbstractFloat | Scalar::F16 | Scalar::F32 | Scalar::F64)
     }
 
+    /// In bits. An abstract number has 64.
+    pub fn width(self) -> u32 {
+        match self {
+            Scalar::Bool | Scalar::Unknown => 1,
+            Scalar::F16 => 16,
+            Scalar::I32 | Scalar::U32 | Scalar::F32 => 32,
+            _ => 64,
+        }
+    }
+
     /// What it becomes where nothing asks for another type.
     pub fn concrete(self) -> Scalar {
         match self {
@@ -169,7 +179,7 @@ impl Type {
     }
 
     /// A different number for each type.
-    fn code(self) -> u64 {
+    pub fn code(self) -> u64 {
         let numeric = |scalar: Scalar, shape| {
             let [columns, rows] = match shape {
                 Shape::Unknown => [0, 0],

@@ -4,6 +4,8 @@ mod definitions;
 mod obstacle;
 mod signature;
 
+pub use signature::source_type;
+
 use super::lex::{Kind, Token, Word};
 use super::parse::{NodeId, Syntax};
 use super::resolve::predeclared::{BuiltIn, When};
@@ -239,7 +241,8 @@ impl<'m> Finder<'_, 'm, '_> {
                 obstacle
             }
             Typed::Known(operation) => {
-                let site = Site { operation, span: pivot.span, function: self.function_name(root) };
+                let function = self.function_name(root);
+                let site = Site { operation, span: pivot.span, function, name: None };
                 return self.found.push(Found { site, node: id, header_of });
             }
         };

@@ -6,7 +6,6 @@ use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::predeclared::{BuiltIn, Gives};
 use crate::format::wgsl::resolve::{Module, Scalar, Shape};
 use crate::ir::{Op, Slot, Type, float};
-use crate::rules::Known;
 
 pub enum Typed {
     /// Whatever its type, it is not to be lowered.
@@ -15,7 +14,7 @@ pub enum Typed {
     Known(Operation),
 }
 
-fn source_type(scalar: Scalar, shape: Shape) -> Option<SourceType> {
+pub fn source_type(scalar: Scalar, shape: Shape) -> Option<SourceType> {
     let element = match scalar {
         Scalar::F16 => Type::F16,
         Scalar::F32 => Type::F32,
@@ -94,12 +93,7 @@ pub fn of_call(
             other => Operand { ty: other.resolve(t.ty).unwrap_or(t.ty).into(), constant: None },
         });
         let result = source_type(result.0, result.1)?;
-        (arguments.len() == spelt.len()).then(|| Operation {
-            op,
-            result,
-            operands: operands.collect(),
-            known: Known::empty(),
-        })
+        (arguments.len() == spelt.len()).then(|| Operation::new(op, result, operands.collect()))
     };
     operation().map_or(Typed::Unknown, Typed::Known)
 }
@@ -127,12 +121,7 @@ pub fn of_remainder(module: &Module, id: NodeId, helpers: &Helpers) -> Typed {
         let is_scalar = module.fact(it).ty.numeric().1 == Shape::Scalar;
         operand(module, it, scalar, if is_scalar { result.ty.element().into() } else { result })
     });
-    Typed::Known(Operation {
-        op: Op::FRem,
-        result,
-        operands: operands.collect(),
-        known: Known::empty(),
-    })
+    Typed::Known(Operation::new(Op::FRem, result, operands.collect()))
 }
 
 /// `x != x` or `x == x`, which ask whether x is a NaN.
@@ -151,5 +140,5 @@ pub fn of_comparison(module: &Module, id: NodeId, helpers: &Helpers) -> Typed {
     let Some(ty) = source_type(scalar, shape) else { return Typed::Unknown };
     let (result, operands) =
         (ty.ty.of(Type::I1).into(), [Operand { ty, constant: None }; 2].into());
-    Typed::Known(Operation { op, result, operands, known: Known::empty() })
+    Typed::Known(Operation::new(op, result, operands))
 }

@@ -2,8 +2,8 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import { compileErrors } from '../../support/wgsl/compute.js';
-import { dawnDevice } from '../../support/wgsl/dawn.js';
+import { compileErrors } from './compute.js';
+import { dawnDevice } from './dawn.js';
 
 const SELF = fileURLToPath(import.meta.url);
 

@@ -8,6 +8,9 @@ use crate::format::wgsl::resolve::Module;
 use alloc::{boxed::Box, string::String, vec, vec::Vec};
 use core::ops::Range;
 
+/// For what the added text repeats. Real shaders stay far below it.
+pub const MAX_ADDED_BYTES: usize = 16 << 20;
+
 #[derive(Clone, Default)]
 struct Patch {
     before: String,
@@ -52,9 +55,12 @@ impl<'m> Patches<'m> {
 
     /// Goes outside of what is there already.
     pub fn surround(&mut self, id: NodeId, before: &str, after: &str) {
-        let node = &self.module.tree[id];
-        self.at(node.start).before.insert_str(0, before);
-        self.at(node.end - 1).after += after;
+        self.surround_tokens(self.module.tree[id].tokens(), before, after);
+    }
+
+    pub fn surround_tokens(&mut self, tokens: Range<u32>, before: &str, after: &str) {
+        self.at(tokens.start).before.insert_str(0, before);
+        self.at(tokens.end - 1).after += after;
     }
 
     /// Makes the node the argument of a call.
@@ -64,8 +70,12 @@ impl<'m> Patches<'m> {
 
     /// As edited, on one line and without comments.
     pub fn text(&self, id: NodeId) -> String {
+        self.text_of(self.module.tree[id].tokens())
+    }
+
+    pub fn text_of(&self, tokens: Range<u32>) -> String {
         let mut text = String::new();
-        for at in self.module.tree[id].tokens() {
+        for at in tokens {
             if !text.is_empty() && !self.gap_before(at).is_empty() {
                 text += " ";
             }

@@ -1,0 +1,112 @@
+//! A source that is lowered in steps. Each reads the text that the last one left, and all that they
+//! report is placed in the source.
+
+use super::Edits;
+use crate::collections::{Span, order_by};
+use crate::error::{Diagnostic, Fault, Lines, Locator};
+use crate::format::{Lowered, Record};
+use crate::ir::{self, Op, Symbols, Type};
+use crate::pass::Applied;
+use crate::rules::Risk;
+use alloc::{borrow::Cow, format, string::String, vec::Vec};
+
+/// Enough for any real file's. The last one counts the rest.
+const MAX_WARNINGS: usize = 1000;
+
+/// What one step makes of the text that it reads.
+#[derive(Default)]
+pub struct Changes {
+    /// `None` if it stays as it is.
+    pub code: Option<String>,
+    pub edits: Edits,
+    pub records: Vec<Record>,
+    pub warnings: Vec<Fault<Span>>,
+    /// With those of the earlier steps.
+    pub symbols: Symbols,
+}
+
+pub struct Draft<'a> {
+    source: &'a str,
+    pub code: Cow<'a, str>,
+    pub symbols: Symbols,
+    /// Those of each step that changed the text.
+    edits: Vec<Edits>,
+    records: Vec<Record>,
+    warnings: Vec<Fault<Span>>,
+    /// Stands for the text that was appended, which has no place in the source.
+    first_type: Span,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(source: &'a str) -> Self {
+        let (symbols, edits, records, warnings, first_type) = Default::default();
+        Draft { source, code: source.into(), symbols, edits, records, warnings, first_type }
+    }
+
+    /// Adds the one rewrite that stands for a type's emulation, where the source first uses it.
+    pub fn record_type(
+        &mut self,
+        op: Op,
+        ty: Type,
+        rule: &'static str,
+        risk: &'static Risk,
+        span: Span,
+    ) {
+        let applied = Applied { instruction: ir::Value::NONE, op, ty, rule, risk, added: 0 };
+        let function = self.symbols.intern("");
+        self.records.push(Record { applied, source_name: op.name(ty), function, span });
+        self.first_type = span;
+    }
+
+    /// Takes the outcome of a step that read [`Draft::code`].
+    pub fn apply(&mut self, outcome: Result<Changes, Fault<Span>>) -> Result<(), Fault<Span>> {
+        let (source, first_type) = (self.source, self.first_type);
+        let origins: Vec<_> = self.edits.iter().rev().map(Edits::origins).collect();
+        let origin = |span: Span| match origins.iter().fold(span, |span, step| step.of(span)) {
+            Span { start, .. } if start as usize > source.len() => first_type,
+            Span { start, end } => {
+                let [start, end] = [start, end].map(|it| source.floor_char_boundary(it as usize));
+                Span::new(start, end)
+            }
+        };
+        let placed = |fault: Fault<Span>| {
+            let span = origin(fault.0.1);
+            fault.at(span)
+        };
+        let Changes { code, edits, mut records, warnings, symbols } = outcome.map_err(placed)?;
+        records.iter_mut().for_each(|record| record.span = origin(record.span));
+        self.records.append(&mut records);
+        self.warnings.extend(warnings.into_iter().map(placed));
+        self.symbols = symbols;
+        if let Some(code) = code {
+            self.code = code.into();
+            self.edits.push(edits);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, lines: Lines, filename: Option<&str>) -> Lowered<'a> {
+        let Draft { source: input, code, symbols, records, .. } = self;
+        let warnings = render(&self.warnings, Locator::new(input, lines), filename);
+        let sources = Default::default();
+        Lowered { code, warnings, input, lines, records, symbols, sources, again: None }
+    }
+}
+
+/// In the source's order.
+fn render(
+    warnings: &[Fault<Span>],
+    mut locator: Locator,
+    filename: Option<&str>,
+) -> Vec<Diagnostic> {
+    let order = order_by(warnings, |warning| warning.0.1.start).take(MAX_WARNINGS);
+    let mut rendered = Vec::new();
+    for index in order {
+        let (code, span, mut message) = (*warnings[index].0).clone();
+        if rendered.len() + 1 == MAX_WARNINGS && warnings.len() > MAX_WARNINGS {
+            message += &format!(" (and {} more warnings)", warnings.len() - MAX_WARNINGS);
+        }
+        rendered.push(Fault::new(code, span, message).render_by(&mut locator, filename));
+    }
+    rendered
+}
