@@ -26,7 +26,7 @@ pub enum Code {
     Syntax,
     /// The input parses, but breaks a rule of the IR.
     InvalidIr,
-    /// The target cannot have an operation, and no rule lowers it.
+    /// The target cannot have an operation, and no rule lowers it. As a warning: it was left as it is.
     Unsupported,
     /// The input or output is past a stated limit.
     Limit,

@@ -99,8 +99,8 @@ operations! {
     Load "load" Irregular [] llvm "load";
     /// Operands: value, pointer. `imm` as for a load.
     Store "store" Irregular [] llvm "store";
-    /// Any atomic or volatile access. `imm` is 1 for a plain `atomicrmw xchg`, and 2 for an
-    /// `atomicrmw` that DXIL has no form of.
+    /// Any atomic or volatile access. `imm` is 1 for a plain `atomicrmw xchg`, 2 for an
+    /// `atomicrmw` that DXIL has no form of, and 3 for a load or a store that is only volatile.
     Atomic "atomic" Irregular [];
     /// Operands: the pointer, the indices, and a poison of the type that it points to.
     /// `imm` is 1 for `inbounds`.

@@ -167,10 +167,8 @@ impl<'a> Legalizer<'a> {
         depth: u8,
     ) -> Result<&'static Rule, Fault> {
         let (op, ty) = (function[value].op, function.operating_type(value));
-        let result = function[value].ty;
         let is_fast = self.profile.accuracy == Accuracy::Fast && !function.is_new(value);
-        let is_foreign = result.field(0).unwrap_or(result).width() == 0;
-        let rule = rules::soft::find(op, ty, is_fast).filter(|_| !is_foreign);
+        let rule = rules::soft::find(op, ty, is_fast);
         let rule = rule.or_else(|| rules::find(op, ty, self.mode(function, value), true, false));
         rule.filter(|_| depth < MAX_DEPTH)
             .ok_or_else(|| unsupported(function, value, &self.profile))

@@ -4,6 +4,7 @@ mod dxil;
 mod edit;
 mod explain;
 mod legalize;
+mod long_switch;
 pub mod min3;
 mod outline;
 mod promote;
@@ -20,7 +21,7 @@ pub use outline::Sharing;
 use crate::builder::Calls;
 use crate::error::Code;
 use crate::ir::Fault;
-use crate::ir::{Cfg, Function, Op, Role, Type, Value, validate};
+use crate::ir::{Cfg, Function, Kinds, Op, Role, Type, Value, validate};
 use crate::options::{Accuracy, Pass, Target};
 use crate::rules::Risk;
 use crate::target::Profile;
@@ -274,6 +275,9 @@ impl<'a> Pipeline<'a> {
         // The default pipeline goes on to lower what LLVM's passes leave.
         let rounds: &[bool] =
             if as_llvm && profile.validates { &[true, false] } else { &[as_llvm] };
+        if pass == Pass::Legalize && profile.legality.split.contains(Kinds::I64) {
+            long_switch::run(&mut Editor::new(function, order, report, false));
+        }
         match pass {
             Pass::Verify | Pass::Outline | Pass::Legalize => {
                 self.run_common_pass(function, pass)?

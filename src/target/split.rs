@@ -9,7 +9,7 @@ const BASIC: &[Op] = &[
     Add, Sub, Mul, UDiv, SDiv, URem, Shl, LShr, AShr, And, Or, Xor, Ctlz, Cttz, CtPop, BitReverse,
     FNeg, FAdd, FSub, FMul, FDiv, FRem, Fma, Sqrt, FAbs, CopySign, Ldexp, Frexp,
     Floor, Ceil, FTrunc, Round, RoundEven, ICmp, FCmp, Select, Freeze,
-    Trunc, FPToUI, FPToSI, UIToFP, SIToFP, FPTrunc, ToHalf,
+    Trunc, ZExt, SExt, FPExt, FPToUI, FPToSI, UIToFP, SIToFP, FPTrunc, ToHalf,
 ];
 
 impl Legality {
@@ -19,7 +19,7 @@ impl Legality {
             return;
         }
         (self.split, self.avoids_i64) = (kinds, true);
-        for &op in Op::ALL.iter().filter(|&&op| computes(op)) {
+        for &op in Op::ALL.iter().filter(|&&op| Legality::computes(op)) {
             match op {
                 SplitDouble | MakeDouble if by_pairs => {}
                 SplitDouble | MakeDouble => self.set(op, Kinds::ANY, Support::Missing),
@@ -33,7 +33,10 @@ impl Legality {
     #[inline]
     pub fn emulates(&self, op: Op, from: Type, to: Type) -> bool {
         self.split.intersects(from.kind() | to.kind())
-            && computes(op)
+            && Legality::computes(op)
+            // No rule takes or gives a foreign type, such as i128.
+            && from.width() > 0
+            && (to.width() > 0 || to.is_tuple())
             && !(matches!(op, SplitDouble | MakeDouble)
                 && self.support(op, from) == Support::Native)
     }
@@ -47,10 +50,10 @@ impl Legality {
     pub fn index_type(&self) -> Type {
         if self.avoids_i64 { Type::I32 } else { Type::I64 }
     }
-}
 
-/// The others only move a value, or make an address of it.
-fn computes(op: Op) -> bool {
-    op.signature().is_some()
-        && !matches!(op, Word | PtrToInt | PtrToAddr | IntToPtr | AddrSpaceCast)
+    /// The others only move a value, or make an address of it.
+    pub fn computes(op: Op) -> bool {
+        op.signature().is_some()
+            && !matches!(op, Word | PtrToInt | PtrToAddr | IntToPtr | AddrSpaceCast)
+    }
 }

@@ -6,6 +6,7 @@ mod literal;
 mod read;
 mod scan;
 mod source;
+mod unsplit;
 mod write;
 
 use super::MAX_WARNINGS;
@@ -91,6 +92,10 @@ fn lower_functions<'a>(
     let mut known_in_words = 0;
     for index in 0..count {
         reader.read_function(index)?;
+        if !profile.legality.split.is_empty() {
+            let warnings = &mut pipeline.report.warnings;
+            unsplit::check(reader, &profile.legality, warnings).map_err(|it| locate(reader, it))?;
+        }
         if let Err(fault) = pipeline.run(&mut reader.function) {
             let fault = locate(reader, fault);
             return Err(if is_opt {

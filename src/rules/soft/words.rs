@@ -184,7 +184,7 @@ impl<'b> Words<'b> {
         let fill = if ends == Ends::Signed { self.high().with(Op::AShr, 31) } else { zero };
         let (mut x, mut lost) = (self, zero);
         for step in [2, 1].into_iter().filter(|&step| step < self.count) {
-            let skips = (count & 32 * step as i64).ne(0);
+            let skips = (count & (32 * step as i64)).ne(0);
             if ends == Ends::Sticky {
                 lost = lost | skips.select(Words { count: step, ..x }.any(), 0);
             }
@@ -210,7 +210,7 @@ impl<'b> Words<'b> {
     fn shifted_left(self, count: Term<'b>) -> Self {
         let mut x = self;
         for step in [2, 1].into_iter().filter(|&step| step < self.count) {
-            let skips = (count & 32 * step as i64).ne(0);
+            let skips = (count & (32 * step as i64)).ne(0);
             let moved =
                 x.remade(&mut |at| if at >= step { x.words[at - step] } else { count.constant(0) });
             x = x.unless(skips, moved);

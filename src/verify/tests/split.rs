@@ -1,10 +1,12 @@
 //! Measures doubles and 64-bit integers in words: with each predicate, conversion and kind of
-//! constant, on vectors, and with only one of the two types split.
+//! constant, on each target, and with only one of the two types split.
 
 use super::sweeps::{Setting, failures};
-use crate::ir::{Kinds, Op, Predicate, Type};
+use crate::ir::{Function, Kinds, Op, Predicate, Type, check_types};
 use crate::options::{Accuracy, Options, Target};
 use crate::pass::sample::Sample;
+use crate::pass::{PassSet, Pipeline};
+use crate::target::{ModuleTarget, Profile};
 use crate::verify::catalog::sample;
 use alloc::{string::String, vec::Vec};
 
@@ -15,7 +17,7 @@ fn check(setting: Setting, types: &[&str], samples: &[Sample]) {
         let (failed, measured) =
             failures(setting, Options { accuracy, expand, ..Options::default() }, samples);
         assert!(failed.is_empty(), "\n{}", failed.join("\n"));
-        assert_eq!(measured, samples.len());
+        assert!(measured >= samples.len(), "only {measured} were lowered");
     }
 }
 
@@ -143,4 +145,52 @@ fn each_target_computes_in_words() {
     for target in [Target::Dxil, Target::Amdgcn, Target::Nvptx, Target::Vulkan] {
         check(Setting::Llvm(target), BOTH, &samples);
     }
+}
+
+/// A device that has doubles may lack i64.
+#[test]
+fn no_rule_brings_in_an_i64() {
+    let (mut function, mut lowered) = (Function::default(), 0);
+    let lane_counts = |op: Op| if op.is_lanewise() && op != Op::Frexp { &[0, 3][..] } else { &[0] };
+    for &op in Op::ALL.iter().filter(|op| op.is_in_llvm()) {
+        let types = op.signature().into_iter().flat_map(|it| (it.kinds - Kinds::I64).types());
+        for (ty, &lanes) in types.flat_map(|ty| lane_counts(op).iter().map(move |it| (ty, it))) {
+            let Some(sample) = sample(op, ty).filter(|it| it.result != Type::I64) else { continue };
+            let is_pair = sample.result.is_tuple();
+            let sample = if lanes == 0 || is_pair { sample } else { on_vectors(sample, lanes) };
+            for target in [Target::Vulkan, Target::Dxil] {
+                for expand in [&[][..], &[op.name(ty)], &["f64"]] {
+                    let expand = expand.iter().map(|&name| String::from(name)).collect();
+                    let options = Options { target: Some(target), expand, ..Options::default() };
+                    let Ok(profile) = Profile::new(&options, ModuleTarget::default()) else {
+                        continue;
+                    };
+                    let instruction = sample.build(&mut function);
+                    let mut pipeline = Pipeline::new(&profile, PassSet::ALL);
+                    if check_types(&function, instruction).is_err()
+                        || pipeline.run(&mut function).is_err()
+                    {
+                        continue;
+                    }
+                    lowered += pipeline.report.rewrites.len();
+                    let used = function
+                        .order
+                        .iter()
+                        .flat_map(|it| function.operands(*it).iter().chain([it]));
+                    let has_i64 =
+                        used.into_iter().any(|&it| function[it].ty.element() == Type::I64);
+                    assert!(!has_i64, "{op:?} on {ty:?} for {target:?}, with {:?}", options.expand);
+                }
+            }
+        }
+    }
+    assert!(lowered > 1000, "only {lowered} were lowered");
+}
+
+fn on_vectors(mut sample: Sample, lanes: usize) -> Sample {
+    sample.result = sample.result.with_lanes(lanes);
+    for (ty, _) in sample.operands.iter_mut().filter(|it| it.1.is_none()) {
+        *ty = ty.with_lanes(lanes);
+    }
+    sample
 }

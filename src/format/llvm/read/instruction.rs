@@ -180,7 +180,11 @@ impl Reader<'_> {
         let mut node = Node::new(op, if op == Op::Load { ty } else { Type::VOID });
         if is_ordered {
             node.op = Op::Atomic;
-            node.imm = if is_atomic && (!ty.is_int() || ty.is_vector()) { 2 } else { 0 };
+            node.imm = match is_atomic {
+                true if !ty.is_int() || ty.is_vector() => 2,
+                true => 0,
+                false => crate::format::llvm::unsplit::ONLY_VOLATILE,
+            };
             self.clauses()?;
         } else if self.eat_operand_comma() {
             self.expect_keyword(Keyword::Align, "'align'")?;
