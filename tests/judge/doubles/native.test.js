@@ -11,7 +11,8 @@ import { HERE, runner } from './oracle.js';
 
 const IN_WORDS = { target: 'generic', expand: ['f64', 'i64'] };
 
-const MOVES = /^ +(ret|store|\S+ = (bitcast|load|alloca|phi|\w+element|\w+value)) |@lowerkit|@llvm.lifetime/;
+const MOVES =
+  /^ +(ret|store|\S+ = (bitcast|load|alloca|phi|\w+element|\w+value)) |@lowerkit|@llvm.lifetime/;
 
 /** The instructions on either type that do more than move a value, or call a function of ours. */
 const computing = (code) =>
@@ -20,14 +21,27 @@ const computing = (code) =>
 const compileC = (input, ...flags) =>
   outputOf(
     llvm('clang'),
-    ['-x', 'c', '-', '-O1', '-fno-math-errno', '-ffp-contract=off', ...flags, '-S', '-emit-llvm', '-o', '-'],
+    [
+      '-x',
+      'c',
+      '-',
+      '-O1',
+      '-fno-math-errno',
+      '-ffp-contract=off',
+      ...flags,
+      '-S',
+      '-emit-llvm',
+      '-o',
+      '-',
+    ],
     { input },
   );
 
 test("each operation gives the host's bits", needs('clang'), () => {
   const operations = operationsIn('c');
   const functions = operations.map(
-    ({ name, type, c }) => `u64 lowered_${name}(u64 u, u64 v, u64 w) { OPERANDS; return of_${type}(${c}); }`,
+    ({ name, type, c }) =>
+      `u64 lowered_${name}(u64 u, u64 v, u64 w) { OPERANDS; return of_${type}(${c}); }`,
   );
   const source = compileC(`#include "common.h"\n${functions.join('\n')}`, `-I${HERE}`);
   const { code, warnings } = lower(source, IN_WORDS);
@@ -52,10 +66,14 @@ describe('libm keeps its bounds', needsNative(), () => {
 
 test('what llvm-stress makes goes through', needs('llvm-stress', 'llvm-as'), () => {
   const each = (_, seed) => outputOf(llvm('llvm-stress'), [`-seed=${seed + 1}`, '-size=200']);
-  const input = Array.from({ length: 12 }, each).join('').replaceAll(/^source_filename.*$/gm, '');
+  const input = Array.from({ length: 12 }, each)
+    .join('')
+    .replaceAll(/^source_filename.*$/gm, '');
   for (const target of ['generic', 'amdgcn', 'vulkan']) {
     for (const expand of [['f64'], ['i64'], ['f64', 'i64']]) {
-      outputOf(llvm('llvm-as'), ['-o', '/dev/null'], { input: lower(input, { target, expand }).code });
+      outputOf(llvm('llvm-as'), ['-o', '/dev/null'], {
+        input: lower(input, { target, expand }).code,
+      });
     }
   }
 });

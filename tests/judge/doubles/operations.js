@@ -11,7 +11,9 @@ const cast = (name, type, operand, host) => ({
   name,
   type,
   host,
-  ...Object.fromEntries(['c', 'wgsl', 'glsl'].map((it) => [it, `${it === 'c' ? `(${type})` : type}(${operand})`])),
+  ...Object.fromEntries(
+    ['c', 'wgsl', 'glsl'].map((it) => [it, `${it === 'c' ? `(${type})` : type}(${operand})`]),
+  ),
 });
 const comparisons = (prefix, a, b) =>
   Object.entries({ eq: '==', ne: '!=', lt: '<', le: '<=', gt: '>', ge: '>=' }).map(([name, sign]) =>
@@ -41,7 +43,7 @@ export const OPERATIONS = [
   SAME('ceil', 'f64', 'ceil(x)'),
   SAME('trunc', 'f64', 'trunc(x)'),
   call('roundeven', 'rint(x)', 'round(x)', 'roundEven(x)'),
-  { name: 'round', type: 'f64', c: 'round(x)', glsl: 'round(x)' },
+  { name: 'round', type: 'f64', c: 'round(x)' },
   { ...call('ldexp', '__builtin_elementwise_ldexp(x, n)', 'ldexp(x, n)'), host: 'ldexp(x, n)' },
   call('fraction', 'fraction_of(x)', 'frexp(x).fract', 'fraction_of(x)'),
   { ...call('exponent', 'exponent_of(x)', 'frexp(x).exp', 'exponent_of(x)'), type: 'i32' },

@@ -26,7 +26,8 @@ export function runner(operations, lowered = '') {
   const flags = ['-O2', '-ffp-contract=off', '-fwrapv', '-Wno-override-module', '-I.', '-lm'];
   const files = [join(HERE, 'runner.c'), 'lowered.ll', '-o', 'runner'];
   execFileSync(llvm('clang'), [...files, ...flags], { cwd: folder });
-  return (...args) => execFileSync(join(folder, 'runner'), args.map(String), { maxBuffer: 2 ** 26 });
+  return (...args) =>
+    execFileSync(join(folder, 'runner'), args.map(String), { maxBuffer: 2 ** 26 });
 }
 
 /** `dispatch` takes a batch's buffer, and gives the bytes of its checksums. */
@@ -40,7 +41,8 @@ export async function assertSameAsHost(operations, dispatch) {
     const faults = {};
     for (const [at, sum] of wanted.entries()) {
       const block = Math.floor(at / operations.length);
-      if (got[at] !== sum) faults[operations[at % operations.length].name] ??= first + block * BLOCK;
+      if (got[at] !== sum)
+        faults[operations[at % operations.length].name] ??= first + block * BLOCK;
     }
     assert.deepEqual(faults, {}, `the first wrong blocks begin at ${JSON.stringify(faults)}`);
   }

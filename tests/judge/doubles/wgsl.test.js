@@ -28,7 +28,9 @@ async function runBatch({ code, workgroups, start }) {
 test('from WGSL', needs('clang', 'chromium'), async (t) => {
   const data = scratch();
   const page = await (await launch(t, ['--enable-unsafe-webgpu'])).newPage();
-  await page.goto(`${await serveTogether(t, { checkout: root, data })}/checkout/tests/browser/blank.html`);
+  await page.goto(
+    `${await serveTogether(t, { checkout: root, data })}/checkout/tests/browser/blank.html`,
+  );
   const job = { code: wgslShader(), workgroups: WORKGROUPS, start: 24 * BATCH };
   await assertSameAsHost(operationsIn('wgsl'), async (buffer) => {
     writeFileSync(join(data, 'batch'), buffer);

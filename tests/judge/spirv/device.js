@@ -77,7 +77,9 @@ function runHost(driver, modules, input, rest) {
   };
   host ??= buildHost();
   const args = [...Object.keys(modules).map((name) => join(folder, name)), ...rest];
-  return new Uint8Array(execFileSync(host, args, { input, env, timeout: 120_000 }));
+  return new Uint8Array(
+    execFileSync(host, args, { input, env, timeout: 120_000, maxBuffer: 2 ** 25 }),
+  );
 }
 
 /** The buffer's bytes after a dispatch. host.c says how it is bound, and what `constants` are. */

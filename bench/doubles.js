@@ -1,0 +1,16 @@
+// Times each operation on emulated doubles and 64-bit integers beside the same on 32 bits, from WGSL.
+//
+//   node bench/doubles.js [DRIVER...]   lavapipe and swiftshader; or native, for the machine's own
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { installJudges } from '../scripts/setup/judges.js';
+import { scratch } from '../tests/support/scratch.js';
+import { CPU_DRIVERS, environmentOf, SWIFTSHADER_SETTINGS } from './shaders/drivers.js';
+
+const worker = fileURLToPath(new URL('doubles/worker.js', import.meta.url));
+
+await installJudges();
+for (const driver of process.argv.length > 2 ? process.argv.slice(2) : CPU_DRIVERS) {
+  const setting = { cwd: scratch(SWIFTSHADER_SETTINGS), env: environmentOf(driver) };
+  execFileSync(process.execPath, [worker, driver], { ...setting, stdio: 'inherit' });
+}
