@@ -22,7 +22,7 @@ f64 floor(f64), ceil(f64), trunc(f64), rint(f64), round(f64), ldexp(f64, int);
 
 // All NaNs count as one.
 static inline u64 of_f64(f64 x) { return AS(u64, x) << 1 > 0xFFEull << 52 ? -1 : AS(u64, x); }
-static inline u64 of_f32(f32 x) { return AS(u32, x) << 1 > 0xFFu << 24 ? -1 : AS(u32, x); }
+static inline u64 of_f32(f32 x) { return AS(u32, x) << 1 > 0xFFu << 24 ? -1ull : AS(u32, x); }
 static inline u64 of_u64(u64 x) { return x; }
 static inline u64 of_i64(i64 x) { return x; }
 static inline u64 of_u32(u32 x) { return x; }
