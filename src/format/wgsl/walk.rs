@@ -10,18 +10,20 @@ use alloc::{vec, vec::Vec};
 pub const MAX_TYPE_DEPTH: u32 = 255;
 
 /// Tells which types hold, or point to, a part of some kind.
+#[derive(Default)]
 pub struct Holders {
-    is_part: fn(Type) -> bool,
     by_struct: Dictionary<bool>,
     depth: u32,
 }
 
 impl Holders {
-    pub fn new(is_part: fn(Type) -> bool) -> Self {
-        Holders { is_part, by_struct: Dictionary::default(), depth: 0 }
-    }
-
-    pub fn include(&mut self, module: &Module, mut ty: Type) -> bool {
+    /// `is_part` must be the same each time.
+    pub fn include(
+        &mut self,
+        module: &Module,
+        mut ty: Type,
+        is_part: &dyn Fn(Type) -> bool,
+    ) -> bool {
         while let Type::Array(inner) | Type::Pointer(_, inner) = ty {
             ty = module.types.inside(inner);
         }
@@ -32,13 +34,13 @@ impl Holders {
                 }
                 self.depth += 1;
                 let mut members = module.tree.children_backward(id);
-                let found = members.any(|it| self.include(module, module.fact(it).ty));
+                let found = members.any(|it| self.include(module, module.fact(it).ty, is_part));
                 self.depth -= 1;
                 *self.by_struct.entry(u64::from(id), || found)
             }
             // Too deep to tell. It has no layout either.
             Type::Struct(_) => true,
-            _ => (self.is_part)(ty),
+            _ => is_part(ty),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Where WGSL puts each part of a type in memory.
 
 use super::conversions::widened_type;
-use super::{Emulator, Outcome, children, children_of_kind, past_limit};
+use super::{Emulator, Outcome, children, children_of_kind, is_of_halves, past_limit};
 use crate::collections::Dictionary;
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::{Scalar, Shape, Type};
-use crate::format::wgsl::walk::MAX_TYPE_DEPTH;
+use crate::format::wgsl::walk::{Holders, MAX_TYPE_DEPTH};
 use alloc::{string::String, vec::Vec};
 use core::ops::Index;
 
@@ -61,6 +61,7 @@ pub struct Layouts {
     /// By the node of a struct or an alias.
     declared: Dictionary<LayoutId>,
     of_halves: Vec<(Shape, LayoutId)>,
+    with_halves: Holders,
     depth: u32,
 }
 
@@ -148,7 +149,7 @@ impl Layouts {
 impl Emulator<'_> {
     /// Whether the type holds a half anywhere, or points to one that does.
     pub(super) fn has_halves(&mut self, ty: Type) -> bool {
-        self.with_halves.include(self.module, ty)
+        self.layouts.with_halves.include(self.module, ty, &|it| is_of_halves(self.module, it))
     }
 
     /// Of the node that names a type, or of one that declares something with that type.

@@ -23,7 +23,7 @@ pub use survey::first_use;
 use super::parse::{NodeId, Syntax};
 use super::patches::{MAX_ADDED_BYTES, Patches};
 use super::resolve::{Module, Scalar, Type};
-use super::walk::{Holders, built_in_name, children, children_of_kind, declared_callee};
+use super::walk::{built_in_name, children, children_of_kind, declared_callee};
 use super::walk::{first_unfinished, is_stepped, lane_named, parameters, parents};
 use super::{Outcome, enable, helpers, hidden, prefix_of};
 use crate::collections::Span;
@@ -52,7 +52,6 @@ struct Emulator<'m> {
     patches: Patches<'m>,
     conversions: Conversions<'m>,
     layouts: Layouts,
-    with_halves: Holders,
     variables: Vec<Variable<'m>>,
     paths: Paths,
     versions: Vec<Version>,
@@ -78,9 +77,6 @@ pub fn emulate(module: &Module, request: &Request, symbols: Symbols) -> Outcome<
         patches: Patches::new(module),
         conversions: Conversions::new(helpers, prefix),
         layouts: Layouts::default(),
-        with_halves: Holders::new(|ty| {
-            ty.numeric().0 == Scalar::F16 || matches!(ty, Type::Outcome(_, Scalar::F16, _))
-        }),
         variables: Vec::new(),
         paths: Paths::new(module.tree),
         versions: Vec::new(),

@@ -7,7 +7,7 @@ use super::{Emulator, Outcome};
 use crate::format::wgsl::lex::Kind;
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::{Scalar, Stage, Type};
-use crate::format::wgsl::walk::{children, children_of_kind};
+use crate::format::wgsl::walk::children;
 use crate::ir::float;
 use alloc::{rc::Rc, string::String, vec::Vec};
 
@@ -83,7 +83,9 @@ impl Emulator<'_> {
             let literal = self.literal(&constant, element, scalar)?;
             elements.push(self.padded(Type::Numeric(scalar, element.numeric().1), literal)?);
         }
-        Ok(call(&self.array_name(ty, scalar)?, &elements))
+        let name = self.array_name(ty, scalar)?;
+        self.literal_bytes += name.len();
+        Ok(call(&name, &elements))
     }
 
     fn converted(&mut self, value: &Value, scalar: Scalar) -> Outcome<Value> {
@@ -150,12 +152,7 @@ impl Emulator<'_> {
                 self.part_of(operands[0], usize::try_from(index.lanes[0]).ok()?, ty)
             }
             (Syntax::Member, _, Type::Struct(structure)) => {
-                let fields = children_of_kind(module.tree, structure, Syntax::Field);
-                self.part_of(
-                    id - 1,
-                    fields.iter().position(|&it| module.word(it) == module.word(id))?,
-                    ty,
-                )
+                self.part_of(id - 1, self.members.position(module, structure, id)?, ty)
             }
             (Syntax::Member, _, Type::Outcome(..)) => self.part_of(
                 id - 1,

@@ -33,11 +33,9 @@ impl Emulator<'_> {
         match tree[id].syntax {
             Syntax::Unary => self.is_wide(id) && module.pivot(id).kind != Kind::Star,
             Syntax::Binary => has_wide_operand(),
-            Syntax::Member => self
-                .lacking
-                .lanes(self.ty(id))
-                .and(self.lacking.lanes(self.object_type(id - 1)))
-                .is_some(),
+            Syntax::Member => [self.ty(id), self.object_type(id - 1)]
+                .iter()
+                .all(|&it| self.lacking.lanes(it).is_some()),
             Syntax::Call if self.is_wide(id) || has_wide_operand() => {
                 match built_in_name(module, id) {
                     "" => {
@@ -107,8 +105,9 @@ impl Emulator<'_> {
             self.patches.surround(id, "(*", ")");
         }
         if self.is_index(id) {
-            let index = self.convert(&Value::of_code(ty, parameter(0)), Scalar::U32)?;
-            let function = self.function_for(&[Value::of_code(ty, parameter(0))], &index)?;
+            let wide = Value::of_code(ty, parameter(0));
+            let index = self.convert(&wide, Scalar::U32)?;
+            let function = self.function_for(&[wide], &index)?;
             self.patches.pass_to(id, &function);
         }
         Ok(())

@@ -10,6 +10,7 @@ mod assignments;
 mod built_ins;
 mod constants;
 mod expressions;
+mod members;
 mod recipes;
 mod survey;
 mod types;
@@ -33,6 +34,7 @@ use crate::rules::{Rank, Risk};
 use alloc::{format, string::String, vec, vec::Vec};
 use constants::Constant;
 use expressions::Chain;
+use members::Members;
 use uniform::Twin;
 
 /// What the added text may name, and so no declaration may hide.
@@ -83,6 +85,7 @@ struct Emulator<'m> {
     prefix: &'m str,
     /// By node. A root is its own.
     parents: Vec<NodeId>,
+    members: Members,
     /// By node: the scalar that the place where it stands takes, or else unknown.
     wanted: Vec<Scalar>,
     /// By node: how many brackets it has in each other, once it is edited.
@@ -108,16 +111,18 @@ struct Emulator<'m> {
 pub fn emulate(module: &Module, request: &Request, symbols: Symbols) -> Outcome<Changes> {
     let (prefix, lacking) = (&prefix_of(module.lexed), Lacking(request.lacking_types()));
     let hides = |name: &str| hidden::hides(module, name) && !NEEDED.contains(&name);
+    let members = Members::new(module);
     let mut emulator = Emulator {
         module,
         lacking,
         prefix,
         parents: walk::parents(module.tree),
-        wanted: wanted::find(module, lacking),
+        wanted: wanted::find(module, &members, lacking),
+        members,
         depths: vec![0; module.tree.nodes.len()],
         constants: Dictionary::default(),
         declared: Dictionary::default(),
-        with_vectors: Holders::new(uniform::vector_test(lacking)),
+        with_vectors: Holders::default(),
         twins: Dictionary::default(),
         chains: Vec::new(),
         patches: Patches::new(module),

@@ -5,32 +5,17 @@
 
 use super::types::alignment;
 use super::value::{call, part_count, part_type};
-use super::{Emulator, Lacking, Outcome};
+use super::{Emulator, Outcome};
 use crate::format::wgsl::lex::Kind;
 use crate::format::wgsl::parse::{NodeId, Syntax};
-use crate::format::wgsl::resolve::{Scalar, Shape, Space, Type};
-use crate::format::wgsl::walk::{MAX_TYPE_DEPTH, children_of_kind};
+use crate::format::wgsl::resolve::{Shape, Space, Type};
+use crate::format::wgsl::walk::MAX_TYPE_DEPTH;
 use alloc::{format, string::String, vec::Vec};
 
 const LANES: [&str; 4] = ["x", "y", "z", "w"];
 
 /// A place of up to so many tokens may be named three times.
 const MAX_REPEATED_TOKENS: usize = 24;
-
-/// Tells a wide vector or matrix.
-pub fn vector_test(lacking: Lacking) -> fn(Type) -> bool {
-    fn of_floats(ty: Type) -> bool {
-        matches!(ty, Type::Numeric(Scalar::F64, shape) if shape != Shape::Scalar)
-    }
-    fn of_integers(ty: Type) -> bool {
-        matches!(ty, Type::Numeric(Scalar::I64 | Scalar::U64, Shape::Vector(_)))
-    }
-    match (lacking.has(Scalar::F64), lacking.has(Scalar::I64)) {
-        (true, true) => |ty| of_floats(ty) || of_integers(ty),
-        (true, false) => of_floats,
-        (false, _) => of_integers,
-    }
-}
 
 /// The names for one type that holds wide vectors.
 #[derive(Clone)]
@@ -45,7 +30,8 @@ pub struct Twin {
 
 impl Emulator<'_> {
     fn has_twin(&mut self, ty: Type) -> bool {
-        !matches!(ty, Type::Pointer(..)) && self.with_vectors.include(self.module, ty)
+        let has_lanes = |it: Type| self.lacking.is_wide(it) && it.numeric().1 != Shape::Scalar;
+        self.with_vectors.include(self.module, ty, &has_lanes)
     }
 
     pub(super) fn rewrite_uniform(&mut self, id: NodeId) -> Outcome {
@@ -97,7 +83,10 @@ impl Emulator<'_> {
     /// What follows a struct in a uniform must begin 16 bytes on. So a vector of three cannot be one
     /// if the next member may begin right after it, and each of its lanes is a member instead.
     fn is_spread(&self, field: NodeId, next: Option<&NodeId>) -> bool {
-        let may_follow = |&next: &NodeId| matches!(self.ty(next), Type::Numeric(scalar, shape) if alignment(scalar, shape) <= 8);
+        let may_follow = |&next: &NodeId| match self.ty(next) {
+            Type::Numeric(scalar, shape) => alignment(scalar, shape) <= 8,
+            _ => false,
+        };
         self.lacking.lanes(self.ty(field)) == Some(3) && next.is_some_and(may_follow)
     }
 
@@ -108,8 +97,8 @@ impl Emulator<'_> {
         else {
             return None;
         };
-        let fields = children_of_kind(module.tree, structure, Syntax::Field);
-        let at = fields.iter().position(|&it| module.word(it) == module.word(member))?;
+        let (fields, at) =
+            (self.members.of(structure), self.members.position(module, structure, member)?);
         self.is_spread(fields[at], fields.get(at + 1)).then_some(object)
     }
 
@@ -189,7 +178,7 @@ impl Emulator<'_> {
         Ok(self.twins.entry(ty.code(), || Twin { name, usual, load }).clone())
     }
 
-    /// Its two names, and the body of its load.
+    /// Its two names, and the body of its load. A short array needs no loop.
     fn twin_of_array(
         &mut self,
         element: Type,
@@ -207,8 +196,9 @@ impl Emulator<'_> {
             }
             format!("return {};", call(&usual, &elements))
         } else {
+            let copy = format!("b[i]{inside} = {load}(a[i]{inside});");
             format!(
-                "var b: {usual};\n  for (var i = 0; i < {count}; i++) {{ b[i]{inside} = {load}(a[i]{inside}); }}\n  return b;"
+                "var b: {usual};\n  for (var i = 0; i < {count}; i++) {{ {copy} }}\n  return b;"
             )
         };
         Ok((name, usual, body))
@@ -220,7 +210,7 @@ impl Emulator<'_> {
         depth: u32,
     ) -> Outcome<(String, String, String)> {
         let (module, tree) = (self.module, self.module.tree);
-        let fields = children_of_kind(tree, structure, Syntax::Field);
+        let fields = self.members.of(structure).to_vec();
         let (mut members, mut values) = (String::new(), Vec::new());
         for (at, &field) in fields.iter().enumerate() {
             let (ty, name) = (self.ty(field), module.lexed.text(module.pivot(field)));
