@@ -127,3 +127,25 @@ export const CONSTANT_INTEGERS = [
   4n,
   2n ** 53n + 1n,
 ];
+
+export const ONLY_COMPILED = [
+  'fn f(a:f64,b:f64,)->f64{if(a<b){return(a+b);}var x:f64=a;x-=-vec2(a,b,).y;return-x--a;}',
+  `alias V = vec3<f64>; alias A = array<V, 2>;
+  fn f(a: V) -> A { return array<A, 1>(A(a.bgr, V()))[0]; }`,
+  `struct S { v: vec3<f64>, w: f64, q: vec2<u64>, list: array<vec4<f64>, 6> }
+  @group(0) @binding(0) var<uniform> u: S;
+  fn g(p: ptr<uniform, S>, q: ptr<uniform, vec2<u64>>) -> f64 { return p.v.x + p.list[q.y].y; }
+  fn f() { _ = g(&u, &u.q); _ = u.list; _ = ((u.v)); }`,
+  `requires immediate_address_space;
+  struct P { i: u32, d: vec3<f64>, e: f64 } var<immediate> p: P;
+  fn f() -> f64 { return p.d.y + p.e; }`,
+  `const N = 4lu; override k = 2f; var<workgroup> a: array<vec3<f64>, N>;
+  @compute @workgroup_size(u32(N)) fn f() { a[N - 1].x = f64(k); }`,
+  `enable subgroups;
+  fn f(a: f64, n: u64) { _ = subgroupBroadcastFirst(a); _ = subgroupShuffle(n, 1u) + 1; }`,
+  `const m = mat2x2(1.0, 2, 3, 4); const w: mat2x2<f64> = m; const_assert determinant(w * w) == 4;
+  fn f(v: vec2<f64>) -> vec2<f64> { return m * v + m[0]; }`,
+  'fn u32(array: f64) -> f64 { return array * 2; } fn f(f32: f64) -> f64 { return u32(f32); }',
+  `fn f(x: f64) -> f64 { return x${' + x'.repeat(1500)}; }`,
+  `fn f(x: f64) -> f64 { if true { return ${'- '.repeat(120)}x; } return x; }`,
+];

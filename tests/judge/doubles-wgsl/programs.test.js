@@ -3,11 +3,19 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { lower } from 'lowerkit/wgsl';
 import { needs } from '../../support/judges.js';
+import { compileErrors } from '../../support/wgsl/compute.js';
+import { tintDevice } from '../../support/wgsl/dawn.js';
 import { random, times } from '../native/inputs.js';
 import { dispatch } from '../spirv/device.js';
 import { fromWgsl } from '../spirv/translators.js';
 import { checkOnDrivers } from './judge.js';
-import { CONSTANT_DOUBLES, CONSTANT_INTEGERS, CONSTANTS, PROGRAMS } from './programs.js';
+import {
+  CONSTANT_DOUBLES,
+  CONSTANT_INTEGERS,
+  CONSTANTS,
+  ONLY_COMPILED,
+  PROGRAMS,
+} from './programs.js';
 
 const JUDGES = needs('dawn', 'lavapipe', 'swiftshader', 'naga', 'vulkan', 'clang');
 
@@ -51,3 +59,17 @@ test('either type may be real while the other is emulated', JUDGES, () => {
   );
   assert.deepEqual(onLavapipe(lower(mixed, { keep: ['i64'] }).code), onLavapipe(mixed));
 });
+
+test(
+  'Tint accepts what naga does not, or what has no result to compare',
+  needs('dawn'),
+  async (t) => {
+    const device = await tintDevice();
+    t.after(() => device.destroy());
+    for (const source of ONLY_COMPILED) {
+      const { code } = lower(source);
+      assert.deepEqual(await compileErrors(device, code), [], source);
+      assert.equal(lower(code).code, code);
+    }
+  },
+);

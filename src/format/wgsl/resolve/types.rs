@@ -92,6 +92,7 @@ pub enum Space {
     Function,
     Private,
     Workgroup,
+    /// Or immediate data, which is as strict about arrays.
     Uniform,
     Storage,
     /// Of textures and samplers.
@@ -104,7 +105,7 @@ impl Space {
             "function" => Space::Function,
             "private" => Space::Private,
             "workgroup" => Space::Workgroup,
-            "uniform" => Space::Uniform,
+            "uniform" | "immediate" | "push_constant" => Space::Uniform,
             "storage" => Space::Storage,
             _ => Space::Unknown,
         }

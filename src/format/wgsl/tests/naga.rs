@@ -41,7 +41,7 @@ fn seen(ty: &TypeInner, module: &naga::Module) -> Option<Seen> {
         AddressSpace::Function => Space::Function,
         AddressSpace::Private => Space::Private,
         AddressSpace::WorkGroup => Space::Workgroup,
-        AddressSpace::Uniform => Space::Uniform,
+        AddressSpace::Uniform | AddressSpace::Immediate => Space::Uniform,
         AddressSpace::Storage { .. } => Space::Storage,
         _ => Space::Unknown,
     };

@@ -26,8 +26,9 @@ const UNLISTED: [(&str, [Op; 3]); 12] = [
 /// They give their first argument, as some invocation has it. So they serve for its words too.
 #[rustfmt::skip]
 pub const EXCHANGES: &[&str] = &[
-    "quadBroadcast", "quadSwapDiagonal", "quadSwapX", "quadSwapY", "subgroupBroadcast", "subgroupBroadcastFirst",
-    "subgroupShuffle", "subgroupShuffleDown", "subgroupShuffleUp", "subgroupShuffleXor",
+    "quadBroadcast", "quadSwapDiagonal", "quadSwapX", "quadSwapY", "subgroupBroadcast",
+    "subgroupBroadcastFirst", "subgroupShuffle", "subgroupShuffleDown", "subgroupShuffleUp",
+    "subgroupShuffleXor",
 ];
 
 impl Emulator<'_> {

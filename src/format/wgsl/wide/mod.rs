@@ -40,7 +40,8 @@ use uniform::Twin;
 /// What the added text may name, and so no declaration may hide.
 #[rustfmt::skip]
 const NEEDED: &[&str] = &[
-    "array", "bitcast", "bool", "f16", "f32", "function", "i32", "ptr", "u32", "vec2", "vec3", "vec4",
+    "array", "bitcast", "bool", "f16", "f32", "function", "i32", "ptr", "u32",
+    "vec2", "vec3", "vec4",
     "mat2x2", "mat2x3", "mat2x4", "mat3x2", "mat3x3", "mat3x4", "mat4x2", "mat4x3", "mat4x4",
 ];
 

@@ -1,4 +1,4 @@
-//! A uniform's arrays must have their elements 16 bytes apart, so no array can carry a vector there.
+//! In a uniform an array's elements are 16 bytes apart, so no array can carry a vector there.
 //!
 //! Its type gets a twin, with the same members and elements, in which a vector is a struct. A call
 //! turns each value that is loaded into the type that the rest of the shader has.
@@ -80,8 +80,8 @@ impl Emulator<'_> {
             && (self.computes(id) || self.spread_in(id).is_some())
     }
 
-    /// What follows a struct in a uniform must begin 16 bytes on. So a vector of three cannot be one
-    /// if the next member may begin right after it, and each of its lanes is a member instead.
+    /// What follows a struct in a uniform must begin 16 bytes on. So if the next member may begin
+    /// right after a vector of three, each of its lanes is a member instead.
     fn is_spread(&self, field: NodeId, next: Option<&NodeId>) -> bool {
         let may_follow = |&next: &NodeId| match self.ty(next) {
             Type::Numeric(scalar, shape) => alignment(scalar, shape) <= 8,
