@@ -3,7 +3,7 @@
 mod common;
 
 use common::test;
-use lowerkit::{Code, Options, Rank, lower};
+use lowerkit::{Code, Options, Rank, Target, lower};
 use std::borrow::Cow;
 
 const OP_FADD: u32 = 129;
@@ -13,11 +13,15 @@ const WORD: u32 = 29;
 
 /// A library with one function, which applies the opcode to its float.
 fn module(opcode: u32) -> Vec<u8> {
+    module_of_width(opcode, 32)
+}
+
+fn module_of_width(opcode: u32, width: u32) -> Vec<u8> {
     let instructions: [&[u32]; 11] = [
         &[17, 1],              // OpCapability Shader
         &[17, 5],              // OpCapability Linkage
         &[14, 0, 1],           // OpMemoryModel Logical GLSL450
-        &[22, 1, 32],          // %1 = OpTypeFloat 32
+        &[22, 1, width],       // %1 = OpTypeFloat
         &[33, 2, 1, 1],        // %2 = OpTypeFunction %1 %1
         &[54, 1, 3, 0, 2],     // %3 = OpFunction %1 None %2
         &[55, 1, 4],           // %4 = OpFunctionParameter %1
@@ -58,6 +62,18 @@ fn a_rewrite_has_its_risk_and_its_count() {
     let rewrite = lowered.rewrites().next().unwrap();
     assert_eq!((rewrite.rank, rewrite.source), (Rank::WrongValue, None));
     assert!(rewrite.risk.contains("dividend") && rewrite.added > 10, "{rewrite:?}");
+}
+
+#[test]
+fn webgpu_lacks_doubles_and_leaves_floats_alone() {
+    let mut options = Options::default();
+    options.target = Some(Target::WebGpu);
+    let input = module_of_width(OP_FADD, 64);
+    let lowered = lower(&input, &options).unwrap();
+    let rewrites: Vec<_> = lowered.rewrites().map(|it| (it.source_name, it.place.word())).collect();
+    assert_eq!(rewrites, [("f64", Some(12)), ("OpFAdd", Some(WORD))]);
+    assert!(matches!(lower(&lowered.code, &options).unwrap().code, Cow::Borrowed(_)));
+    assert!(matches!(lower(&module(OP_FADD), &options).unwrap().code, Cow::Borrowed(_)));
 }
 
 #[test]

@@ -13,6 +13,7 @@ import {
   needsTools,
   opcodeOf,
   optimize,
+  TRINARY,
   validate,
 } from './tools.js';
 import { fromWgsl, toWgsl } from './translators.js';
@@ -326,7 +327,8 @@ describe('a module with 64-bit types', needsTools, () => {
         ['OpMatrixTimesMatrix', 'fadd', 3, 146],
       ],
     );
-    assert.equal(found[3].added + 1, 8 * (found[1].added + 1));
+    // The product loops over its elements, each of which has two terms.
+    assert.equal(found[3].added + 1, 2 * (found[1].added + 1));
   });
 
   test('is measured by verify', () => {
@@ -335,6 +337,21 @@ describe('a module with 64-bit types', needsTools, () => {
       found.rules.map((it) => [it.operation, it.status]),
       ['fdiv', 'mul', 'uitofp', 'fadd'].map((it) => [it, 'passed']),
     );
+  });
+
+  test('has no relaxed precision on its words', () => {
+    const text = disassemble(shader('uint64_t u;', 'uint64_t twice = 2 * u; u = twice;'));
+    const relaxed =
+      'OpDecorate %twice RelaxedPrecision\nOpMemberDecorate %Data 0 RelaxedPrecision\n';
+    const binary = assemble(text.replace(/(?=OpDecorate)/, relaxed), 'spv1.5');
+    assert.doesNotMatch(disassemble(expanded(binary, BOTH)), /Relaxed/);
+  });
+
+  test("loses AMD's three-operand instructions, or keeps those of floats", () => {
+    const head = '#extension GL_AMD_shader_trinary_minmax : require';
+    const binary = simple('a = mid3(a, b, c); f = min3(f, f * f, 2.0);', head);
+    assert.doesNotMatch(disassemble(expanded(binary, BOTH)), /trinary_minmax"$(?<!GL_AMD.*)/m);
+    assert.deepEqual(disassemble(expanded(binary, BOTH, TRINARY)).match(/\w+3AMD/g), ['FMin3AMD']);
   });
 
   test('keeps its debug information, and drops the modes and decorations for doubles', () => {
@@ -451,7 +468,7 @@ describe('naga', needs('vulkan', 'clang', 'naga', ...DRIVERS), () => {
   test('reads what is lowered for webgpu, and its WGSL computes the same', () => {
     const binary = shader(
       'dvec3 v[4]; dmat2 m; uint64_t u[4];',
-      'v[i] = v[i] * m[1].x; v[i].y /= 3.0; u[i] = u[i] * u[i] + (u[i] >> i) / (i + 7);',
+      'v[i] = v[i] * m[1].x; v[i].y /= 3.0; v[i].xz = dmat2(1, 2, 3, i) * dmat2(i, 5, 6, 7) * dvec2(i, 2); u[i] = u[i] * u[i] + (u[i] >> i) / (i + 7);',
       '',
       ['--target-env', 'spirv1.3'],
     );

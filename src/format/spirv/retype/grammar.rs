@@ -104,9 +104,14 @@ pub mod op {
     pub const ATOMIC_AND: u16 = 240;
     pub const ATOMIC_OR: u16 = 241;
     pub const ATOMIC_XOR: u16 = 242;
+    pub const PHI: u16 = 245;
+    pub const LOOP_MERGE: u16 = 246;
     pub const SELECTION_MERGE: u16 = 247;
     pub const LABEL: u16 = 248;
+    pub const BRANCH: u16 = 249;
+    pub const BRANCH_CONDITIONAL: u16 = 250;
     pub const SWITCH: u16 = 251;
+    pub const RETURN_VALUE: u16 = 254;
     pub const GROUP_BROADCAST: u16 = 263;
     pub const GROUP_S_MIN: u16 = 268;
     pub const GROUP_S_MAX: u16 = 271;

@@ -16,6 +16,7 @@ use crate::format::{MAX_WARNINGS, Record, Wanted};
 use crate::ir::{Flags, Function, Kinds, Language, Node, Op, Role, Type, Value, check_types};
 use crate::pass::{Applied, PassSet, Pipeline, Sharing, sample::Sample};
 use alloc::{format, vec::Vec};
+use core::ops::Range;
 
 /// An operation, its `imm`, and its result.
 pub type Step = (Op, u8, Type);
@@ -42,6 +43,17 @@ pub struct Helpers {
     places: Dictionary<usize>,
     /// Each call that stands for an operation on 64 bits, and its helper's place.
     calls: Vec<(Site, usize)>,
+}
+
+impl Helpers {
+    pub fn call_count(&self) -> usize {
+        self.calls.len()
+    }
+
+    /// For an instruction that shares the function which makes these calls.
+    pub fn call_again(&mut self, site: Site, calls: Range<usize>) {
+        calls.for_each(|at| self.calls.push((site, self.calls[at].1)));
+    }
 }
 
 impl Helper {

@@ -76,6 +76,7 @@ struct Emulator<'a> {
     /// The block of words behind addresses, or zero.
     addressed_block: u32,
     helpers: helpers::Helpers,
+    loopings: Vec<split::loops::Looping>,
     /// The instruction being written.
     site: helpers::Site,
     /// Whether functions work out some constants, and whether this one is yet to.
@@ -87,6 +88,9 @@ struct Emulator<'a> {
     decorations: Vec<u32>,
     globals: Vec<u32>,
     code: Vec<u32>,
+    /// The functions that loop over matrices, and the label of the block being written in one.
+    looping_code: Vec<u32>,
+    block: u32,
     /// No function has begun yet.
     is_global: bool,
     /// The result of the instruction that was just written, or zero, and where that starts.
@@ -182,7 +186,9 @@ fn retyped<'a>(
     for it in instructions(words, HEADER_WORDS..preamble_end) {
         emulator.preface(it, &mut out).map_err(|reason| refuse(&emulator, it, reason))?;
     }
-    for section in [&emulator.decorations, &emulator.globals, &emulator.code] {
+    for section in
+        [&emulator.decorations, &emulator.globals, &emulator.code, &emulator.looping_code]
+    {
         out.extend_from_slice(section);
     }
     Ok((emulator, out))
@@ -224,6 +230,7 @@ impl<'a> Emulator<'a> {
             namesakes: Vec::new(),
             addressed_block: 0,
             helpers: Default::default(),
+            loopings: Vec::new(),
             site: Default::default(),
             has_deferred: false,
             awaits_deferred: false,
@@ -232,6 +239,8 @@ impl<'a> Emulator<'a> {
             decorations: Vec::new(),
             globals: Vec::new(),
             code: Vec::new(),
+            looping_code: Vec::new(),
+            block: 0,
             is_global: true,
             newest: (0, 0),
             merge_at: None,

@@ -152,6 +152,13 @@ impl Emulator<'_> {
                 self.graph.is_changed(self.graph.type_of(target))
                     || self.graph.has(target, Traits::EMULATED)
             }
+            decoration::RELAXED_PRECISION if self.splits => {
+                let ty = self.graph.type_of(target);
+                let pointee = self.graph.pointer(ty).map_or(ty, |it| it.1);
+                self.place(target).is_some()
+                    || self.graph.is_changed(pointee)
+                    || self.graph.is_changed(target)
+            }
             // A small integer is wrapped in a word's high bits.
             decoration::RELAXED_PRECISION => {
                 self.place(target).is_some() || self.graph.is_reshaped(self.graph.type_of(target))

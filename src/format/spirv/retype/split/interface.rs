@@ -51,7 +51,10 @@ impl Emulator<'_> {
             (op::TYPE_VECTOR, 2) => return Ok(self.ty(QUAD)),
             (op::TYPE_VECTOR, _) => operands = [self.ty(QUAD), self.word(2)].into(),
             (op::TYPE_MATRIX, columns) => return Ok(self.array_of(operands[0], columns)),
-            (op::TYPE_ARRAY, length) => operands = [operands[0], self.index(length)].into(),
+            (op::TYPE_ARRAY, length) if let Some(count) = self.graph.constant(length) => {
+                return Ok(self.array_of(operands[0], count));
+            }
+            (op::TYPE_ARRAY, length) if !self.graph.number_of(length).is_split => {}
             (op::TYPE_STRUCT, _) => {
                 let twin = self.new_id();
                 push(&mut self.globals, op::TYPE_STRUCT, &[twin], &operands);

@@ -2,6 +2,7 @@
 
 use super::super::grammar::op;
 use super::super::{Emulator, Outcome};
+use super::loops::Task;
 use super::operand::{Operand, type_for};
 use crate::format::spirv::module::Instruction;
 use crate::ir::{Op, Type};
@@ -33,13 +34,6 @@ impl Matrix {
 
     fn transposed(&self) -> Matrix {
         Matrix::new(self.rows, self.columns, &mut |column, row| self.at(row, column))
-    }
-
-    fn without(&self, column: usize, row: usize) -> Matrix {
-        let skipping = |index, gone| index + usize::from(index >= gone);
-        Matrix::new(self.columns - 1, self.rows - 1, &mut |across, down| {
-            self.at(skipping(across, column), skipping(down, row))
-        })
     }
 }
 
@@ -87,7 +81,7 @@ impl Emulator<'_> {
         let result = match it.opcode() {
             op::TRANSPOSE => left.transposed(),
             opcode => match (opcode, self.matrix(it.word(4))?) {
-                (op::MATRIX_TIMES_SCALAR, right) => self.scaled(&left, right.at(0, 0)),
+                (op::MATRIX_TIMES_SCALAR, right) => self.scaled(left, right.at(0, 0)),
                 (op::VECTOR_TIMES_MATRIX, right) => self.times(&right.transposed(), &left)?,
                 (op::OUTER_PRODUCT, right) => self.times(&left, &right.transposed())?,
                 (_, right) => self.times(&left, &right)?,
@@ -96,59 +90,63 @@ impl Emulator<'_> {
         Ok(self.assembled(&result, it.word(1)))
     }
 
-    fn scaled(&mut self, matrix: &Matrix, factor: Operand) -> Matrix {
-        Matrix::new(matrix.columns, matrix.rows, &mut |column, row| {
-            self.each(Op::FMul, &[matrix.at(column, row), factor])
-        })
+    /// All the elements go as one column.
+    fn scaled(&mut self, matrix: Matrix, factor: Operand) -> Matrix {
+        let task = Task::Product { rows: matrix.elements.len(), terms: 1, columns: 1 };
+        Matrix {
+            elements: self.looped(task, &[&matrix.elements[..], &[factor]].concat()),
+            ..matrix
+        }
     }
 
     fn times(&mut self, left: &Matrix, right: &Matrix) -> Outcome<Matrix> {
-        if left.columns != right.rows {
+        let (rows, terms, columns) = (left.rows, left.columns, right.columns);
+        if terms != right.rows {
             return Err(MISFIT);
         }
-        Ok(Matrix::new(right.columns, left.rows, &mut |column, row| {
-            let mut sum = self.each(Op::FMul, &[left.at(0, row), right.at(column, 0)]);
-            for inner in 1..left.columns {
-                let term = self.each(Op::FMul, &[left.at(inner, row), right.at(column, inner)]);
-                sum = self.each(Op::FAdd, &[sum, term]);
-            }
-            sum
-        }))
+        let factors = [&left.transposed().elements[..], &right.elements].concat();
+        let elements = self.looped(Task::Product { rows, terms, columns }, &factors);
+        Ok(Matrix { rows, columns, elements })
     }
 
     fn square_matrix(&mut self, id: u32) -> Outcome<Matrix> {
         Some(self.matrix(id)?).filter(|it| it.rows == it.columns && it.rows > 1).ok_or(MISFIT)
     }
 
-    fn determinant_of(&mut self, matrix: &Matrix) -> Operand {
-        let op = match matrix.rows {
-            1 => return matrix.at(0, 0),
+    pub(super) fn determinant_of(&mut self, columns: &[Operand]) -> Operand {
+        let op = match columns.len() {
+            1 => return columns[0],
             2 => Op::Determinant2,
             3 => Op::Determinant3,
             _ => Op::Determinant4,
         };
-        let columns = self.columns_of(matrix);
-        self.whole(op, Type::F64, &columns)
+        self.whole(op, Type::F64, columns)
     }
 
     pub(super) fn determinant(&mut self, id: u32) -> Outcome<Operand> {
         let matrix = self.square_matrix(id)?;
-        Ok(self.determinant_of(&matrix))
+        let columns = self.columns_of(&matrix);
+        Ok(self.determinant_of(&columns))
     }
 
     /// The adjugate over the determinant.
     pub(super) fn inverse(&mut self, id: u32, ty: u32) -> Outcome<u32> {
         let matrix = self.square_matrix(id)?;
-        let adjugate = Matrix::new(matrix.rows, matrix.rows, &mut |column, row| {
-            let minor = self.determinant_of(&matrix.without(row, column));
-            if (column + row) % 2 == 0 { minor } else { self.each(Op::FNeg, &[minor]) }
+        let size = matrix.rows;
+        let minors =
+            Matrix { elements: self.looped(Task::Minors(size), &matrix.elements), ..matrix };
+        let adjugate = Matrix::new(size, size, &mut |column, row| {
+            // For a size of three, wrapping around has changed the sign already.
+            let is_negated = size != 3 && (column + row) % 2 == 1;
+            let minor = minors.at(row, column);
+            if is_negated { self.each(Op::FNeg, &[minor]) } else { minor }
         });
-        let first_row = Matrix::new(matrix.rows, 1, &mut |column, _| matrix.at(column, 0));
-        let first_column = Matrix::new(1, matrix.rows, &mut |_, row| adjugate.at(0, row));
+        let first_row = Matrix::new(size, 1, &mut |column, _| matrix.at(column, 0));
+        let first_column = Matrix::new(1, size, &mut |_, row| adjugate.at(0, row));
         let determinant = self.times(&first_row, &first_column)?.at(0, 0);
         let one = self.literal(Type::F64, 1f64.to_bits());
         let reciprocal = self.each(Op::FDiv, &[one, determinant]);
-        let inverse = self.scaled(&adjugate, reciprocal);
+        let inverse = self.scaled(adjugate, reciprocal);
         Ok(self.assembled(&inverse, ty))
     }
 }

@@ -6,6 +6,7 @@
 
 mod extended;
 pub mod interface;
+pub mod loops;
 mod matrix;
 mod moves;
 mod operand;
