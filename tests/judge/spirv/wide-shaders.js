@@ -75,7 +75,7 @@ class WideGenerator extends Generator {
       () =>
         `${this.integer(element, 1, 0)} ${this.pick(['<', '>='])} ${this.integer(element, 1, 0)}`,
       () => `doubleBitsTo${this.pick(['Int', 'Uint'])}64(${this.double(lanes)})`,
-      () => `${spell(LONGS[0], lanes)}(${this.double(lanes)} * 1e9)`,
+      () => `${spell(LONGS[0], lanes)}(double(${this.anyLane(true)}) * 1e9)`,
       () => `unpack32(${this.integer(this.pick(LONGS), 1, 0)})[e % 2]`,
     ];
     return `${type}(${this.pick(forms)()})`;

@@ -348,9 +348,10 @@ describe('a module with 64-bit types', needsTools, () => {
   });
 
   test("loses AMD's three-operand instructions, or keeps those of floats", () => {
-    const head = '#extension GL_AMD_shader_trinary_minmax : require';
-    const binary = simple('a = mid3(a, b, c); f = min3(f, f * f, 2.0);', head);
-    assert.doesNotMatch(disassemble(expanded(binary, BOTH)), /trinary_minmax"$(?<!GL_AMD.*)/m);
+    const head = `#extension GL_AMD_shader_trinary_minmax : require
+      spirv_instruction(set = "SPV_AMD_shader_trinary_minmax", id = 7) double median(double x, double y, double z);`;
+    const binary = simple('a = median(a, b, c); f = min3(f, f * f, 2.0);', head);
+    assert.doesNotMatch(disassemble(expanded(binary, BOTH)), /SPV_AMD/);
     assert.deepEqual(disassemble(expanded(binary, BOTH, TRINARY)).match(/\w+3AMD/g), ['FMin3AMD']);
   });
 
