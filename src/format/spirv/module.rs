@@ -145,6 +145,8 @@ pub struct Module<'a> {
     pub has_trinary_extension: bool,
     /// The elements that the capabilities allow arithmetic on.
     pub computes_with: Kinds,
+    /// Those that it has types for.
+    pub elements: Kinds,
     pub capabilities: Capabilities,
     pub controls: FloatControls,
 }
@@ -183,6 +185,7 @@ impl<'a> Module<'a> {
             trinary_uses: 0,
             has_trinary_extension: false,
             computes_with: Kinds::I1 | Kinds::I32 | Kinds::F32,
+            elements: none,
             capabilities: Capabilities::empty(),
             controls: FloatControls {
                 keeps_subnormals: none,
@@ -427,6 +430,7 @@ impl<'a> Module<'a> {
             }
             _ => None,
         };
+        self.elements |= ty.map_or(Kinds::empty(), Type::kind);
         let entry = self.define(it, 1)?;
         if let Some(ty) = ty {
             entry.ty = ty;

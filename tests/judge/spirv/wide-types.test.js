@@ -466,6 +466,14 @@ describe('a module with 64-bit types', needsTools, () => {
 });
 
 describe('naga', needs('vulkan', 'clang', 'naga', ...DRIVERS), () => {
+  test('reads vectors of three and four lanes between stages', () => {
+    const source = `layout(location = 0) in dvec3 a; layout(location = 0) flat out dvec4 b;
+      void main() { b = a.xyzx; gl_Position = vec4(a, 1); }`;
+    const binary = compileWide(source, ['--target-env', 'spirv1.3'], 'vert');
+    const wgsl = toWgsl(lower(binary, { target: 'webgpu' }).code);
+    assert.match(wgsl, /@location\(0\).* vec4<u32>, @location\(1\).* vec2<u32>\)/);
+  });
+
   test('reads what is lowered for webgpu, and its WGSL computes the same', () => {
     const binary = shader(
       'dvec3 v[4]; dmat2 m; uint64_t u[4];',

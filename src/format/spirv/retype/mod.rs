@@ -102,6 +102,8 @@ struct Emulator<'a> {
 /// Each lacking type that the module declares, or else only asks the device for, and where.
 pub fn mentions(module: &Module, lacking: Kinds) -> Vec<(Type, Span)> {
     let (mut found, mut seen, mut foreign) = (Vec::new(), Kinds::empty(), Kinds::empty());
+    // Every shader for WebGPU lacks 64 bits, and few have them.
+    let lacking = lacking - (SPLIT - module.elements - module.computes_with);
     let end = if lacking.is_empty() { 0 } else { module.functions_start() };
     for kinds_of in [declared_kind, preamble::served_kinds] {
         for it in instructions(module.words, HEADER_WORDS..end) {

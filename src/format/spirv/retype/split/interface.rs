@@ -105,18 +105,18 @@ impl Emulator<'_> {
         Ok(())
     }
 
-    /// Writes an access chain that ends in a lane. False for any other chain.
-    pub(super) fn chain_to_staged_lane(&mut self, it: Instruction) -> Outcome<bool> {
+    /// An access chain from a pointer that is [`staged`](Self::staged). It may end in a lane.
+    pub(super) fn staged_chain(&mut self, it: Instruction) -> Outcome {
         let base = it.word(3);
-        let Some((class, mut ty)) = self.staged(self.graph.type_of(base)) else { return Ok(false) };
-        let Some((&index, path)) = it.words[4..].split_last() else { return Ok(false) };
+        let (class, mut ty) = self.staged(self.graph.type_of(base)).unwrap_or_default();
+        let Some((&index, path)) = it.words[4..].split_last() else { return self.short_chain(it) };
         let mut operands = Vec::from([base]);
         for &step in path {
             let member = self.graph.constant(step).filter(|_| self.is_struct(ty)).unwrap_or(0);
             ty = self.part_type(ty, member.saturating_add(2) as usize)?;
         }
         if !self.graph.number(ty).is_split {
-            return Ok(false);
+            return self.short_chain(it);
         }
         let mut vector = base;
         if !path.is_empty() {
@@ -127,7 +127,7 @@ impl Emulator<'_> {
         }
         self.lanes.entry(u64::from(it.word(2)), || Lane { vector, ty, class, index });
         self.graph.mark(it.word(2), Traits::REMOVED);
-        Ok(true)
+        Ok(())
     }
 
     /// Whether only a load or a store can use the pointer.

@@ -58,17 +58,15 @@ impl Emulator<'_> {
             opcode if is_atomic(opcode) && opcode != op::ATOMIC_STORE && is_split(2) => {
                 return Err("no 32-bit atomics can stand for it");
             }
-            op::ACCESS_CHAIN..=op::PTR_ACCESS_CHAIN | op::IN_BOUNDS_PTR_ACCESS_CHAIN
-                if self.place(it.word(3)).is_none() =>
+            op::ACCESS_CHAIN | op::IN_BOUNDS_ACCESS_CHAIN
+                if self.staged(self.graph.type_of(it.word(3))).is_some() =>
             {
-                let has_long_index = (4..it.words.len()).any(is_split);
-                if !self.chain_to_staged_lane(it)? {
-                    return if has_long_index {
-                        self.chain_with_long_index(it).map(|()| true)
-                    } else {
-                        Ok(false)
-                    };
-                }
+                self.staged_chain(it)?;
+            }
+            op::ACCESS_CHAIN..=op::PTR_ACCESS_CHAIN | op::IN_BOUNDS_PTR_ACCESS_CHAIN
+                if (4..it.words.len()).any(is_split) && self.place(it.word(3)).is_none() =>
+            {
+                self.short_chain(it)?;
             }
             _ => return Ok(false),
         }
@@ -89,7 +87,8 @@ impl Emulator<'_> {
             && counts.unwrap_or_default().iter().any(is_long)
     }
 
-    fn chain_with_long_index(&mut self, it: Instruction) -> Outcome {
+    /// Writes an access chain with no index of 64 bits.
+    fn short_chain(&mut self, it: Instruction) -> Outcome {
         let base_type = self.graph.type_of(it.word(3));
         let (class, pointee) = self.graph.pointer(base_type).unwrap_or_default();
         let is_unbounded = self.graph.has(pointee, Traits::UNSIZED)
