@@ -66,8 +66,7 @@ fn a_rewrite_has_its_risk_and_its_count() {
 
 #[test]
 fn webgpu_lacks_doubles_and_leaves_floats_alone() {
-    let mut options = Options::default();
-    options.target = Some(Target::WebGpu);
+    let options = Options { target: Some(Target::WebGpu), ..Options::default() };
     let input = module_of_width(OP_FADD, 64);
     let lowered = lower(&input, &options).unwrap();
     let rewrites: Vec<_> = lowered.rewrites().map(|it| (it.source_name, it.place.word())).collect();

@@ -37,6 +37,7 @@ pub mod op {
     pub const STORE: u16 = 62;
     pub const COPY_MEMORY: u16 = 63;
     pub const ACCESS_CHAIN: u16 = 65;
+    pub const IN_BOUNDS_ACCESS_CHAIN: u16 = 66;
     pub const PTR_ACCESS_CHAIN: u16 = 67;
     pub const ARRAY_LENGTH: u16 = 68;
     pub const IN_BOUNDS_PTR_ACCESS_CHAIN: u16 = 70;
