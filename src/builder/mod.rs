@@ -144,7 +144,13 @@ impl Builder {
     /// Whether the target has the operation, and a rule that could do without should use it.
     #[inline(never)]
     pub fn favors(&self, op: Op, ty: Type) -> bool {
-        self.legality.favored.contains(&op) && self.has(op, ty) && !self.is_split(ty)
+        // In words, each of these is much shorter than the steps that would stand in for it.
+        let saves_steps = match op {
+            Op::Fma | Op::Ldexp => self.is_split(ty),
+            Op::Br => self.is_split(self.result_type()),
+            _ => false,
+        };
+        (saves_steps || self.legality.favored.contains(&op)) && self.has(op, ty)
     }
 
     /// Whether the device may lack the type, so that a rule should do without it if it can.

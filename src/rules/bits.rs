@@ -44,6 +44,11 @@ fn count_zeros<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let (is_leading, width) = (b.operation() == Op::Ctlz, i64::from(ty.width()));
     let search = if is_leading { Op::FirstBitUHigh } else { Op::FirstBitLow };
     let mut wide = if width < 32 { x.zext(Type::I32) } else { x };
+    if is_leading && width == 32 && b.serves_shader() && !b.has(search, ty) {
+        // From a float's exponent. With the second bit clear, no rounding reaches the next one.
+        let exponent = (x & !(x >> 1)).uitofp(Type::F32).to_bits() >> 23;
+        return ((127i64 + 31) - exponent).with(Op::UMin, 32);
+    }
     if !b.has(search, wide.ty()) {
         let doublings = 0..width.ilog2();
         let zeros = match is_leading {

@@ -18,6 +18,8 @@ pub static WGSL: LanguageTable = LanguageTable {
         (Support::Carried, Kinds::F64, &[IsNan, IsNotNan]),
         // It need not be fused.
         (Support::Carried, Kinds::ANY, &[Fma]),
+        // Tint makes some 25 steps of it for Vulkan and Direct3D, where the rule takes 7.
+        (Support::Carried, Kinds::I32, &[Ctlz]),
         // Unlike Vulkan, WGSL defines it for negative operands.
         (Support::Native, Kinds::INT, &[SRem]),
     ],

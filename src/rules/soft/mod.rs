@@ -5,7 +5,7 @@
 //! payload are not promised. The fast ones take a subnormal for zero, and expect no NaN or infinity.
 //! They serve only the input's own instructions, since other rules count on exact steps.
 //!
-//! Nothing branches but the remainder's loop: SwiftShader runs both sides of each branch.
+//! Nothing here branches but the remainder's loop: SwiftShader runs both sides of each branch.
 
 mod compare;
 mod convert;
