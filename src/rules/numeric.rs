@@ -40,8 +40,24 @@ pub fn mad<'b>(b: &'b Builder, x: Term<'b>, y: impl Operand<'b>, z: impl Operand
 
 /// `coefficients[0] + coefficients[1] * x + ...`, by Horner's scheme.
 pub fn polynomial<'b>(b: &'b Builder, x: Term<'b>, coefficients: &[f64]) -> Term<'b> {
+    if b.is_split(x.ty()) && coefficients.len() > 2 {
+        return polynomial_by_loop(b, x, coefficients);
+    }
     let terms = coefficients.iter().rev().map(|&coefficient| x.constant(coefficient));
     terms.reduce(|sum, coefficient| mad(b, sum, x, coefficient)).unwrap_or_else(|| x.constant(0.0))
+}
+
+/// For doubles in words, where a step is hundreds of instructions that a driver would compile anew.
+fn polynomial_by_loop<'b>(b: &'b Builder, x: Term<'b>, coefficients: &[f64]) -> Term<'b> {
+    let last = coefficients.len() - 1;
+    let start = [x.constant(coefficients[last]), b.int(Type::I32, last as i64 - 1)];
+    let [sum, _] = b.repeat(start, |[sum, index]| {
+        let constant = |at: usize| b.float(Type::F64, coefficients[at]);
+        let coefficient =
+            (1..last).fold(constant(0), |rest, at| rest.unless(index.eq(at as i64), constant(at)));
+        ([mad(b, sum, x, coefficient.splat(x.ty().lanes())), index - 1], index.gt(0))
+    });
+    sum
 }
 
 /// One polynomial in three grades: coarse, float and double.

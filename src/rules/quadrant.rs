@@ -93,12 +93,18 @@ fn reduce_large<'b>(b: &'b Builder, [size]: [Term<'b>; 1]) -> [Term<'b>; 2] {
     let (first, point) = (columns[count - 1], DIGIT as i64 - 2);
     let k = (first + (1 << (point - 1))) >> point;
     let sign = (first << (32 - point)).with(Op::AShr, 31);
-    let part = |index: usize| {
+    let of_fraction = |index: usize| {
         let mask = if index == 0 { DIGIT_MASK >> 2 } else { DIGIT_MASK };
-        let digit = (columns[count - 1 - index] ^ sign) & mask;
-        Wide::exact(digit.sitofp(size.ty()) * power_of_two(2 - (DIGIT * (index + 1)) as i32))
+        (columns[count - 1 - index] ^ sign) & mask
     };
-    let fraction = (1..kept).fold(part(0), |sum, index| sum.plus(part(index)));
+    // A sum in words is long, so there each part has two digits.
+    let step = if b.is_split(size.ty()) { 2 } else { 1 };
+    let part = |first: usize| {
+        let join = |high: Term<'b>, index| high << DIGIT as i64 | of_fraction(index);
+        let digits = (first + 1..first + step).fold(of_fraction(first), join);
+        Wide::exact(digits.sitofp(size.ty()) * power_of_two(2 - (DIGIT * (first + step)) as i32))
+    };
+    let fraction = (step..kept).step_by(step).fold(part(0), |sum, first| sum.plus(part(first)));
     let r = fraction.times(b, Wide::constant(size, &HALF_PI_F32, &HALF_PI_F64)).rounded();
     [k, flip_sign(b, r, sign)]
 }
