@@ -84,7 +84,7 @@ impl<'b> Double<'b> {
 impl<'b> Number<'b> {
     /// At [`STORED`], where a subnormal has no leading one.
     pub fn as_stored(size: Words<'b>) -> Self {
-        let exponent = ((size.high() >> 20) - 1).max(0);
+        let exponent = (size.high() >> 20).with(Op::UMax, 1) - 1;
         Number { exponent, significand: size.with_high(size.high() - (exponent << 20)) }
     }
 
@@ -125,7 +125,8 @@ impl<'b> Number<'b> {
             return self.or_limit(self.rounded_in_range());
         }
         let in_range = exponent.max(0);
-        let significand = significand.shifted_right((in_range - exponent).min(63), Ends::Sticky);
+        let significand =
+            significand.shifted_right((in_range - exponent).with(Op::UMin, 63), Ends::Sticky);
         Number { exponent: in_range, significand }.rounded_or_infinite()
     }
 

@@ -1,5 +1,5 @@
 //! Products of doubles, ldexp and frexp. All are correctly rounded. Fast leaves out the product of
-//! the low words, and is within 0.51 ULP. A constant power of two only changes the exponent.
+//! the low words, and is within 0.52 ULP. A constant power of two only changes the exponent.
 
 use super::Shape::{Called, Whole};
 use super::number::{BIAS, Double, GUARDED, Grade, INFINITY, Number, STORED, is_ordinary};
@@ -66,10 +66,21 @@ fn rough<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let doubles = [0, 1].map(|index| Double::of(operands[index]));
     let x = Number::of(doubles[0].size, GUARDED, Grade::Fast);
     let y = Number::of(doubles[1].size, GUARDED + 1, Grade::Fast);
-    let across = Words::from_word(high_product(x.significand.high(), y.significand.low()));
-    let upper = x.significand.times_fraction(y.significand.high()) + across;
+    let (u, v) = (x.significand, y.significand);
+    let across = |high, low| Words::from_word(rough_high_product(b, high, low));
+    let upper =
+        Words::product(u.high(), v.high()) + across(u.high(), v.low()) + across(v.high(), u.low());
     let size = normalized(x, y, upper).rounded(Grade::Fast);
     Double { size, sign: doubles[0].sign ^ doubles[1].sign }.join(b)
+}
+
+/// Where a product is made of halves, this skips their carries, and so may be 2 too small.
+fn rough_high_product<'b>(b: &'b Builder, x: Term<'b>, y: Term<'b>) -> Term<'b> {
+    if b.has(Op::UMul, Type::I32) {
+        return high_product(x, y);
+    }
+    let (x_high, y_high) = (x >> 16, y >> 16);
+    x_high * y_high + ((x_high * (y & 0xFFFF)) >> 16) + (((x & 0xFFFF) * y_high) >> 16)
 }
 
 fn ldexp<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {

@@ -35,14 +35,14 @@ fn sum<'b>(b: &'b Builder, x: Term<'b>, y: Term<'b>, grade: Grade) -> Term<'b> {
     let (larger, smaller) = x.by_size(y);
     let (big, small) = (Number::as_stored(larger.size), Number::as_stored(smaller));
     let ends = if grade == Grade::Precise { Ends::Sticky } else { Ends::Unsigned };
-    let gap = (big.exponent - small.exponent).min(63);
+    let gap = (big.exponent - small.exponent).with(Op::UMin, 63);
     let aligned = (small.significand << RAISE).shifted_right(gap, ends);
     let subtracts = sign_mask(x.sign ^ y.sign);
     let total = plus_or_minus(big.significand << RAISE, aligned, subtracts);
 
     // A subnormal sum stops short of the top. It is exact.
     let (zeros, room) = (total.leading_zeros(), big.exponent + 1);
-    let (shift, is_zero) = ((zeros - 1).min(room), zeros.eq(64));
+    let (shift, is_zero) = ((zeros - 1).with(Op::UMin, room), zeros.eq(64));
     let number =
         Number { exponent: (room - shift).unless(is_zero, 0), significand: total << shift };
     let sign = larger.sign.unless(is_zero, x.sign & y.sign);

@@ -368,14 +368,15 @@ describe('a module with 64-bit types', needsTools, () => {
     ['fast', 100],
   ]) {
     test(`adds and multiplies in ${most} arithmetic instructions, if ${accuracy}`, () => {
-      // GLSL.std.450, and all from the conversions to the bit counts. A bitcast only renames a type.
-      const computes = (opcode) =>
-        opcode === 12 || (opcode >= 109 && opcode <= 205 && opcode !== 124);
+      // GLSL.std.450, and all from the conversions to the bit counts.
+      const computes = (opcode) => opcode === 12 || (opcode >= 109 && opcode <= 205);
       for (const operator of '+*') {
         const binary = shader('double a, b;', `a = a ${operator} b;`);
-        const code = optimize(lower(binary, { expand: BOTH, accuracy }).code, '-O');
-        const count = instructions(code).map(opcodeOf).filter(computes).length;
-        assert.ok(count > 20 && count <= most, `${operator} takes ${count}`);
+        for (const target of ['vulkan', 'webgpu']) {
+          const code = optimize(lower(binary, { expand: BOTH, accuracy, target }).code, '-O');
+          const count = instructions(code).map(opcodeOf).filter(computes).length;
+          assert.ok(count > 20 && count <= most, `${operator} takes ${count} on ${target}`);
+        }
       }
     });
   }
