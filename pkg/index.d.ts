@@ -37,11 +37,14 @@ export interface Options {
   /** Default: `'precise'`. */
   accuracy?: Accuracy | undefined;
   /**
-   * Operations to treat as missing, such as `'atan2'`, `'frem.f32'`, `'%'` or `'OpFRem'`. For WGSL
-   * and SPIR-V, also types that the device lacks: `'f16'`, `'i16'` and `'i8'`.
+   * Operations to treat as missing, such as `'atan2'`, `'frem.f32'`, `'%'` or `'OpFRem'`. Also types
+   * that the device lacks: `'f64'` and `'i64'`, and for WGSL and SPIR-V `'f16'`, `'i16'` and `'i8'`.
    */
   expand?: readonly string[] | undefined;
-  /** Operations to leave alone; `'min3'` and `'outline'` turn those passes off. */
+  /**
+   * Operations to leave alone; `'min3'` and `'outline'` turn those passes off. `'f64'` and `'i64'`
+   * say that a `'webgpu'` device has the type.
+   */
   keep?: readonly string[] | undefined;
   /** Runs just these passes, in place of the target's pipeline. `[]` runs none. */
   passes?: readonly Pass[] | undefined;

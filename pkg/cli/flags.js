@@ -25,8 +25,8 @@ export const ENGINE_HELP = `\
   --cpu NAME           such as gfx1030 or sm_80
   --features LIST      optional abilities of the device: trinary-minmax, for SPIR-V
   --accuracy MODE      precise (default), fast or upstream
-  --expand LIST        operations or types to treat as missing, such as atan2,frem.f32,f16
-  --keep LIST          operations, min3 or outline, to leave alone
+  --expand LIST        operations or types to treat as missing, such as atan2,frem.f32,f64
+  --keep LIST          operations, min3, outline, f64 or i64, to leave alone
   --passes LIST        run just these passes, such as scalarizer`;
 
 /**
