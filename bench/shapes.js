@@ -133,6 +133,8 @@ const wgsl = {
 ${repeat(count / 4, (n) => `  if x < ${n}.0 { x = ${wgslStep(n, 'x')}; }`)}
   return x;
 }`,
+  doubles: (count) =>
+    repeat(count / 20, (n) => wgslChain(16, `shade${n}`)).replaceAll('f32', 'f64'),
   metadata: (count) => `${repeat(count, (n) => `// Line ${n} of the licence.`)}\n${wgslChain(16)}`,
 };
 

@@ -29,6 +29,7 @@ const kernels = [
   { type: 'half', expression: 'pow(a, T(2)) + atan(b, c) + mod(a, b) + sin(c)' },
   { type: 'double', lanes: 2, expression: 'mod(a, T(3)) * dot(a, b) + T(f16vec2(a))' },
   { type: 'float', lanes: 2, expression: 'unpackHalf2x16(packHalf2x16(normalize(a)))' },
+  { type: 'double', lanes: 3, expression: 'dmat3(a, b, c) * normalize(a) + T(u64vec3(b) >> 3)' },
   { type: 'double', result: 'half', storesHalves: true },
 ];
 const body = '%m = OpExtInst %float %glsl FMin %a %b\n%n = OpExtInst %float %glsl FMin %m %c';
@@ -67,7 +68,7 @@ for (const [target, inputs] of Object.entries({ llvm, spirv, wgsl })) {
   mkdirSync(folder, { recursive: true });
   for (const [index, input] of inputs.entries()) {
     // The last two bytes pick the options, and zeros the defaults.
-    for (const choices of [0, 32, 37 * index + 16, 101 * index + 21]) {
+    for (const choices of [0, 8, 32, 37 * index + 16, 101 * index + 21]) {
       const bytes = Buffer.concat([Buffer.from(input), Uint8Array.of(choices, choices >> 8)]);
       writeFileSync(join(folder, `seed-${index}-${choices}`), bytes);
     }

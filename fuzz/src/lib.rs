@@ -4,7 +4,8 @@ use lowerkit::{Accuracy, Code, Diagnostic, Options};
 
 #[rustfmt::skip]
 const EXPANSIONS: [&[&str]; 8] = [
-    &[], &[], &[],
+    &[], &[],
+    &["f64", "i64"],
     &["f16", "i16", "i8"],
     &["frem", "fmod", "tanh", "atan2", "pow"],
     &["sin", "exp2", "log", "sqrt", "floor", "roundeven"],

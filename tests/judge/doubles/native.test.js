@@ -37,21 +37,37 @@ const compileC = (input, ...flags) =>
     { input },
   );
 
-test("each operation gives the host's bits", needs('clang'), () => {
-  const operations = operationsIn('c');
+/** Compiles the operations to IR, lowers that, and runs it beside the host's own. */
+function assertSameAsHost(operations, options, count) {
   const functions = operations.map(
     ({ name, type, c }) =>
       `u64 lowered_${name}(u64 u, u64 v, u64 w) { OPERANDS; return of_${type}(${c}); }`,
   );
   const source = compileC(`#include "common.h"\n${functions.join('\n')}`, `-I${HERE}`);
-  const { code, warnings } = lower(source, IN_WORDS);
+  const { code, warnings } = lower(source, options);
   assert.deepEqual(warnings, []);
   assert.ok(computing(source).length > operations.length);
   assert.equal(computing(code)[0], undefined);
-  assert.ok(lower(code, IN_WORDS).code === code);
-  const count = inputCount(2 ** 19);
+  assert.ok(lower(code, options).code === code);
   const printed = runner(operations, code)('compare', 0, count).toString();
   assert.equal(printed, `compared ${count * operations.length}\n`);
+}
+
+test("each operation gives the host's bits", needs('clang'), () =>
+  assertSameAsHost(operationsIn('c'), IN_WORDS, inputCount(2 ** 19)),
+);
+
+test('fast is exact where a double holds the result', needs('clang'), () => {
+  // 26 bits each, and exponents within 16 of each other.
+  const [a, b] = ['u', 'v'].map((it) => `AS(f64, (${it} & 0x80FFFFFFF8000000) | 1ull << 62)`);
+  const exact = {
+    add: `${a} + ${b}`,
+    sub: `${a} - ${b}`,
+    mul: `${a} * ${b}`,
+    div: `${a} * ${b} / ${b}`,
+  };
+  const operations = Object.entries(exact).map(([name, c]) => ({ name, type: 'f64', c }));
+  assertSameAsHost(operations, { ...IN_WORDS, accuracy: 'fast' }, 2 ** 19);
 });
 
 describe('libm keeps its bounds', needsNative(), () => {
