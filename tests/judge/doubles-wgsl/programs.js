@@ -128,6 +128,15 @@ export const CONSTANT_INTEGERS = [
   2n ** 53n + 1n,
 ];
 
+/** To naga, a double's exponent is an i64. */
+export const PARTS = program(`
+  let x = f64(id) + 5.25;
+  var one = frexp(x); one.exp += 3; s.o[0] = ldexp(one.fract, one.exp);
+  var two = frexp(vec2(x, 0.01)); let exponents = &two.exp; (*exponents).x = -2;
+  s.o[1] = f64(two.exp.x + two.exp.y);
+  var parts = modf(x); parts.whole += 1; s.o[2] = parts.whole * parts.fract;
+  parts = modf(1.1); s.o[3] = parts.fract;`);
+
 export const ONLY_COMPILED = [
   'fn f(a:f64,b:f64,)->f64{if(a<b){return(a+b);}var x:f64=a;x-=-vec2(a,b,).y;return-x--a;}',
   `alias V = vec3<f64>; alias A = array<V, 2>;
@@ -139,6 +148,14 @@ export const ONLY_COMPILED = [
   `requires immediate_address_space;
   struct P { i: u32, d: vec3<f64>, e: f64 } var<immediate> p: P;
   fn f() -> f64 { return p.d.y + p.e; }`,
+  `struct P { m: mat2x3<f64> } var<immediate> p: P;
+  fn f(i: u32) -> f64 { let m = &p.m; _ = p; return p.m[i].y + m[1].zy.x; }`,
+  `requires buffer_view; @group(0) @binding(0) var<uniform> b: buffer<64>;
+  fn f() -> f64 { return bufferView<vec2<f64>>(&b, 0).x; }`,
+  `const SIZE = vec2(2, 3); @group(0) @binding(0) var<uniform> u: array<vec2<f64>, SIZE.x * SIZE.y>;
+  fn f() -> array<vec2<f64>, 6> { return u; }`,
+  `var<workgroup> list: array<vec3<f64>, 2>;
+  fn f() -> f64 { return workgroupUniformLoad(&list)[1].z; }`,
   `const N = 4lu; override k = 2f; var<workgroup> a: array<vec3<f64>, N>;
   @compute @workgroup_size(u32(N)) fn f() { a[N - 1].x = f64(k); }`,
   `enable subgroups;

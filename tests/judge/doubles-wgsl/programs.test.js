@@ -14,6 +14,7 @@ import {
   CONSTANT_INTEGERS,
   CONSTANTS,
   ONLY_COMPILED,
+  PARTS,
   PROGRAMS,
 } from './programs.js';
 
@@ -44,6 +45,26 @@ test('a constant keeps all its bits, wherever it is converted', JUDGES, (t) => {
   return checkOnDrivers(t, [
     { name: 'constants', code: CONSTANTS, buffers: [input, input], check },
   ]);
+});
+
+test('what frexp and modf give can be assigned to', JUDGES, (t) => {
+  const check = ([written]) => assert.deepEqual([...written.slice(20, 24)], [42, -8, 1.5, 1.1 - 1]);
+  return checkOnDrivers(t, [{ name: 'parts', code: PARTS, buffers: [input, input], check }]);
+});
+
+test('a matrix keeps its bytes as immediate data, and then as a uniform too', JUDGES, () => {
+  const source = `
+    struct Given { address: vec2u, tall: mat2x3<f64>, square: mat2x2<f64> }
+    @group(0) @binding(0) var<storage, read_write> s: array<f64>;
+    @group(0) @binding(1) var<uniform> u: Given;
+    var<immediate> p: Given;
+    @compute @workgroup_size(1) fn main(@builtin(local_invocation_index) id: u32) {
+      let whole = p;
+      s[20] = p.tall[id + 1].z; s[21] = p.square[1][id]; s[22] = whole.tall[0].y;
+      s[23] = u.tall[1].zx.y; s[24] = u.square[id].y;
+    }`;
+  const written = new Float64Array(onLavapipe(lower(source).code).buffer).slice(20, 25);
+  assert.deepEqual(written, Float64Array.of(input[10], input[14], input[5], input[8], input[13]));
 });
 
 test('either type may be real while the other is emulated', JUDGES, () => {

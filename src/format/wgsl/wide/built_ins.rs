@@ -1,7 +1,7 @@
 //! What each built-in function means, in the IR's operations.
 
 use super::recipes::{family, op_named};
-use super::value::{Value, element, part_type};
+use super::value::{Value, element, ir_type, part_type};
 use super::{Emulator, Outcome};
 use crate::format::wgsl::resolve::{Scalar, Shape, Type};
 use crate::ir::Op::{self, *};
@@ -40,7 +40,7 @@ impl Emulator<'_> {
         match (name, arguments, first.shape()) {
             ("bitcast", [a], _) => self.bitcast(a, ty),
             ("select", [no, yes, condition], _) => self.compute(Select, &[condition, yes, no], ty),
-            ("abs", [a], _) if family(a.scalar()) == 2 => Ok(a.clone()),
+            ("abs", [a], _) if matches!(a.scalar(), Scalar::U32 | Scalar::U64) => Ok(a.clone()),
             ("length", [a], Shape::Scalar) => self.compute(FAbs, &[a], ty),
             ("distance", [a, b], Shape::Scalar) => {
                 let difference = self.compute(FSub, &[a, b], ty)?;
@@ -56,7 +56,7 @@ impl Emulator<'_> {
                     if name == "all" { !a.lanes.contains(&0) } else { a.lanes.contains(&1) };
                 Ok(Value::splat(Type::scalar(Scalar::Bool), holds.into()))
             }
-            ("frexp", [a], _) => self.compute(Frexp, &[a], ty),
+            ("frexp", [a], _) => self.frexp(a, ty),
             ("modf", [a], _) => {
                 let whole = self.compute(FTrunc, &[a], a.ty)?;
                 let parts = [self.compute(FSub, &[a, &whole], a.ty)?, whole];
@@ -74,6 +74,16 @@ impl Emulator<'_> {
                 None => self.refuse(&format!("`{name}` has no form for these types")),
             },
         }
+    }
+
+    /// The helper gives a pair whose members have other names, and whose integer has no sign.
+    fn frexp(&mut self, a: &Value, ty: Type) -> Outcome<Value> {
+        let result = self.compute(Frexp, &[a], ty)?;
+        let (Some(code), Some(pair)) = (&result.code, ir_type(ty)) else { return Ok(result) };
+        let pair = self.out.helpers.type_name(pair);
+        let (parts, signed) = (self.type_name(ty)?, self.type_name(part_type(ty, 1))?);
+        let rest = format!("(a: {pair}) -> {parts} {{\n  return {parts}(a.a, {signed}(a.b));\n}}");
+        Ok(Value::of_code(ty, format!("{}({code})", self.declare("fn", "parts_", &rest)?)))
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Here lowerkit is the compiler. It runs the IR's interpreter, and so rounds correctly.
 
-use super::value::{Value, call, element, part_count};
+use super::value::{Value, call, element, part_count, part_type};
 use super::{Emulator, Outcome};
 use crate::format::wgsl::lex::Kind;
 use crate::format::wgsl::parse::{NodeId, Syntax};
@@ -90,7 +90,14 @@ impl Emulator<'_> {
 
     fn converted(&mut self, value: &Value, scalar: Scalar) -> Outcome<Value> {
         match value.ty {
-            Type::Numeric(..) if scalar != Scalar::Unknown => self.convert(value, scalar),
+            _ if scalar == Scalar::Unknown => Ok(value.clone()),
+            Type::Numeric(..) => self.convert(value, scalar),
+            Type::Outcome(parts, _, shape) => {
+                let ty = Type::Outcome(parts, scalar, shape);
+                self.gather(ty, &|it, index| {
+                    it.convert(&it.part(value, index)?, part_type(ty, index).numeric().0)
+                })
+            }
             _ => Ok(value.clone()),
         }
     }
@@ -99,6 +106,23 @@ impl Emulator<'_> {
     pub(super) fn constant_operand(&mut self, id: NodeId) -> Option<Value> {
         let Constant::Numbers(value) = self.constant(id)? else { return None };
         self.converted(&value, self.wanted[id as usize]).ok()
+    }
+
+    /// Of the arrays that a uniform may hold, which are all declared outside of functions.
+    pub(super) fn compute_counts(&mut self) {
+        let (module, tree) = (self.module, self.module.tree);
+        let roots = tree.roots.iter().filter(|&&root| tree[root].syntax != Syntax::Function);
+        for id in roots.flat_map(|&root| tree[root].first..root) {
+            if let (Syntax::Name, Type::Array(inner)) = (tree[id].syntax, self.ty(id))
+                && module.types.count(inner).is_none()
+                && let Some(count) = children(tree, id).get(1).copied()
+                && let Some(count) = self.constant_operand(count)
+            {
+                let count = u32::try_from(count.lanes[0]).ok();
+                let shared = self.counts.entry(self.ty(id).code(), || count);
+                *shared = shared.filter(|_| *shared == count);
+            }
+        }
     }
 
     fn known(&self, id: NodeId) -> Option<Constant> {

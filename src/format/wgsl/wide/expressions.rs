@@ -85,13 +85,18 @@ impl Emulator<'_> {
                     .for_each(|it| self.patches.replace(it, ""));
                 self.depths[id as usize] -= 1;
             }
-            (Syntax::Member, _) => self.rewrite_member(id)?,
+            (Syntax::Member, _)
+                if let Some(lanes) = self.lacking.lanes(self.object_type(id - 1)) =>
+            {
+                self.rewrite_lane(id, lanes)?
+            }
             (Syntax::Index, _) if self.lacking.lanes(ty) == Some(3) => {
                 self.patches.surround(id, "", self.unpadding(ty))
             }
             (Syntax::Call, Type::Array(inner))
                 if self.lacking.lanes(module.types.inside(inner)) == Some(3)
-                    && declared_callee(module, id).is_none() =>
+                    && declared_callee(module, id).is_none()
+                    && module.built_in(id).is_none() =>
             {
                 let padded = self.element_name(module.types.inside(inner))?;
                 self.operands(id).into_iter().for_each(|it| self.patches.pass_to(it, &padded));
@@ -99,7 +104,7 @@ impl Emulator<'_> {
             _ => {}
         }
         if matches!(ty, Type::Pointer(..))
-            && self.lacking.lanes(self.object_type(id)).is_some()
+            && self.lacking.has_parts(self.object_type(id))
             && self.is_object(id)
         {
             self.patches.surround(id, "(*", ")");
@@ -113,28 +118,14 @@ impl Emulator<'_> {
         Ok(())
     }
 
-    fn rewrite_member(&mut self, id: NodeId) -> Outcome {
+    fn rewrite_lane(&mut self, id: NodeId, lanes: u8) -> Outcome {
         let (module, pivot) = (self.module, self.module.tree[id].pivot);
-        let name = module.lexed.text(module.pivot(id));
-        match self.object_type(id - 1) {
-            // It is a pair of the helpers', whose integers have no sign.
-            Type::Outcome(_, scalar, _) if self.lacking.has(scalar) => {
-                self.patches.replace(pivot, &parameter(usize::from(name != "fract")));
-                if name == "exp" {
-                    let signed = self.type_name(self.ty(id))?;
-                    self.patches.pass_to(id, &signed);
-                }
-            }
-            object if let Some(lanes) = self.lacking.lanes(object) => {
-                let lane = lane_named(name.as_bytes()[0]);
-                if lane >= lanes.into() {
-                    return self.misfit();
-                }
-                self.patches.replace(pivot - 1, "");
-                self.patches.replace(pivot, &format!("[{lane}]"));
-            }
-            _ => {}
+        let lane = lane_named(module.lexed.text(module.pivot(id)).as_bytes()[0]);
+        if lane >= lanes.into() {
+            return self.misfit();
         }
+        self.patches.replace(pivot - 1, "");
+        self.patches.replace(pivot, &format!("[{lane}]"));
         Ok(())
     }
 
@@ -205,8 +196,13 @@ impl Emulator<'_> {
         Ok(())
     }
 
-    fn is_assigned(&self, id: NodeId) -> bool {
-        let (tree, parent) = (self.module.tree, self.parent(id));
+    /// Wholly or in part.
+    fn is_assigned(&self, mut id: NodeId) -> bool {
+        let tree = self.module.tree;
+        while self.is_object(id) || tree[self.parent(id)].syntax == Syntax::Parenthesized {
+            id = self.parent(id);
+        }
+        let parent = self.parent(id);
         tree[parent].syntax == Syntax::Assignment && tree.pair(parent)[0] == id
             || is_stepped(self.module, id)
     }
@@ -236,7 +232,7 @@ impl Emulator<'_> {
     }
 }
 
-/// As the helpers name their parameters, and a pair's members.
+/// As the helpers name theirs.
 pub fn parameter(index: usize) -> String {
     char::from(b'a' + index as u8).into()
 }

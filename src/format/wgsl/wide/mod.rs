@@ -72,6 +72,11 @@ impl Lacking {
         self.has(ty.numeric().0)
     }
 
+    /// Whether it is a wide vector or matrix.
+    fn has_parts(self, ty: Type) -> bool {
+        self.is_wide(ty) && ty.numeric().1 != Shape::Scalar
+    }
+
     /// The lanes of a wide vector.
     fn lanes(self, ty: Type) -> Option<u8> {
         let Type::Numeric(scalar, Shape::Vector(lanes)) = ty else { return None };
@@ -96,6 +101,10 @@ struct Emulator<'m> {
     /// The name of each declaration that was added, by what it is for.
     declared: Dictionary<String>,
     with_vectors: Holders,
+    /// Then a matrix's twin is a struct of columns, since immediate data may hold no array.
+    has_immediate_matrix: bool,
+    /// By type, for arrays whose count the resolver leaves open. `None` if they differ in it.
+    counts: Dictionary<Option<u32>>,
     /// By type.
     twins: Dictionary<Twin>,
     chains: Vec<Chain>,
@@ -124,6 +133,8 @@ pub fn emulate(module: &Module, request: &Request, symbols: Symbols) -> Outcome<
         constants: Dictionary::default(),
         declared: Dictionary::default(),
         with_vectors: Holders::default(),
+        has_immediate_matrix: uniform::has_immediate_matrix(module, lacking),
+        counts: Dictionary::default(),
         twins: Dictionary::default(),
         chains: Vec::new(),
         patches: Patches::new(module),
@@ -154,6 +165,7 @@ impl Emulator<'_> {
         (0..tree.nodes.len() as NodeId).try_for_each(|id| self.check(id))?;
         enable::remove(module.lexed, self.lacking.extensions(), &mut self.patches);
         self.free_needed_names()?;
+        self.compute_counts();
         // A uniform's types quote the structs, so those go first.
         for are_structs in [true, false] {
             for &root in &tree.roots {

@@ -30,6 +30,18 @@ pub fn op_named(name: &str, scalar: Scalar) -> Option<Op> {
     Op::all_named(Language::Wgsl, name).find(|op| op.works_on(element.ty, element.is_signed))
 }
 
+/// Of abstract integers, which may not wrap. Either operand may be a scalar beside a vector.
+fn overflows(op: Op, left: &[u64], right: &[u64]) -> bool {
+    let pairs = left.iter().cycle().zip(right.iter().cycle()).take(left.len().max(right.len()));
+    pairs.map(|(&a, &b)| (a as i64, b as i64)).any(|(a, b)| match op {
+        Op::Add => a.checked_add(b).is_none(),
+        Op::Sub => a.checked_sub(b).is_none(),
+        Op::Mul => a.checked_mul(b).is_none(),
+        Op::Shl => a << b >> b != a,
+        _ => false,
+    })
+}
+
 impl Emulator<'_> {
     /// The value of an expression that is made from these operands.
     pub(super) fn recipe(&mut self, id: NodeId, operands: &[Value]) -> Outcome<Value> {
@@ -60,6 +72,7 @@ impl Emulator<'_> {
                 self.gather(a.ty, &|it, column| it.unary(operator, &it.part(a, column)?))
             }
             Kind::Minus if a.scalar().is_float() => self.compute(Op::FNeg, &[a], a.ty),
+            _ if a.scalar().is_float() => self.misfit(),
             Kind::Minus => self.compute(Op::Sub, &[&Value::splat(a.ty, 0), a], a.ty),
             _ => self.compute(
                 Op::Xor,
@@ -117,6 +130,9 @@ impl Emulator<'_> {
                 && b.lanes.iter().any(|&count| count >= a.scalar().width().into()) =>
             {
                 self.refuse("this shifts by all of its operand's bits, or more")
+            }
+            _ if a.scalar() == Scalar::AbstractInt && overflows(op, &a.lanes, &b.lanes) => {
+                self.refuse("this constant does not fit its type")
             }
             _ => self.compute(op, &[a, b], ty),
         }

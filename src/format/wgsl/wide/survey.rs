@@ -1,15 +1,16 @@
 //! Whether a source uses a 64-bit type, and what of that cannot be emulated.
 
+use super::types::scalar_name;
 use super::{EXTENSIONS, Emulator, Lacking, Outcome, refusal};
 use crate::collections::Span;
 use crate::error::excerpt;
 use crate::format::wgsl::lex::{Kind, Token};
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::{Module, Scalar, Type};
-use crate::format::wgsl::walk::{built_in_name, first_unfinished};
+use crate::format::wgsl::walk::{built_in_name, declared_callee, first_unfinished};
 use crate::format::wgsl::{enable, hidden};
 use crate::ir::Kinds;
-use alloc::format;
+use alloc::{format, string::String};
 
 const NAMES: [&str; 4] = ["f64", "i64", "u64", "r64uint"];
 
@@ -74,7 +75,7 @@ impl Emulator<'_> {
         self.refuse(&format!("`{}` {objection}", excerpt(&name)))
     }
 
-    fn objection(&self, id: NodeId) -> Option<&'static str> {
+    fn objection(&self, id: NodeId) -> Option<String> {
         let (module, tree, lacking) = (self.module, self.module.tree, self.lacking);
         let (own, wanted) = (module.types.deepest_scalar(self.ty(id)), self.wanted[id as usize]);
         let is_of_stage = |it: NodeId| {
@@ -82,7 +83,7 @@ impl Emulator<'_> {
                 && matches!(module.lexed.text(module.pivot(it)), "location" | "builtin")
         };
         let is_unknown = || !self.ty(id).is_known();
-        Some(match (tree[id].syntax, self.ty(id)) {
+        let objection = match (tree[id].syntax, self.ty(id)) {
             (Syntax::Name, Type::Atomic(scalar, _)) if lacking.has(scalar) => {
                 "is a 64-bit atomic, and two words cannot change at once"
             }
@@ -109,16 +110,36 @@ impl Emulator<'_> {
             {
                 return None;
             }
+            (Syntax::Member, _) if self.is_wide(id - 1) && !lacking.has_parts(self.ty(id - 1)) => {
+                "is no member of a 64-bit scalar; if that type is another file's, `keep` it"
+            }
             _ if is_unknown() && tree.children_backward(id).any(|it| self.is_wide(it)) => {
                 "has no known meaning for these types"
             }
             _ if is_unknown() && lacking.has(wanted) => "has a type that this file does not settle",
             _ if lacking.has(own) && self.is_selector(id) => "is switched on, which takes 32 bits",
+            _ if own == Scalar::AbstractFloat && self.needs_integer(id) => {
+                "gives a float, where a 64-bit integer is needed"
+            }
             _ if own.is_abstract() || wanted == own || wanted == Scalar::Unknown => return None,
             _ if self.is_index(id) && matches!(own, Scalar::I64 | Scalar::U64) => return None,
-            _ if lacking.has(own) || lacking.has(wanted) => "has another type than its place takes",
+            _ if lacking.has(own) || lacking.has(wanted) => {
+                let [own, wanted] = [own, wanted].map(scalar_name);
+                return Some(format!("gives {own}, where {wanted} is needed"));
+            }
             _ => return None,
-        })
+        };
+        Some(objection.into())
+    }
+
+    /// Only a conversion, such as `u64(1.5)`, makes one of a float.
+    fn needs_integer(&self, id: NodeId) -> bool {
+        let (module, wanted, parent) = (self.module, self.wanted[id as usize], self.parent(id));
+        let is_converted = module.tree[parent].syntax == Syntax::Call
+            && declared_callee(module, parent).is_none()
+            && self.operands(parent) == [id]
+            && self.is_wide(parent);
+        self.lacking.has(wanted) && !wanted.is_float() && !is_converted
     }
 
     /// A `switch` has no node of its own.

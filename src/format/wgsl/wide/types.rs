@@ -4,7 +4,7 @@
 use super::value::{call, ir_type, part_type};
 use super::{Emulator, Outcome};
 use crate::format::wgsl::parse::{NodeId, Syntax};
-use crate::format::wgsl::resolve::{Scalar, Shape, Type};
+use crate::format::wgsl::resolve::{Outcome as Parts, Scalar, Shape, Type};
 use crate::format::wgsl::spelling::WGSL;
 use alloc::{format, string::String};
 
@@ -40,6 +40,13 @@ impl Emulator<'_> {
     /// not an array of what that stands for.
     pub(super) fn type_name(&mut self, ty: Type) -> Outcome<String> {
         match (ty.numeric(), ir_type(ty)) {
+            _ if let Type::Outcome(parts, ..) = ty => {
+                let name = if parts == Parts::Frexp { "exp" } else { "whole" };
+                let fraction = self.type_name(part_type(ty, 0))?;
+                let rest = self.type_name(part_type(ty, 1))?;
+                let members = format!(" {{ fract: {fraction}, {name}: {rest} }}");
+                self.declare("struct", "parts", &members)
+            }
             (_, Some(ty)) => Ok(self.out.helpers.type_name(ty)),
             ((scalar, Shape::Matrix { columns, .. }), _) if self.lacking.has(scalar) => {
                 Ok(format!("array<{}, {columns}>", self.element_name(part_type(ty, 0))?))

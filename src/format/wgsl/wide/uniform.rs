@@ -5,11 +5,11 @@
 
 use super::types::alignment;
 use super::value::{call, part_count, part_type};
-use super::{Emulator, Outcome};
+use super::{Emulator, Lacking, Outcome};
 use crate::format::wgsl::lex::Kind;
 use crate::format::wgsl::parse::{NodeId, Syntax};
-use crate::format::wgsl::resolve::{Shape, Space, Type};
-use crate::format::wgsl::walk::MAX_TYPE_DEPTH;
+use crate::format::wgsl::resolve::{Module, Shape, Space, Type};
+use crate::format::wgsl::walk::{Holders, MAX_TYPE_DEPTH, children};
 use alloc::{format, string::String, vec::Vec};
 
 const LANES: [&str; 4] = ["x", "y", "z", "w"];
@@ -28,14 +28,38 @@ pub struct Twin {
     load: String,
 }
 
+pub fn has_immediate_matrix(module: &Module, lacking: Lacking) -> bool {
+    let (Module { lexed, tree, .. }, mut holders) = (module, Holders::default());
+    let is_matrix = |it: Type| lacking.has_parts(it) && lacking.lanes(it).is_none();
+    tree.roots.iter().any(|&root| {
+        let head = &lexed.tokens[tree[root].start as usize..tree[root].pivot as usize];
+        module.fact(root).space == Some(Space::Uniform)
+            && head.iter().all(|token| lexed.text(token) != "uniform")
+            && holders.include(module, module.fact(root).ty, &is_matrix)
+    })
+}
+
 impl Emulator<'_> {
     fn has_twin(&mut self, ty: Type) -> bool {
-        let has_lanes = |it: Type| self.lacking.is_wide(it) && it.numeric().1 != Shape::Scalar;
-        self.with_vectors.include(self.module, ty, &has_lanes)
+        self.with_vectors.include(self.module, ty, &|it| self.lacking.has_parts(it))
+    }
+
+    /// Whether its twin is a struct of its lanes or columns, which no index can reach.
+    fn is_loaded_whole(&self, ty: Type) -> bool {
+        self.lacking.lanes(ty).is_some() || self.has_immediate_matrix && self.lacking.has_parts(ty)
+    }
+
+    /// Through any number of brackets.
+    fn is_addressed(&self, id: NodeId) -> bool {
+        let (module, mut user) = (self.module, self.parent(id));
+        while module.tree[user].syntax == Syntax::Parenthesized {
+            user = self.parent(user);
+        }
+        module.tree[user].syntax == Syntax::Unary && module.pivot(user).kind == Kind::And
     }
 
     pub(super) fn rewrite_uniform(&mut self, id: NodeId) -> Outcome {
-        let (module, tree, fact) = (self.module, self.module.tree, self.module.fact(id));
+        let (tree, fact) = (self.module.tree, self.module.fact(id));
         let is_pointer = matches!(fact.ty, Type::Pointer(Space::Uniform, _));
         let ty = self.object_type(id);
         if !is_pointer && fact.space != Some(Space::Uniform) || !self.has_twin(ty) {
@@ -49,20 +73,29 @@ impl Emulator<'_> {
             self.patches.replace_node(id - 1, &name);
             return Ok(());
         }
-        let is_vector = self.lacking.lanes(ty).is_some();
-        let is_addressed =
-            tree[parent].syntax == Syntax::Unary && module.pivot(parent).kind == Kind::And;
-        let goes_on = is_addressed
-            || tree[parent].syntax == Syntax::Parenthesized
-            || self.is_object(id) && !is_vector;
+        if is_pointer && syntax == Syntax::Call {
+            // A view of a buffer. The type is the last node in its callee's template.
+            let name = self.twin(ty, 0)?.name;
+            self.patches.replace_node(children(tree, id)[0] - 1, &name);
+        }
+        let is_value = match self.is_object(id) {
+            true => self.is_loaded_whole(ty),
+            false => {
+                !is_pointer
+                    && tree[parent].syntax != Syntax::Parenthesized
+                    && !self.is_addressed(id)
+            }
+        };
         match syntax {
-            _ if !syntax.is_expression() || self.is_loaded(id) && syntax != Syntax::Member => {}
-            // A swizzle is of a vector that has been loaded.
-            Syntax::Member if self.computes(id) => {}
+            _ if !syntax.is_expression() => {}
+            _ if self.is_loaded(id) && self.is_addressed(id) => {
+                return self
+                    .refuse("this part of a uniform has no pointer; point to what holds it");
+            }
             Syntax::Member if let Some(structure) = self.spread_in(id) => {
                 self.load_spread(id, structure)?
             }
-            _ if goes_on || is_pointer && !(is_vector && self.is_object(id)) => {}
+            _ if self.is_loaded(id) || !is_value => {}
             _ => {
                 let load = self.twin(ty, 0)?.load;
                 self.patches.pass_to(id, &load);
@@ -71,13 +104,16 @@ impl Emulator<'_> {
         Ok(())
     }
 
-    /// Whether it is a swizzle or a spread member, in any number of brackets.
+    /// Whether it is a spread member, or part of what is loaded whole, in any number of brackets.
     fn is_loaded(&self, mut id: NodeId) -> bool {
         while self.module.tree[id].syntax == Syntax::Parenthesized {
             id -= 1;
         }
-        self.module.tree[id].syntax == Syntax::Member
-            && (self.computes(id) || self.spread_in(id).is_some())
+        match self.module.tree[id].syntax {
+            Syntax::Member => self.computes(id) || self.spread_in(id).is_some(),
+            Syntax::Index => self.is_loaded_whole(self.object_type(self.module.tree.pair(id)[0])),
+            _ => false,
+        }
     }
 
     /// What follows a struct in a uniform must begin 16 bytes on. So if the next member may begin
@@ -114,14 +150,7 @@ impl Emulator<'_> {
     }
 
     fn load_spread(&mut self, member: NodeId, structure: Type) -> Outcome {
-        let (module, tree, object) = (self.module, self.module.tree, member - 1);
-        let mut user = self.parent(member);
-        while tree[user].syntax == Syntax::Parenthesized {
-            user = self.parent(user);
-        }
-        if tree[user].syntax == Syntax::Unary && module.pivot(user).kind == Kind::And {
-            return self.refuse("this member of a uniform has no pointer; point to its struct");
-        }
+        let (tree, object) = (self.module.tree, member - 1);
         let is_cheap = tree[object].tokens().len() <= MAX_REPEATED_TOKENS
             && (tree[object].first..object).all(|it| tree[it].syntax != Syntax::Call);
         if is_cheap {
@@ -147,44 +176,51 @@ impl Emulator<'_> {
             return Ok(known.clone());
         }
         let types = &self.module.types;
-        let (name, usual, body) = match ty {
+        let twin = match ty {
             _ if depth == MAX_TYPE_DEPTH => return self.past_limit("types in each other"),
             Type::Struct(structure) => self.twin_of_struct(structure, depth)?,
-            Type::Array(inner) => match types.count(inner) {
-                Some(count) => self.twin_of_array(types.inside(inner), count, depth)?,
-                None => {
-                    return self
-                        .refuse("the count of an array in this uniform is too hard to work out");
-                }
-            },
-            Type::Numeric(_, Shape::Matrix { columns, .. }) => {
-                self.twin_of_array(part_type(ty, 0), columns.into(), depth)?
+            Type::Array(inner) => {
+                let computed = self.counts.get(ty.code()).copied().flatten();
+                let Some(count) = types.count(inner).or(computed) else {
+                    return self.refuse("write the count of this uniform's array as a number");
+                };
+                self.twin_of_array(types.inside(inner), count, depth)?
             }
-            _ => {
-                let (lanes, scalar) = (&LANES[..part_count(ty)], self.type_name(part_type(ty, 0))?);
-                let members = Vec::from_iter(lanes.iter().map(|lane| format!("{lane}: {scalar}")));
-                let name =
-                    self.declare("struct", "uniform", &format!(" {{ {} }}", members.join(", ")))?;
-                let (usual, lanes) = (
-                    self.type_name(ty)?,
-                    Vec::from_iter(lanes.iter().map(|lane| format!("a.{lane}"))),
-                );
-                let body = format!("return {};", call(&usual, &lanes));
-                (name, usual, body)
-            }
+            _ if self.is_loaded_whole(ty) => self.twin_of_parts(ty, depth)?,
+            _ => self.twin_of_array(part_type(ty, 0), part_count(ty) as u32, depth)?,
         };
-        let load =
-            self.declare("fn", "load", &format!("(a: {name}) -> {usual} {{\n  {body}\n}}"))?;
-        Ok(self.twins.entry(ty.code(), || Twin { name, usual, load }).clone())
+        Ok(self.twins.entry(ty.code(), || twin).clone())
     }
 
-    /// Its two names, and the body of its load. A short array needs no loop.
-    fn twin_of_array(
-        &mut self,
-        element: Type,
-        count: u32,
-        depth: u32,
-    ) -> Outcome<(String, String, String)> {
+    fn with_load(&mut self, name: String, usual: String, body: &str) -> Outcome<Twin> {
+        let load =
+            self.declare("fn", "load", &format!("(a: {name}) -> {usual} {{\n  {body}\n}}"))?;
+        Ok(Twin { name, usual, load })
+    }
+
+    /// Each lane or column is a member.
+    fn twin_of_parts(&mut self, ty: Type, depth: u32) -> Outcome<Twin> {
+        let part = part_type(ty, 0);
+        let (align, name, load) = match part.numeric() {
+            (_, Shape::Scalar) => (String::new(), self.type_name(part)?, String::new()),
+            (scalar, shape) => {
+                let Twin { name, load, .. } = self.twin(part, depth + 1)?;
+                (format!("@align({}) ", alignment(scalar, shape)), name, load)
+            }
+        };
+        let (mut members, mut values) = (Vec::new(), Vec::new());
+        for lane in &LANES[..part_count(ty)] {
+            members.push(format!("{align}{lane}: {name}"));
+            values.push(self.padded(part, format!("{load}(a.{lane})"))?);
+        }
+        let name = self.declare("struct", "uniform", &format!(" {{ {} }}", members.join(", ")))?;
+        let usual = self.type_name(ty)?;
+        let body = format!("return {};", call(&usual, &values));
+        self.with_load(name, usual, &body)
+    }
+
+    /// A short array needs no loop.
+    fn twin_of_array(&mut self, element: Type, count: u32, depth: u32) -> Outcome<Twin> {
         let Twin { name, usual, load } = self.twin(element, depth + 1)?;
         let (name, usual, inside) =
             (self.pad(element, name)?, self.pad(element, usual)?, self.unpadding(element));
@@ -201,14 +237,10 @@ impl Emulator<'_> {
                 "var b: {usual};\n  for (var i = 0; i < {count}; i++) {{ {copy} }}\n  return b;"
             )
         };
-        Ok((name, usual, body))
+        self.with_load(name, usual, &body)
     }
 
-    fn twin_of_struct(
-        &mut self,
-        structure: NodeId,
-        depth: u32,
-    ) -> Outcome<(String, String, String)> {
+    fn twin_of_struct(&mut self, structure: NodeId, depth: u32) -> Outcome<Twin> {
         let (module, tree) = (self.module, self.module.tree);
         let fields = self.members.of(structure).to_vec();
         let (mut members, mut values) = (String::new(), Vec::new());
@@ -240,6 +272,6 @@ impl Emulator<'_> {
         let usual = self.patches.text_of(tree[structure].pivot..tree[structure].pivot + 1);
         let usual = self.declare("alias", "struct", &format!(" = {usual};"))?;
         let body = format!("return {};", call(&usual, &values));
-        Ok((name, usual, body))
+        self.with_load(name, usual, &body)
     }
 }

@@ -214,14 +214,8 @@ impl Emulator<'_> {
     fn construct(&mut self, ty: Type, parts: &[Value]) -> Outcome<String> {
         let mut arguments = Vec::new();
         for part in parts {
-            arguments.push(match (ty, part.ty) {
-                // The helpers' pairs hold no signed integer.
-                (Type::Outcome(..), Type::Numeric(Scalar::I32, shape)) => {
-                    self.spell(&Value { ty: Type::Numeric(Scalar::U32, shape), ..part.clone() })?
-                }
-                (Type::Outcome(..), _) => self.spell(part)?,
-                _ => self.spell(part).and_then(|code| self.padded(part.ty, code))?,
-            });
+            let (code, is_member) = (self.spell(part)?, matches!(ty, Type::Outcome(..)));
+            arguments.push(if is_member { code } else { self.padded(part.ty, code)? });
         }
         Ok(call(&self.type_name(ty)?, &arguments))
     }

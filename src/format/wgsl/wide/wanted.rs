@@ -79,7 +79,7 @@ fn of_arguments(
                 if it.gives == Gives::Concrete { common.concrete() } else { common }
             }
             (_, Some(_)) => match built_in_name(module, call) {
-                "ldexp" if scalar(argument).is_abstract() => Scalar::I32,
+                "ldexp" => Scalar::I32,
                 "extractBits" | "insertBits" => Scalar::U32,
                 "bitcast" => scalar(argument).concrete(),
                 _ => Scalar::Unknown,
