@@ -4,7 +4,7 @@
 //! `survey` decides whether that is needed and can be done. `recipes` and `built_ins` say what each
 //! expression means in the IR's operations, on a `value` that is either a constant or text. So they
 //! serve `constants`, which are worked out here, and `expressions` and `assignments`, which are
-//! edited. `types` are the carriers, and a `uniform` needs others.
+//! edited. `types` are the carriers, and a `uniform` needs a `twin` of each.
 
 mod assignments;
 mod built_ins;
@@ -13,6 +13,7 @@ mod expressions;
 mod members;
 mod recipes;
 mod survey;
+mod twin;
 mod types;
 mod uniform;
 mod value;
@@ -35,7 +36,7 @@ use alloc::{format, string::String, vec, vec::Vec};
 use constants::Constant;
 use expressions::Chain;
 use members::Members;
-use uniform::Twin;
+use twin::Twin;
 
 /// What the added text may name, and so no declaration may hide.
 #[rustfmt::skip]
@@ -133,7 +134,7 @@ pub fn emulate(module: &Module, request: &Request, symbols: Symbols) -> Outcome<
         constants: Dictionary::default(),
         declared: Dictionary::default(),
         with_vectors: Holders::default(),
-        has_immediate_matrix: uniform::has_immediate_matrix(module, lacking),
+        has_immediate_matrix: twin::has_immediate_matrix(module, lacking),
         counts: Dictionary::default(),
         twins: Dictionary::default(),
         chains: Vec::new(),
