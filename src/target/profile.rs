@@ -2,7 +2,7 @@
 
 use super::{Legality, Support, dxil, dxil::Stages, vulkan};
 use crate::error::{Code, Diagnostic, excerpt};
-use crate::ir::{Kinds, Language};
+use crate::ir::{Kinds, Language, Op};
 use crate::options::{Accuracy, Options, Pass, Target};
 use alloc::{format, string::String};
 
@@ -163,6 +163,12 @@ fn legality(
     legality.avoids_i64 =
         language == Language::Llvm && matches!(target, Target::Vulkan | Target::WebGpu);
     let split = options.lacking_types() & (Kinds::F64 | Kinds::I64);
+    if legality.avoids_i64 && !split.is_empty() {
+        // LLVM's SPIR-V back end cannot select these for a shader, so no rule may bring one in.
+        for op in [Op::Ctlz, Op::Cttz] {
+            legality.set(op, Kinds::I32, Support::Carried);
+        }
+    }
     legality.split_types(split, target == Target::Dxil);
     for name in options.keep.iter().filter(|&name| name != "min3" && name != "outline") {
         legality.keep(name, language)?;
