@@ -395,6 +395,12 @@ describe('a module with 64-bit types', needsTools, () => {
       opcode: 6035,
     },
     {
+      head: '#extension GL_EXT_shader_atomic_float : require',
+      body: 'atomicAdd(f, float(m[0].x));',
+      message: /float shares a block with them/,
+      opcode: 6035,
+    },
+    {
       head: '#extension GL_KHR_shader_subgroup_arithmetic : require',
       body: 'a = subgroupAdd(a);',
       message: /cannot lower OpGroupNonUniformFAdd/,

@@ -294,6 +294,11 @@ impl<'a> Emulator<'a> {
             op::ATOMIC_LOAD..=op::ATOMIC_XOR if let Some(place) = self.place(pointer) => {
                 return self.atomic(it, &place);
             }
+            op::ATOMIC_F_MIN_EXT | op::ATOMIC_F_MAX_EXT | op::ATOMIC_F_ADD_EXT
+                if self.place(pointer).is_some() && !is_changed(it.word(2)) =>
+            {
+                return Err("the atomic's float shares a block with them; give it one of its own");
+            }
             op::LOAD if is_concerned(pointer) || is_changed(it.word(2)) => {
                 let value = self.load(pointer, rest(4))?;
                 self.replace(it, value);
