@@ -100,9 +100,9 @@ pub fn keeping(options: &Options, operations: &[&str], language: Language) -> Op
     options.expand.retain(|name| !selected(name).iter().any(is_kept));
     options.keep.extend(operations.iter().map(|&name| name.into()));
     if language != Language::Llvm {
-        // There an operation on doubles can stay only with its type.
-        options.expand.retain(|name| name != "f64");
-        options.keep.push("f64".into());
+        // There an operation on doubles can stay only with its type, whose bits need an i64.
+        options.expand.retain(|name| !WIDE_TYPE_NAMES.contains(&name.as_str()));
+        options.keep.extend(WIDE_TYPE_NAMES.iter().map(|&name| name.into()));
     }
     options
 }
