@@ -8,6 +8,7 @@ pub const RULES: &[Rule] = &[
     ours("ctlz", Op::Ctlz, Kinds::INT, count_zeros),
     ours("cttz", Op::Cttz, Kinds::INT, count_zeros),
     ours("ctpop", Op::CtPop, Kinds::INT, ctpop),
+    ours("countbits", Op::CountBits, Kinds::I64, |_, x| x[0].apply(Op::CtPop).trunc(Type::I32)),
     ours("bswap", Op::BSwap, Kinds::I16_TO_I64, |_, x| reverse(x[0], 8)),
     ours("bitreverse", Op::BitReverse, Kinds::INT, bitreverse),
     ours("firstbitlow", Op::FirstBitLow, Kinds::INT, |b, x| first_bit(b, Op::Cttz, x[0])),

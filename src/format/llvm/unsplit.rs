@@ -1,6 +1,6 @@
 //! Names what cannot be computed in words, where the device lacks a 64-bit type.
 
-use super::read::Reader;
+use super::read::{ONLY_VOLATILE, Reader};
 use crate::error::{Code, excerpt};
 use crate::ir::{Fault, Function, Kinds, Op, Type, Value};
 use crate::target::Legality;
@@ -17,8 +17,10 @@ pub fn check(reader: &Reader, legality: &Legality, warnings: &mut Vec<Fault>) ->
             Op::Atomic => node.imm != ONLY_VOLATILE,
             _ => f.callee(value).is_some_and(is_atomic_call),
         };
-        let computes = node.op == Op::Intrinsic
-            || Legality::computes(node.op) && !legality.emulates_at(f, value);
+        let computes = match f.callee(value) {
+            Some(callee) => (node.op == Op::Intrinsic || is_directx(callee)) && !only_moves(callee),
+            None => Legality::computes(node.op) && !legality.emulates_at(f, value),
+        };
         let Some(ty) = (is_atomic || computes).then(|| lacking_type(f, value, legality)).flatten()
         else {
             continue;
@@ -36,11 +38,18 @@ pub fn check(reader: &Reader, legality: &Legality, warnings: &mut Vec<Fault>) ->
     Ok(())
 }
 
-/// The `imm` of an [`Op::Atomic`].
-pub const ONLY_VOLATILE: u8 = 3;
-
 fn is_atomic_call(callee: &str) -> bool {
     (callee.starts_with("llvm.") || callee.starts_with("dx.op.")) && callee.contains("atomic")
+}
+
+fn is_directx(callee: &str) -> bool {
+    callee.starts_with("llvm.dx.") || callee.starts_with("dx.op.")
+}
+
+/// Memory keeps its types, and DXIL has operations for the way between a double and its words.
+fn only_moves(callee: &str) -> bool {
+    let words = [".load", "Load", ".store", "Store", "splitDouble", "makeDouble"];
+    words.iter().any(|word| callee.contains(word))
 }
 
 /// Among the result and the operands. Any integer past 32 bits counts as an i64.

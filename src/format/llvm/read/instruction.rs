@@ -4,6 +4,9 @@ use super::{Keyword, Kind, Read, Reader, Use};
 use crate::collections::decimal;
 use crate::ir::{Flags, Foreign, Node, Op, Predicate, Type};
 
+/// The `imm` of an [`Op::Atomic`] that is a plain load or store but for `volatile`.
+pub const ONLY_VOLATILE: u8 = 3;
+
 impl Reader<'_> {
     pub(super) fn instruction(&mut self) -> Read<Node> {
         if self.token.kind == Kind::DebugRecord {
@@ -183,7 +186,7 @@ impl Reader<'_> {
             node.imm = match is_atomic {
                 true if !ty.is_int() || ty.is_vector() => 2,
                 true => 0,
-                false => crate::format::llvm::unsplit::ONLY_VOLATILE,
+                false => ONLY_VOLATILE,
             };
             self.clauses()?;
         } else if self.eat_operand_comma() {

@@ -14,6 +14,8 @@ mod module;
 mod recent;
 mod types;
 
+pub use instruction::ONLY_VOLATILE;
+
 use super::lexer::{Kind, Lexer, Token, is_plain_name, unescape};
 use super::literal;
 use super::source::{Module, Source, Use};
