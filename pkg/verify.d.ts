@@ -34,7 +34,7 @@ export interface RuleReport {
   /** As LLVM IR spells it. A rule that works lane by lane is measured on one lane. */
   type: string;
   rule: string;
-  /** Fast-math flags, such as `'nnan afn'`. */
+  /** Fast-math flags, such as `'nnan afn'`, and then a comparison's predicate. */
   flags: string;
   /** For each operand, its value if it is a constant. */
   constants: (Datum | undefined)[];

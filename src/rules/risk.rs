@@ -43,7 +43,7 @@ impl Risk {
             ("scalarize", _) => &Risk(NoFault, "the target needs it one lane at a time"),
             ("promote", _) => &Risk(NoFault, "the target lacks an integer of this width"),
             _ if rule.contains(".soft") || legality.split.contains(case.ty.kind()) => {
-                &Risk(NoFault, "the target lacks its type")
+                &Risk(NoFault, "it takes or gives a type that the target lacks")
             }
             ("dx.op", _) | (_, Support::Native | Support::Carried) => Risk::RESHAPED,
             _ if legality.is_expanded(case.op, case.ty) => &Risk(NoFault, "`expand` names it"),

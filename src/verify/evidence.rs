@@ -4,7 +4,7 @@ use super::promise::Promise;
 use super::report::{Datum, RuleReport};
 use super::rule::RuleCheck;
 use crate::interpret::{Library, compile, model::Model};
-use crate::ir::{Function, Language, Role, Symbol, Type};
+use crate::ir::{Function, Language, Op, Predicate, Role, Symbol, Type};
 use crate::pass::sample::{Sample, cost};
 use crate::pass::{Applied, Observer, Pipeline};
 use crate::rules::{self, Bound};
@@ -98,7 +98,10 @@ fn prepare(
     pipeline: &Pipeline,
 ) -> (RuleReport, Option<RuleCheck>) {
     let profile = pipeline.profile();
-    let flags: Vec<&str> = sample.flags.iter_names().map(|(name, _)| name).collect();
+    let mut flags: Vec<&str> = sample.flags.iter_names().map(|(name, _)| name).collect();
+    if matches!(sample.op, Op::ICmp | Op::FCmp) {
+        flags.push(Predicate::NAMES[usize::from(sample.imm)]);
+    }
     let constant = |&(ty, bits): &(Type, Option<u64>)| {
         bits.map_or(Datum::Nothing, |bits| Datum::read(ty, &mut core::iter::repeat(bits)))
     };

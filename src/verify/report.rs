@@ -35,7 +35,7 @@ reports! {
         #[cfg_attr(feature = "wasm", serde(rename = "type"))]
         pub ty: String,
         pub rule: &'static str,
-        /// Fast-math flags, such as `nnan afn`.
+        /// Fast-math flags, such as `nnan afn`, and then a comparison's predicate.
         pub flags: String,
         /// For each operand, its value if it is a constant.
         pub constants: Vec<Datum>,
