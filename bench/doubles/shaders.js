@@ -26,7 +26,7 @@ export const OF_INTEGERS = {
   shift: '~x >> (u32(y) & 7)',
 };
 
-export const [INVOCATIONS, STEPS] = [4096, 8];
+export const [INVOCATIONS, STEPS] = [4096, 64];
 
 const entry = (type, body) => `
 alias T = ${type};
@@ -46,7 +46,9 @@ alias T = ${type};
 export function repeated(type, step, trips) {
   const [bits, wide] = type.endsWith('64') ? ['u64', 'u64(id.y)'] : ['u32', 'id.y'];
   const once = `x = bitcast<T>(bitcast<${bits}>(${step}) ^ ${wide});`;
-  const steps = /^(exp|log|sin|pow)/.test(step) ? 1 : STEPS;
+  // A short step is repeated in line, so that the loop's own time is lost among them.
+  const isLong = type === 'f64' || step.endsWith('/ y');
+  const steps = /^(exp|log|sin|pow)/.test(step) ? 1 : isLong ? 8 : STEPS;
   const loop = `for (var trip = 0u; trip < ${(trips * STEPS) / steps} + id.z; trip++)`;
   return entry(type, `${loop} { ${once.repeat(steps)} }`);
 }

@@ -26,7 +26,7 @@ async function best(work, rounds = ROUNDS) {
 
 /** For one operation in one invocation. The trips grow until the work outweighs a dispatch. */
 async function nanoseconds(type, step, accuracy) {
-  for (let trips = 4; ; trips *= 8) {
+  for (let trips = 1; ; trips *= 4) {
     const code = lowered(type, repeated(type, step, trips), accuracy);
     const run = await prepare(device, code, operands(type), INVOCATIONS / 64);
     await run();
