@@ -78,6 +78,14 @@ pub const TYPE_NAMES: [&str; 5] = ["f16", "i8", "i16", "f64", "i64"];
 pub const WIDE_TYPE_NAMES: &[&str] = TYPE_NAMES.split_at(3).1;
 
 impl Options {
+    /// The same, for a device that has doubles and 64-bit integers.
+    pub(crate) fn with_wide_types_kept(&self) -> Options {
+        let mut options = self.clone();
+        options.expand.retain(|name| !WIDE_TYPE_NAMES.contains(&name.as_str()));
+        options.keep.extend(WIDE_TYPE_NAMES.iter().map(|&name| name.into()));
+        options
+    }
+
     /// The types that the output must do without.
     pub(crate) fn lacking_types(&self) -> Kinds {
         let is_in = |list: &[String], name: &str| list.iter().any(|it| it == name);
@@ -99,10 +107,6 @@ pub fn keeping(options: &Options, operations: &[&str], language: Language) -> Op
     let mut options = options.clone();
     options.expand.retain(|name| !selected(name).iter().any(is_kept));
     options.keep.extend(operations.iter().map(|&name| name.into()));
-    if language != Language::Llvm {
-        // There an operation on doubles can stay only with its type, whose bits need an i64.
-        options.expand.retain(|name| !WIDE_TYPE_NAMES.contains(&name.as_str()));
-        options.keep.extend(WIDE_TYPE_NAMES.iter().map(|&name| name.into()));
-    }
-    options
+    // In a shader, an operation on doubles can stay only with its type, whose bits need an i64.
+    if language == Language::Llvm { options } else { options.with_wide_types_kept() }
 }

@@ -130,8 +130,6 @@ test('what cannot be emulated is an error at its place', () => {
     ['const x = ^1e999lf;', /cannot work out/],
     ['const n = 1li ^/ 0;', /no value/],
     ['const x = ^f32(1e300lf);', /too large/],
-    ['#ifdef A\n^fn f(x: f64) {}\n#endif', /unfinished/],
-    ['fn f(x: f64) { _ = x + ^#{K}; }', /unfinished/],
     [
       'struct S { v: vec3<f64>, w: f64 } var<uniform> u: S; fn f() { let p = &u.^v; }',
       /has no pointer/,
@@ -142,6 +140,20 @@ test('what cannot be emulated is an error at its place', () => {
   }
   const bits = 'fn f(x: f64) -> u64 { return bitcast<u64>(x); }';
   assert.throws(() => lower(bits, { keep: ['f64'] }), /keep both f64 and i64, or neither/);
+});
+
+test('an unfinished shader keeps its 64-bit types, with a warning, and gets its guards', () => {
+  const guarded = 'fn g(x: f32) -> f32 { return tanh(x); }\n';
+  for (const marked of ['#ifdef A\nfn f(x: ^u64) {}\n#endif', 'fn f(x: ^f64) { _ = x + #{K}; }']) {
+    const source = guarded + marked.replace('^', '');
+    const { code, warnings } = lower(source);
+    assert.equal(code, lower(source, { keep: ['f64', 'i64'] }).code);
+    assert.match(code, /_tanh_f32\(x\)/);
+    assert.deepEqual(
+      warnings.map((it) => [it.code, it.offset]),
+      [['unsupported', guarded.length + marked.indexOf('^')]],
+    );
+  }
 });
 
 test('what would be too deep or too large is past a limit', () => {

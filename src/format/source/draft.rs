@@ -58,6 +58,11 @@ impl<'a> Draft<'a> {
         self.first_type = span;
     }
 
+    /// At a place in the source.
+    pub fn warn(&mut self, warning: Fault<Span>) {
+        self.warnings.push(warning);
+    }
+
     /// Takes the outcome of a step that read [`Draft::code`].
     pub fn apply(&mut self, outcome: Result<Changes, Fault<Span>>) -> Result<(), Fault<Span>> {
         let (source, first_type) = (self.source, self.first_type);

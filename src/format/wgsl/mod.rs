@@ -57,9 +57,14 @@ fn take_steps<'a>(source: &'a str, request: &Request) -> Outcome<Draft<'a>> {
     let tree = parse::parse(&mut lexed)?;
     let (module, lacking) = (&resolve::resolve(&lexed, &tree), request.lacking_types());
     let first_half = if lacking.contains(Kinds::F16) { half::first_use(module)? } else { None };
-    let first_wide = wide::first_uses(module, lacking)?;
+    let first_wide = wide::first_uses(module, lacking);
 
     let mut draft = Draft::new(source);
+    if first_wide != [None; 2] && walk::first_unfinished(module).is_some() {
+        let options = &wide::leave(&mut draft, first_wide, request);
+        take_step(guard, &mut draft, module, &Request { options, ..*request })?;
+        return Ok(draft);
+    }
     if first_wide != [None; 2] {
         take_step(wide::emulate, &mut draft, module, request)?;
         wide::record(&mut draft, first_wide);

@@ -31,6 +31,7 @@ use crate::error::{Code, Fault};
 use crate::format::Request;
 use crate::format::source::{Changes, Draft, Rewriter};
 use crate::ir::{self, Kinds, Language, Op, Symbols};
+use crate::options::Options;
 use crate::rules::{Rank, Risk};
 use alloc::{format, string::String, vec, vec::Vec};
 use constants::Constant;
@@ -117,6 +118,16 @@ struct Emulator<'m> {
     root: NodeId,
     span: Span,
     source_name: Option<&'static str>,
+}
+
+/// For a source whose layouts a preprocessor may yet change. Its 64-bit types may all be in builds
+/// for other devices, so they stay, with a warning. Gives the options for its guards.
+pub fn leave(draft: &mut Draft, first_uses: [Option<Span>; 2], options: &Options) -> Options {
+    for span in first_uses.into_iter().flatten() {
+        let reason = "the shader is unfinished, so the type stays; lower it after its preprocessor";
+        draft.warn(refusal(span, reason));
+    }
+    options.with_wide_types_kept()
 }
 
 pub fn emulate(module: &Module, request: &Request, symbols: Symbols) -> Outcome<Changes> {

@@ -1,22 +1,21 @@
 //! Whether a source uses a 64-bit type, and what of that cannot be emulated.
 
 use super::types::scalar_name;
-use super::{EXTENSIONS, Emulator, Lacking, Outcome, refusal};
+use super::{EXTENSIONS, Emulator, Lacking, Outcome};
 use crate::collections::Span;
 use crate::error::excerpt;
 use crate::format::wgsl::lex::{Kind, Token};
 use crate::format::wgsl::parse::{NodeId, Syntax};
 use crate::format::wgsl::resolve::{Module, Scalar, Type};
-use crate::format::wgsl::walk::{built_in_name, declared_callee, first_unfinished};
+use crate::format::wgsl::walk::{built_in_name, declared_callee};
 use crate::format::wgsl::{enable, hidden};
 use crate::ir::Kinds;
 use alloc::{format, string::String};
 
 const NAMES: [&str; 4] = ["f64", "i64", "u64", "r64uint"];
 
-/// Where the source first uses doubles, and where 64-bit integers, if the device lacks them. It is
-/// an error if it does, and is unfinished.
-pub fn first_uses(module: &Module, lacking: Kinds) -> Outcome<[Option<Span>; 2]> {
+/// Where the source first uses doubles, and where 64-bit integers, if the device lacks them.
+pub fn first_uses(module: &Module, lacking: Kinds) -> [Option<Span>; 2] {
     let (lexed, tree, mut first) = (module.lexed, module.tree, [None; 2]);
     let may_be_literal = |token: &Token| {
         token.kind == Kind::Number && matches!(lexed.text(token).as_bytes(), [.., b'l', _])
@@ -24,7 +23,7 @@ pub fn first_uses(module: &Module, lacking: Kinds) -> Outcome<[Option<Span>; 2]>
     if !NAMES.iter().chain(&EXTENSIONS).any(|name| lexed.find(name).is_some())
         && !lexed.tokens.iter().any(may_be_literal)
     {
-        return Ok(first);
+        return first;
     }
     let mut note = |scalar: Scalar, token: &Token| {
         if Lacking(lacking).has(scalar) {
@@ -56,12 +55,7 @@ pub fn first_uses(module: &Module, lacking: Kinds) -> Outcome<[Option<Span>; 2]>
             _ => {}
         }
     }
-    match first_unfinished(module).filter(|_| first != [None; 2]) {
-        Some(span) => {
-            Err(refusal(span, "the shader is unfinished; lower it after its preprocessor"))
-        }
-        None => Ok(first),
-    }
+    first
 }
 
 impl Emulator<'_> {
