@@ -1,4 +1,3 @@
 // The entry for pages and workers: ready after `await init()`.
-export { lowerDevice } from './device.js';
 export { init, LowerError, lower, verify } from './engine.js';
-export { lowerGpu } from './gpu.js';
+export { lowerDevice, lowerGpu } from './webgpu.js';

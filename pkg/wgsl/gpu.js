@@ -1,17 +1,15 @@
 // Makes a GPU give adapters whose devices lower every shader, for libraries that make their own.
-import { patchDevice } from './device.js';
-import { hideProperty, patchMethod } from './patch.js';
-import { F16, gpuSettings } from './settings.js';
+import { hideProperty, patchMethod } from '../live/patch.js';
+import { sharedMap } from '../live/shared.js';
+import { F16, patchDevice } from './device.js';
 
-/** @import * as Public from './index.js' */
-
-/** @typedef {ReturnType<typeof gpuSettings>} Settings */
+/** @typedef {import('../live/settings.js').Settings & { providesF16: boolean }} Settings */
 
 /** @type {WeakMap<object, Settings>} */
-const settingsOf = new WeakMap();
+const settingsOf = sharedMap('gpus');
 
 /** With another tool's patch between two of ours, an adapter comes by twice. */
-const patchedAdapters = new WeakSet();
+const patchedAdapters = sharedMap('adapters');
 
 /**
  * A whole set, since libraries also iterate over it and read its size.
@@ -35,11 +33,11 @@ function withoutF16(descriptor) {
  * @param {() => Settings} currentSettings
  */
 function patchAdapter(adapter, currentSettings) {
-  patchedAdapters.add(adapter);
+  patchedAdapters.set(adapter, true);
   // Decided once: a library that has seen the feature may ask for it at any time.
   const pretends = currentSettings().providesF16 && !adapter.features.has(F16);
   if (pretends) reportF16(adapter);
-  patchMethod(adapter, 'requestDevice', async (next, descriptor) => {
+  patchMethod(adapter, 'requestDevice', async (next, _, descriptor) => {
     const device = await next(pretends ? withoutF16(descriptor) : descriptor);
     // In this order, so that the lowering sees the device's true features.
     patchDevice(device, currentSettings);
@@ -48,17 +46,16 @@ function patchAdapter(adapter, currentSettings) {
   });
 }
 
-/** @type {typeof Public.lowerGpu} */
-export function lowerGpu(gpu, options) {
-  if (typeof gpu?.requestAdapter !== 'function') {
-    throw new TypeError('lowerGpu needs a GPU: `navigator.gpu`, where the browser has WebGPU');
-  }
-  settingsOf.set(gpu, gpuSettings(options));
+/**
+ * @param {object} gpu
+ * @param {Settings} settings
+ */
+export function patchGpu(gpu, settings) {
+  settingsOf.set(gpu, settings);
   const currentSettings = () => /** @type {Settings} */ (settingsOf.get(gpu));
-  patchMethod(gpu, 'requestAdapter', async (next, adapterOptions) => {
+  patchMethod(gpu, 'requestAdapter', async (next, _, adapterOptions) => {
     const adapter = await next(adapterOptions);
     if (adapter && !patchedAdapters.has(adapter)) patchAdapter(adapter, currentSettings);
     return adapter;
   });
-  return gpu;
 }
