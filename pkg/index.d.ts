@@ -158,6 +158,7 @@ export type ErrorCode =
   | 'limit'
   | 'invalid-argument'
   | 'trap'
+  | 'refused'
   | 'internal'
   | 'not-initialized'
   | 'init-failed';
