@@ -36,6 +36,9 @@ mod target;
 mod verify;
 
 #[cfg(feature = "wgsl")]
+#[doc(hidden)]
+pub use api::auto;
+#[cfg(feature = "wgsl")]
 pub use api::wgsl;
 pub use api::{Input, evaluate, lower, verify, verify_with};
 pub use error::{Code, Diagnostic, Place, Source};

@@ -1,5 +1,7 @@
 //! The verbs, which join the formats to `verify`.
 
+#[cfg(feature = "wgsl")]
+pub mod auto;
 mod input;
 #[cfg(all(test, feature = "wgsl", not(target_arch = "wasm32")))]
 mod nested;

@@ -183,11 +183,18 @@ impl Fault<Span> {
     }
 
     pub fn render_by(self, locator: &mut Locator, filename: Option<&str>) -> Diagnostic {
+        let (span, mut diagnostic) = (self.0.1, self.render_briefly(locator, filename));
+        diagnostic.frame =
+            diagnostic.place.map(|it| frame(locator.text, locator.lines, span, it.line));
+        diagnostic
+    }
+
+    /// With no frame.
+    pub fn render_briefly(self, locator: &mut Locator, filename: Option<&str>) -> Diagnostic {
         let (code, span, message) = *self.0;
         let place = locator.locate(span);
         let file = excerpt(filename.unwrap_or("<input>"));
         let message = format!("{file}:{}:{}: {message}", place.line, place.column);
-        let frame = Some(frame(locator.text, locator.lines, span, place.line));
-        Diagnostic { code, message, place: Some(place), source: None, frame }
+        Diagnostic { code, message, place: Some(place), source: None, frame: None }
     }
 }

@@ -6,7 +6,7 @@ mod lowered;
 mod request;
 mod signs;
 #[cfg(feature = "wgsl")]
-mod source;
+pub(crate) mod source;
 pub mod spirv;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;

@@ -18,11 +18,19 @@ pub struct Request<'a> {
     pub options: &'a Options,
     pub observer: Option<&'a dyn Observer>,
     pub wanted: Wanted,
+    #[cfg(feature = "wgsl")]
+    pub tools: &'static super::source::Tools,
 }
 
 impl<'a> From<&'a Options> for Request<'a> {
     fn from(options: &'a Options) -> Self {
-        Request { options, observer: None, wanted: Wanted::Both }
+        Request {
+            options,
+            observer: None,
+            wanted: Wanted::Both,
+            #[cfg(feature = "wgsl")]
+            tools: &super::source::Tools::ALL,
+        }
     }
 }
 

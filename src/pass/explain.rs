@@ -5,7 +5,7 @@ use super::sample::{Sample, cost};
 use super::{Applied, Legalizer, Report, Scope};
 use crate::collections::Dictionary;
 use crate::ir::{Function, Op, Value};
-use crate::rules::{Case, Known, Risk};
+use crate::rules::{Case, Known, Risk, RuleSet};
 use crate::target::Profile;
 use alloc::{rc::Rc, vec::Vec};
 
@@ -55,7 +55,7 @@ impl Explainer {
             let mut trial = Function::default();
             Sample::whole(f, instruction).build(&mut trial);
             // It has been lowered once without a fault.
-            let mut legalizer = Legalizer::new(profile.clone());
+            let mut legalizer = Legalizer::new(profile.clone(), RuleSet::ALL);
             _ = legalizer.run(&mut trial, Scope::Everything, &mut Report::default());
             cost(&trial)
         })

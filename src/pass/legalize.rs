@@ -6,7 +6,7 @@ use crate::error::{Code, excerpt};
 use crate::ir::Fault;
 use crate::ir::{Flags, Function, Kinds, Language, Op, Role, Type, Value};
 use crate::options::{Accuracy, Target};
-use crate::rules::{self, Rule};
+use crate::rules::{self, Rule, RuleSet};
 use crate::target::{Profile, Support, dxil};
 use alloc::{format, rc::Rc, string::String, vec::Vec};
 
@@ -25,6 +25,7 @@ pub enum Scope {
 
 pub struct Legalizer<'a> {
     profile: Rc<Profile<'a>>,
+    rules: RuleSet,
     builder: Builder,
     is_ever_lowered: [bool; Op::COUNT],
     order: Vec<Value>,
@@ -34,13 +35,14 @@ pub struct Legalizer<'a> {
 }
 
 impl<'a> Legalizer<'a> {
-    pub fn new(profile: Rc<Profile<'a>>) -> Self {
+    pub fn new(profile: Rc<Profile<'a>>, rules: RuleSet) -> Self {
         Legalizer {
             builder: Builder::new(profile.legality.clone()),
             is_ever_lowered: core::array::from_fn(|op| {
                 !profile.legality.is_always_native(Op::ALL[op])
             }),
             profile,
+            rules,
             order: Vec::new(),
             pending: Vec::new(),
             warned: Vec::new(),
@@ -168,8 +170,9 @@ impl<'a> Legalizer<'a> {
     ) -> Result<&'static Rule, Fault> {
         let (op, ty) = (function[value].op, function.operating_type(value));
         let is_fast = self.profile.accuracy == Accuracy::Fast && !function.is_new(value);
-        let rule = rules::soft::find(op, ty, is_fast);
-        let rule = rule.or_else(|| rules::find(op, ty, self.mode(function, value), true, false));
+        let rule = self.rules.find_soft(op, ty, is_fast);
+        let rule =
+            rule.or_else(|| self.rules.find(op, ty, self.mode(function, value), true, false));
         rule.filter(|_| depth < MAX_DEPTH)
             .ok_or_else(|| unsupported(function, value, &self.profile))
     }
@@ -224,7 +227,7 @@ impl<'a> Legalizer<'a> {
             Support::Approximate | Support::Missing | Support::Carried => true,
         };
         let can_run = |rule: &&Rule| rule.needs.is_none_or(|op| self.builder.has(op, ty));
-        let found = rules::find(op, ty, mode, is_missing, self.profile.legality.reassociates);
+        let found = self.rules.find(op, ty, mode, is_missing, self.profile.legality.reassociates);
         match found.filter(can_run).filter(|_| depth < MAX_DEPTH) {
             Some(rule) => Ok(Some(rule)),
             None if scope == Scope::Intrinsics => Ok(None),

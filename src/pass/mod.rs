@@ -23,7 +23,7 @@ use crate::error::Code;
 use crate::ir::Fault;
 use crate::ir::{Cfg, Function, Kinds, Op, Role, Type, Value, validate};
 use crate::options::{Accuracy, Pass, Target};
-use crate::rules::Risk;
+use crate::rules::{Risk, RuleSet};
 use crate::target::Profile;
 use alloc::{format, rc::Rc, vec::Vec};
 use core::mem::{replace, take};
@@ -89,17 +89,27 @@ pub fn check_size<At>(values: usize, at: At) -> Result<(), Fault<At>> {
 /// The passes that a pipeline can run. A program has the code of just those sets that it names.
 #[derive(Clone, Copy)]
 pub struct PassSet {
-    /// Its flag tells whether the function has been validated, and found sound.
-    run: fn(&mut Pipeline, &mut Function, bool) -> Result<(), Fault>,
+    run: fn(&mut Pipeline, &mut Function) -> Result<(), Fault>,
+    rules: RuleSet,
 }
 
+/// Its flag tells whether the function has been validated, and found sound.
+type RunPasses<'a> = fn(&mut Pipeline<'a>, &mut Function, bool) -> Result<(), Fault>;
+
 impl PassSet {
-    pub const ALL: PassSet = PassSet { run: |it, f, is_sound| it.run_and_check(f, is_sound) };
+    pub const ALL: PassSet =
+        PassSet { run: |it, f| it.run_watched(f, Pipeline::run_and_check), rules: RuleSet::ALL };
 
     /// Those that serve every format. A source language refuses the rest as options.
     #[cfg(feature = "wgsl")]
-    pub const COMMON: PassSet =
-        PassSet { run: |it, f, is_sound| it.run_passes(f, is_sound, Pipeline::run_common_pass) };
+    pub const COMMON: PassSet = PassSet {
+        run: |it, f| it.run_watched(f, Pipeline::run_common_passes),
+        rules: RuleSet::ALL,
+    };
+
+    /// The default guards of a source language. Nothing is validated, observed or explained.
+    #[cfg(feature = "wgsl")]
+    pub const GUARDS: PassSet = PassSet { run: |it, f| it.legalize(f), rules: RuleSet::GUARDS };
 }
 
 /// Holds each pass's memory from one function to the next.
@@ -122,7 +132,7 @@ impl<'a> Pipeline<'a> {
     pub fn new(profile: &Profile<'a>, set: PassSet) -> Self {
         let profile = Rc::new(profile.clone());
         Pipeline {
-            legalizer: Legalizer::new(profile.clone()),
+            legalizer: Legalizer::new(profile.clone(), set.rules),
             profile,
             set,
             observer: None,
@@ -189,11 +199,16 @@ impl<'a> Pipeline<'a> {
     }
 
     pub fn run(&mut self, function: &mut Function) -> Result<(), Fault> {
+        (self.set.run)(self, function)
+    }
+
+    /// Validates the function first, and tells the explainer and the observer what was done.
+    fn run_watched(&mut self, function: &mut Function, run: RunPasses<'a>) -> Result<(), Fault> {
         self.observer.inspect(|observer| observer.before(function));
         let checks = self.profile.validates || cfg!(debug_assertions);
         let flaw = checks.then(|| validate(function, &mut self.cfg).err()).flatten();
         let rewrites = self.report.rewrites.len();
-        (self.set.run)(self, function, checks && flaw.is_none())?;
+        run(self, function, checks && flaw.is_none())?;
         let applied = &mut self.report.rewrites[rewrites..];
         if let Some(explainer) = &mut self.explainer
             && function.header.role == Role::Input
@@ -243,8 +258,22 @@ impl<'a> Pipeline<'a> {
         Ok(())
     }
 
+    #[cfg(feature = "wgsl")]
+    fn run_common_passes(&mut self, function: &mut Function, is_sound: bool) -> Result<(), Fault> {
+        self.run_passes(function, is_sound, Self::run_common_pass)
+    }
+
+    fn legalize(&mut self, function: &mut Function) -> Result<(), Fault> {
+        let Pipeline { profile, report, order, legalizer, .. } = self;
+        legalizer.run(function, Scope::Everything, report)?;
+        if profile.legality.lacks_types() {
+            promote::run(&mut Editor::new(function, order, report, false), &profile.legality);
+        }
+        Ok(())
+    }
+
     fn run_common_pass(&mut self, function: &mut Function, pass: Pass) -> Result<(), Fault> {
-        let Pipeline { profile, report, cfg, order, legalizer, outliner, sharing, .. } = self;
+        let Pipeline { profile, report, cfg, legalizer, outliner, sharing, .. } = self;
         if matches!(
             (pass, *sharing),
             (Pass::Outline, Sharing::ByLane) | (Pass::Legalize, Sharing::KeepingBlocks)
@@ -256,13 +285,7 @@ impl<'a> Pipeline<'a> {
             Pass::Outline => {}
             Pass::Legalize => {
                 wide::refuse_unlowered(function, profile)?;
-                legalizer.run(function, Scope::Everything, report)?;
-                if profile.legality.lacks_types() {
-                    promote::run(
-                        &mut Editor::new(function, order, report, false),
-                        &profile.legality,
-                    );
-                }
+                self.legalize(function)?;
             }
             _ => unreachable!("the format should have refused this pass"),
         }

@@ -31,6 +31,7 @@ mod quadrant;
 mod reduce;
 mod risk;
 mod round;
+mod set;
 mod sinh;
 pub mod soft;
 mod srem;
@@ -45,6 +46,7 @@ pub use bound::Bound;
 pub use exponent::FINITE_SQRT;
 pub use guard::{Known, edge::meant, trig::is_reduced_fully};
 pub use risk::{Case, Rank, Risk};
+pub use set::RuleSet;
 
 use crate::builder::{Builder, Term};
 use crate::ir::{Kinds, Op, Type};
@@ -90,6 +92,7 @@ pub const FAMILIES: &[&[Rule]] = &[
 
 pub type Build = for<'b> fn(&'b Builder, &[Term<'b>]) -> Term<'b>;
 
+#[derive(Clone, Copy)]
 pub struct Rule {
     /// As rewrites show it: `atan2.precise`.
     pub name: &'static str,
@@ -112,6 +115,8 @@ pub struct Rule {
     /// Its result is rounded by the device.
     is_rounded: bool,
     shape: soft::Shape,
+    /// Calls `build` as the shape says. Only a program with soft rules then has the code for lanes.
+    apply: for<'b> fn(&Rule, &'b Builder, &[Term<'b>]) -> Term<'b>,
     build: Build,
 }
 
@@ -139,6 +144,7 @@ impl Rule {
             rests_on: None,
             is_rounded: false,
             shape: soft::Shape::Whole,
+            apply: |rule, b, operands| (rule.build)(b, operands),
             build,
         }
     }
@@ -170,10 +176,7 @@ impl Rule {
 
     /// Builds the replacement of an instruction with these operands.
     pub fn apply<'b>(&self, b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
-        match self.shape {
-            soft::Shape::Whole => (self.build)(b, operands),
-            _ => soft::by_lane(self, b, operands),
-        }
+        (self.apply)(self, b, operands)
     }
 
     /// What it promises on `ty`, with this target's primitives at their worst.
@@ -206,28 +209,6 @@ bitflags::bitflags! {
         const OURS = Self::PRECISE.bits() | Self::FAST.bits();
         const ALL = Self::OURS.bits() | Self::UPSTREAM.bits();
     }
-}
-
-/// The first rule that fits.
-pub fn find(
-    op: Op,
-    ty: Type,
-    mode: Accuracy,
-    is_missing: bool,
-    reassociates: bool,
-) -> Option<&'static Rule> {
-    #[cfg(all(test, not(target_arch = "wasm32")))]
-    if op == nested::RULE.op && nested::STANDS_IN.get() {
-        return Some(&nested::RULE);
-    }
-    let mode = Modes::from_bits_retain(1 << mode as u8);
-    FAMILIES.iter().copied().flatten().find(|rule| {
-        let modes = if is_missing { rule.if_missing } else { rule.if_unreliable };
-        rule.op == op
-            && rule.kinds.contains(ty.kind())
-            && modes.contains(mode)
-            && (reassociates || !rule.is_guard)
-    })
 }
 
 /// The rule behind a rewrite, if it was a rule and not a pass.

@@ -7,7 +7,6 @@ use super::{
 };
 use crate::error::{Code, Diagnostic};
 use crate::ir::{Kinds, Language, Op, Type};
-use crate::options::Target;
 use alloc::format;
 
 #[derive(Clone)]
@@ -64,8 +63,7 @@ impl Legality {
     }
 
     /// What holds before the table's rows are applied.
-    pub(super) fn baseline(target: Target) -> Legality {
-        let table = target.table();
+    pub(super) fn baseline(table: &Table, limits: &'static Limits) -> Legality {
         let support = core::array::from_fn(|index| match Op::ALL[index] {
             op if op.is_trinary() || op.is_emulation() => [Support::Missing; Kinds::COUNT],
             op if op.is_directx() => [table.directx; Kinds::COUNT],
@@ -78,7 +76,7 @@ impl Legality {
             kept: [Kinds::empty(); Op::COUNT],
             expanded: [Kinds::empty(); Op::COUNT],
             actions: [TypeAction::Native; Kinds::COUNT],
-            limits: target.limits(),
+            limits,
             reassociates,
             serves_shader: false,
             favored,
@@ -86,6 +84,19 @@ impl Legality {
             shunned: Kinds::empty(),
             split: Kinds::empty(),
             avoids_i64: false,
+        }
+    }
+
+    pub(super) fn set_rows(&mut self, table: &Table) {
+        for &(support, kinds, ops) in table.rows {
+            ops.iter().for_each(|&op| self.set(op, kinds, support));
+        }
+    }
+
+    /// Has the input's own uses of these guarded, where they were native.
+    pub(super) fn guard(&mut self, rows: &[(Kinds, &[Op])]) {
+        for &(kinds, ops) in rows {
+            ops.iter().for_each(|&op| self.change(op, kinds, Support::Native, Support::Guarded));
         }
     }
 

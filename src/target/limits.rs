@@ -146,7 +146,7 @@ const KHRONOS: Limits = Limits {
 static VULKAN: Limits = KHRONOS;
 
 /// WGSL's "Floating Point Accuracy", which is Vulkan's but for three functions.
-static WEBGPU: Limits = Limits {
+pub(super) static WEBGPU: Limits = Limits {
     tolerance: |op, ty| match op {
         Op::Tanh => Inherited { absolute: 1e-5 },
         Op::Asin | Op::Acos if ty == Type::F16 => Inherited { absolute: 3.91e-3 },

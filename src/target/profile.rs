@@ -86,6 +86,34 @@ impl<'a> Profile<'a> {
             outlines: !options.keep.iter().any(|name| name == "outline"),
         })
     }
+
+    /// What [`Profile::new`] makes of a browser's shader when no option is given. A program that
+    /// names only this has no other target's table, and no code to read options.
+    #[cfg(feature = "wgsl")]
+    pub fn of_browser(module: ModuleTarget) -> Self {
+        let (target, table) = (Target::WebGpu, &vulkan::TABLE);
+        let mut legality = Legality::baseline(table, &super::limits::WEBGPU);
+        legality.set_rows(table);
+        module.restrict.inspect(|restrict| restrict(&mut legality));
+        legality.serves_shader = true;
+        legality.guard(vulkan::GUARDED);
+        legality.guard(vulkan::GUARDED_IF_PRECISE);
+        legality.split_types(Kinds::F64 | Kinds::I64, false);
+        Profile {
+            language: module.language,
+            target,
+            accuracy: Accuracy::Precise,
+            legality,
+            passes: table.passes,
+            validates: true,
+            shader_model: (6, 0),
+            stages: Stages::all(),
+            omits_stage: false,
+            cpu: None,
+            folds_min3: true,
+            outlines: true,
+        }
+    }
 }
 
 fn choose_target(options: &Options, triple: Option<&str>) -> Option<Target> {
@@ -122,7 +150,7 @@ fn legality(
     model: (u8, u8),
     ModuleTarget { language, restrict, .. }: ModuleTarget,
 ) -> Result<Legality, Diagnostic> {
-    let mut legality = Legality::baseline(target);
+    let mut legality = Legality::baseline(target.table(), target.limits());
     if target == Target::Dxil {
         for operation in dxil::OPERATIONS.iter().filter(|it| it.first_shader_model() <= model) {
             legality.set(operation.op, operation.kinds, Support::Native);
@@ -136,9 +164,7 @@ fn legality(
             }
         }
     }
-    for &(support, kinds, ops) in target.table().rows {
-        ops.iter().for_each(|&op| legality.set(op, kinds, support));
-    }
+    legality.set_rows(target.table());
     // DirectX's pass does its own work, whatever the target.
     let is_dxil = options.passes.iter().flatten().any(|&pass| pass == Pass::DxilLegalize);
     for &(action, kinds) in if is_dxil { Target::Dxil } else { target }.table().types {
@@ -153,9 +179,7 @@ fn legality(
         Accuracy::Precise => [vulkan::GUARDED, vulkan::GUARDED_IF_PRECISE],
         _ => [vulkan::GUARDED, &[]],
     };
-    for &(kinds, ops) in guarded.into_iter().flatten() {
-        ops.iter().for_each(|&op| legality.change(op, kinds, Support::Native, Support::Guarded));
-    }
+    guarded.into_iter().for_each(|rows| legality.guard(rows));
     if let Some(name) = options.keep.iter().find(|&name| options.expand.contains(name)) {
         let message = format!("'{}' is in `expand`, and `keep` names it too", excerpt(name));
         return Err(Diagnostic::new(Code::InvalidOption, message));

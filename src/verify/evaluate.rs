@@ -30,7 +30,7 @@ pub fn evaluate(read: super::Lower, name: &str, arguments: &[Datum]) -> Result<D
         RefCell::new(Library::default()),
         Options { passes: Some(Vec::new()), ..Options::default() },
     );
-    read(&Request { options: &options, observer: Some(&library), wanted: Wanted::Code })?;
+    read(&Request { observer: Some(&library), wanted: Wanted::Code, ..(&options).into() })?;
     let mut library = library.into_inner();
     let symbol = library.names.intern(name.trim_start_matches('@'));
     if library.get(symbol).is_none() {

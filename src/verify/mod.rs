@@ -101,7 +101,8 @@ pub fn verify(
 
 fn gather(lower: Lower, options: &Options) -> Result<(Evidence, Vec<Diagnostic>), Diagnostic> {
     let evidence = RefCell::new(Evidence::default());
-    let warnings = lower(&Request { options, observer: Some(&evidence), wanted: Wanted::Code })?;
+    let warnings =
+        lower(&Request { observer: Some(&evidence), wanted: Wanted::Code, ..options.into() })?;
     Ok((evidence.into_inner(), warnings))
 }
 

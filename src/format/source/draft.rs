@@ -3,7 +3,7 @@
 
 use super::Edits;
 use crate::collections::{Span, order_by};
-use crate::error::{Diagnostic, Fault, Lines, Locator};
+use crate::error::{Fault, Lines, Locator};
 use crate::format::{Lowered, Record};
 use crate::ir::{self, Op, Symbols, Type};
 use crate::pass::Applied;
@@ -91,27 +91,23 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(self, lines: Lines, filename: Option<&str>) -> Lowered<'a> {
+        let mut locator = Locator::new(self.source, lines);
+        let warnings = self.warnings().map(|it| it.render_by(&mut locator, filename)).collect();
         let Draft { source: input, code, symbols, records, .. } = self;
-        let warnings = render(&self.warnings, Locator::new(input, lines), filename);
         let sources = Default::default();
         Lowered { code, warnings, input, lines, records, symbols, sources, again: None }
     }
-}
 
-/// In the source's order.
-fn render(
-    warnings: &[Fault<Span>],
-    mut locator: Locator,
-    filename: Option<&str>,
-) -> Vec<Diagnostic> {
-    let order = order_by(warnings, |warning| warning.0.1.start).take(MAX_WARNINGS);
-    let mut rendered = Vec::new();
-    for index in order {
-        let (code, span, mut message) = (*warnings[index].0).clone();
-        if rendered.len() + 1 == MAX_WARNINGS && warnings.len() > MAX_WARNINGS {
-            message += &format!(" (and {} more warnings)", warnings.len() - MAX_WARNINGS);
-        }
-        rendered.push(Fault::new(code, span, message).render_by(&mut locator, filename));
+    /// In the source's order.
+    pub fn warnings(&self) -> impl Iterator<Item = Fault<Span>> {
+        let all = &self.warnings;
+        let order = order_by(all, |warning| warning.0.1.start).take(MAX_WARNINGS);
+        order.enumerate().map(|(before, index)| {
+            let (code, span, mut message) = (*all[index].0).clone();
+            if before + 1 == MAX_WARNINGS && all.len() > MAX_WARNINGS {
+                message += &format!(" (and {} more warnings)", all.len() - MAX_WARNINGS);
+            }
+            Fault::new(code, span, message)
+        })
     }
-    rendered
 }

@@ -1,13 +1,13 @@
 //! Makes a helper for each different operation of one source, and remembers it.
 
 use super::print::{Appendix, Signature};
-use super::{Constant, LanguageTable, Operation, SourceType};
+use super::{Constant, LanguageTable, Operation, SourceType, Tools};
 use crate::collections::Dictionary;
 use crate::error::{Code, Diagnostic, Span};
 use crate::format::{Request, Wanted};
 use crate::ir::{Fault, Foreign, Function, Kinds, Op, Predicate, Slot, Symbols, Type, check_types};
 use crate::options::Accuracy;
-use crate::pass::{Applied, Observer, PassSet, Pipeline, Sharing};
+use crate::pass::{Applied, Observer, Pipeline, Sharing};
 use crate::rules::Risk;
 use crate::target::{Legality, ModuleTarget, Profile, Support};
 use alloc::{format, string::String, vec::Vec};
@@ -30,6 +30,7 @@ pub struct Helpers<'a> {
     unhidden: Option<Profile<'a>>,
     observer: Option<&'a dyn Observer>,
     explains: bool,
+    tools: &'static Tools,
     /// For guards, and for what the target lacks or `expand` names. Each is made when first used.
     pipelines: [Option<Pipeline<'a>>; 2],
     function: Function,
@@ -61,7 +62,7 @@ impl<'a> Helpers<'a> {
                 restrict: Some(&restrict),
                 ..ModuleTarget::default()
             };
-            Profile::new(request.options, module)
+            (request.tools.profile)(request.options, module)
         };
         let avoids_any = Cell::new(false);
         let profile = profile_without(&|name| {
@@ -78,6 +79,7 @@ impl<'a> Helpers<'a> {
             unhidden,
             observer: request.observer,
             explains: request.wanted == Wanted::Rewrites,
+            tools: request.tools,
             pipelines: [None, None],
             function,
             helpers: Vec::new(),
@@ -104,7 +106,11 @@ impl<'a> Helpers<'a> {
     /// A helper serves many sites, and each may know more of its operands than the helper does.
     pub fn risk(&self, operation: &Operation, rule: &str) -> &'static Risk {
         let legality = &self.unhidden.as_ref().unwrap_or(&self.profile).legality;
-        if self.explains { Risk::of(&operation.case(), rule, legality) } else { Risk::RESHAPED }
+        if self.explains {
+            (self.tools.risk)(&operation.case(), rule, legality)
+        } else {
+            Risk::RESHAPED
+        }
     }
 
     /// `None` if no rule applies, so that the site stays as it is. A fault is placed at `site`,
@@ -184,7 +190,7 @@ impl<'a> Helpers<'a> {
     ) -> Result<Option<Helper>, Fault<Span>> {
         let at_site = |fault: Fault| fault.at(site);
         let name = self.name(operation, split);
-        let Helpers { profile, observer, explains, function, appendix, .. } = self;
+        let Helpers { profile, observer, explains, tools, function, appendix, .. } = self;
         let instruction = operation.build(function, split);
         function.header.name = function.symbols.intern(&name);
         check_types(function, instruction).map_err(|it| Fault::new(Code::InvalidIr, site, it))?;
@@ -197,7 +203,7 @@ impl<'a> Helpers<'a> {
                 && profile.accuracy != Accuracy::Upstream;
         let pipeline = self.pipelines[usize::from(is_software)].get_or_insert_with(|| {
             let profile = if is_software { &in_software(profile.clone()) } else { &*profile };
-            Pipeline::new(profile, PassSet::COMMON)
+            Pipeline::new(profile, tools.passes)
                 .observed_by(*observer)
                 .explaining(*explains)
                 .sharing(Sharing::EveryPart)

@@ -10,6 +10,7 @@ mod print;
 mod site;
 #[cfg(test)]
 mod tests;
+mod tools;
 
 pub use draft::{Changes, Draft};
 pub use edits::Edits;
@@ -17,3 +18,4 @@ pub use helpers::Helpers;
 pub use language::{LanguageTable, Scalar, Spelling, Syntax};
 pub use operation::{Constant, Operand, Operation, SourceType};
 pub use site::{Rewriter, Site, prefix};
+pub use tools::Tools;

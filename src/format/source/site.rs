@@ -26,7 +26,7 @@ pub fn prefix<'n>(source: &str, names: impl Iterator<Item = &'n [u8]>) -> String
     let mut hash = names.fold(0x811C_9DC5, |hash, name| name.iter().chain(b" ").fold(hash, fnv));
     loop {
         let prefix = format!("lk{:06x}_", hash >> 8);
-        if memchr::memmem::find(source.as_bytes(), prefix.as_bytes()).is_none() {
+        if !source.contains(&prefix) {
             return prefix;
         }
         hash = source.as_bytes().iter().fold(hash.wrapping_add(1), fnv);

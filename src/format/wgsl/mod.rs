@@ -52,6 +52,26 @@ pub(crate) fn lower_request<'a>(
     }
 }
 
+/// The guards alone. A source that uses one of the `lacking` types is refused.
+pub(crate) fn guard_only<'a>(
+    source: &'a str,
+    request: &Request,
+    lacking: Kinds,
+) -> Outcome<Draft<'a>> {
+    let mut lexed = lex::lex(source)?;
+    let tree = parse::parse(&mut lexed)?;
+    let module = &resolve::resolve(&lexed, &tree);
+    let first_half = if lacking.contains(Kinds::F16) { half::first_use(module)? } else { None };
+    let [first_double, first_long] = wide::first_uses(module, lacking);
+    if let Some(span) = first_half.or(first_double).or(first_long) {
+        let message = "this type needs `lowerGpu`, from 'lowerkit/wgsl', which can emulate it";
+        return Err(Fault::new(Code::Unsupported, span, message.into()));
+    }
+    let mut draft = Draft::new(source);
+    draft.apply(guard(module, request, Symbols::default()))?;
+    Ok(draft)
+}
+
 fn take_steps<'a>(source: &'a str, request: &Request) -> Outcome<Draft<'a>> {
     let mut lexed = lex::lex(source)?;
     let tree = parse::parse(&mut lexed)?;

@@ -22,7 +22,7 @@ mod words;
 
 use super::{Bound, Build, Modes, Rule};
 use crate::builder::{Builder, Term};
-use crate::ir::{Kinds, Op, Predicate, Type};
+use crate::ir::{Kinds, Op, Predicate};
 use alloc::{string::String, vec::Vec};
 
 pub const FAMILIES: &[&[Rule]] = &[
@@ -50,21 +50,16 @@ pub enum Shape {
 }
 
 const fn exact(name: &'static str, op: Op, kinds: Kinds, shape: Shape, build: Build) -> Rule {
-    Rule { shape, ..Rule::new(name, op, kinds, Modes::ALL, Bound::Exact, build) }
+    shaped(Rule::new(name, op, kinds, Modes::ALL, Bound::Exact, build), shape)
 }
 
 /// It must come before the exact rule.
 const fn fast(name: &'static str, op: Op, build: Build) -> Rule {
-    let rule = Rule::new(name, op, Kinds::F64, Modes::FAST, Bound::NearIfNormal, build);
-    Rule { shape: Shape::Called, ..rule }
+    shaped(Rule::new(name, op, Kinds::F64, Modes::FAST, Bound::NearIfNormal, build), Shape::Called)
 }
 
-/// `ty` is the operating type, which for a conversion need not be the split one.
-pub fn find(op: Op, ty: Type, is_fast: bool) -> Option<&'static Rule> {
-    let mode = if is_fast { Modes::FAST } else { Modes::PRECISE };
-    let fits =
-        |it: &&Rule| it.op == op && it.kinds.contains(ty.kind()) && it.if_missing.contains(mode);
-    FAMILIES.iter().copied().flatten().find(fits)
+const fn shaped(rule: Rule, shape: Shape) -> Rule {
+    if matches!(shape, Shape::Whole) { rule } else { Rule { shape, apply: by_lane, ..rule } }
 }
 
 /// Whether a constant second operand with these bits picks a shorter sequence.
@@ -78,7 +73,7 @@ pub fn is_cheaper_with(op: Op, bits: u64) -> bool {
 }
 
 /// Applies a rule that is written for one lane.
-pub fn by_lane<'b>(rule: &Rule, b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+fn by_lane<'b>(rule: &Rule, b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let build = |lane: &[Term<'b>]| b.folding(&|| (rule.build)(b, lane));
     b.vector(b.result_type(), |index| {
         let mut lane: Vec<Term> = operands.iter().map(|it| it.known_lane(index)).collect();

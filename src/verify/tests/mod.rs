@@ -21,9 +21,9 @@ const MODES: [Accuracy; 3] = [Accuracy::Precise, Accuracy::Fast, Accuracy::Upstr
 fn collect(options: &Options) -> Evidence {
     let evidence = RefCell::new(Evidence::default());
     crate::verify::catalog::list(&Request {
-        options,
         observer: Some(&evidence),
         wanted: Wanted::Code,
+        ..options.into()
     })
     .unwrap();
     evidence.into_inner()

@@ -250,5 +250,9 @@ impl<'a> Appendix<'a> {
 fn float_literal(number: f32) -> String {
     let short = format!("{number:?}");
     let is_safe = |read: f64| read as f32 == number && read.abs() <= f32::MAX.into();
-    if short.parse().is_ok_and(is_safe) { short } else { format!("{:?}", f64::from(number)) }
+    if float::parse(&short).is_some_and(is_safe) {
+        short
+    } else {
+        format!("{:?}", f64::from(number))
+    }
 }
