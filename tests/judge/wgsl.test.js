@@ -7,7 +7,14 @@ import { compileErrors, compute } from '../support/wgsl/compute.js';
 import { dawnDevice } from '../support/wgsl/dawn.js';
 import { EDITS, INPUT, shaderOf } from '../support/wgsl/edits.js';
 import { damaged, randomBody } from '../support/wgsl/random.js';
-import { allowedError, EXPANDED, GUARDED, sweep, WITH_CONSTANTS } from '../support/wgsl/sweep.js';
+import {
+  allowedError,
+  EXPANDED,
+  GUARDED,
+  sweep,
+  WITH_CONSTANTS,
+  WITH_ROUNDED_CONSTANTS,
+} from '../support/wgsl/sweep.js';
 import { finish, UNFINISHED } from '../support/wgsl/unfinished.js';
 import { random } from './native/inputs.js';
 
@@ -49,16 +56,9 @@ test('on lavapipe', needs('dawn', 'lavapipe'), async (t) => {
     assertWithinBound(WITH_CONSTANTS, SHAPES.slice(1, 3)),
   );
 
-  await t.test('so do constants that the compiler rounds', () => {
-    const near = Math.fround;
-    const cases = {
-      'pow(a, T(2.2))': (a) => a ** near(2.2),
-      'pow(a, T(1 / 2.4))': (a) => a ** near(1 / 2.4),
-      'pow(a, T(-15.3))': (a) => a ** near(-15.3),
-      'pow(T(1.1), a)': (a) => near(1.1) ** a,
-    };
-    return assertWithinBound(cases, SHAPES.slice(0, 2));
-  });
+  await t.test('so do constants that the compiler rounds', () =>
+    assertWithinBound(WITH_ROUNDED_CONSTANTS, SHAPES.slice(0, 2)),
+  );
 
   await t.test('the software versions hold', () =>
     assertWithinBound({ ...GUARDED, ...EXPANDED }, SHAPES.slice(1, 3), (expression) => ({

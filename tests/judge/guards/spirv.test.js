@@ -1,15 +1,10 @@
 // The guards in SPIR-V, on lavapipe and SwiftShader.
 import { test } from 'node:test';
+import { inGlsl } from '../../support/glsl/kernel.js';
 import { needs } from '../../support/judges.js';
 import { kernel, run } from '../spirv/device.js';
 import { lowered } from '../spirv/tools.js';
 import { judgeGuards } from './suite.js';
-
-function inGlsl(expression, lanes) {
-  const common = expression.replace('atan2', 'atan').replace('a % b', 'mod(a, b)');
-  if (lanes === 1) return common;
-  return common.replace('a != a', 'notEqual(a, a)').replace('a == a', 'equal(a, a)');
-}
 
 const kernels = new Map();
 

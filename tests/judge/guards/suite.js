@@ -1,4 +1,4 @@
-// What the guards must give on a real driver, in either shader format.
+// What the guards must give on a real driver, in every shader format.
 import assert from 'node:assert/strict';
 import { random, roundTo, TYPES, times } from '../native/inputs.js';
 
@@ -12,7 +12,7 @@ function lastPlace(type, x) {
   return 2 ** (Math.floor(Math.log2(size)) - (type === 'half' ? 10 : 23));
 }
 
-function smoothstep(from, to, x) {
+export function smoothstep(from, to, x) {
   if (from === to) return x < from ? 0 : 1;
   const t = Math.min(Math.max((x - from) / (to - from), 0), 1);
   return t * t * (3 - 2 * t);
@@ -66,19 +66,21 @@ const ABSOLUTE = /^(sin|cos|smoothstep)\(/;
 
 /**
  * `run(expression, shape, rows, options)` gives the result for each row of operands, after lowering
- * unless `options` is null. The expression is WGSL, where `T` is the type.
+ * unless `options` is null. The expression is WGSL, where `T` is the type. `has(expression,
+ * lanes)` is false for what the language lacks.
  */
-export async function judgeGuards(t, run, types, { isWgsl = false } = {}) {
+export async function judgeGuards(t, run, types, has = () => true) {
   for (const type of types) {
     for (const lanes of [1, 3]) {
-      await t.test(`${lanes} x ${type}`, (t) => judgeShape(t, run, { type, lanes }, isWgsl));
+      await t.test(`${lanes} x ${type}`, (t) => judgeShape(t, run, { type, lanes }, has));
     }
   }
 }
 
-async function judgeShape(t, runAny, shape, isWgsl) {
+async function judgeShape(t, runAny, shape, hasAny) {
   const { type, lanes } = shape;
-  const canNormalize = lanes > 1 || !isWgsl;
+  const has = ([call]) => hasAny(call, lanes);
+  const canNormalize = hasAny('normalize(a)', lanes);
   const [isHalf, rng] = [type === 'half', random(14)];
   const rounded = (rows) => rows.map((row) => row.map((x) => roundTo(type, x)));
   const uniform = (ranges) =>
@@ -117,7 +119,7 @@ async function judgeShape(t, runAny, shape, isWgsl) {
         ['acosh(a)', 1, -1],
         ...['asin(a)', 'acos(a)'].flatMap((call) => [1, -1].map((edge) => [call, edge, edge])),
       ];
-      for (const [call, edge, outward] of cases) {
+      for (const [call, edge, outward] of cases.filter(has)) {
         const beyond = (...distances) => distances.map((it) => [edge + outward * it, 2.625]);
         const near = beyond(0, isHalf ? 2 ** -10 : 2 ** -23, slack);
         const [atEdge] = edge === 0 ? [0] : await unlowered(call, near);
@@ -142,14 +144,16 @@ async function judgeShape(t, runAny, shape, isWgsl) {
       }
     });
 
+    if (!hasAny('T(a != a)', lanes)) continue;
     await t.test(`${mode}: a NaN is seen`, async () => {
       const values = [Number.NaN, 1, Infinity, -Infinity, 0, Number.NaN, TYPES[type].max];
       const tests = {
         'T(a != a)': Number.isNaN,
         'T(a == a)': (x) => !Number.isNaN(x),
-        ...(!isWgsl && { 'T(isnan(a))': Number.isNaN, 'T(isinf(a))': (x) => abs(x) === Infinity }),
+        'T(isnan(a))': Number.isNaN,
+        'T(isinf(a))': (x) => abs(x) === Infinity,
       };
-      for (const [call, truth] of Object.entries(tests)) {
+      for (const [call, truth] of Object.entries(tests).filter(has)) {
         const wanted = values.map((x) => Number(truth(x)));
         assert.deepEqual(await run(call, column(...values), options), wanted, call);
       }
@@ -217,7 +221,7 @@ async function judgeShape(t, runAny, shape, isWgsl) {
       const [ours, its] = [worst(await run(call, rows)), worst(await unlowered(call, rows))];
       assert.ok(ours <= 2 || ours <= 2 * its, `${call} near ${rows[0]}: ${ours} ULP, from ${its}`);
     }
-    for (const [call, truth, ...regions] of ORDINARY) {
+    for (const [call, truth, ...regions] of ORDINARY.filter(has)) {
       for (const rows of regions.map(uniform)) {
         await compare(
           call,

@@ -6,6 +6,9 @@ import { dawnDevice } from '../../support/wgsl/dawn.js';
 import { evaluate } from '../../support/wgsl/sweep.js';
 import { judgeGuards } from './suite.js';
 
+const isInWgsl = (call, lanes) =>
+  !/isnan|isinf/.test(call) && (lanes > 1 || call !== 'normalize(a)');
+
 export function testGuardsOn(driver, types) {
   test(`on ${driver}`, needs('dawn', driver), async (t) => {
     const device = await dawnDevice(driver);
@@ -15,6 +18,6 @@ export function testGuardsOn(driver, types) {
       const element = type === 'half' ? 'f16' : 'f32';
       return evaluate(device, transform, expression, { element, lanes }, rows);
     }
-    await judgeGuards(t, run, types, { isWgsl: true });
+    await judgeGuards(t, run, types, isInWgsl);
   });
 }

@@ -38,6 +38,14 @@ export const WITH_CONSTANTS = {
   ...Object.fromEntries([1, 3, -0.375, 256].map((d) => [`a % ${d}`, (a) => a % d])),
 };
 
+/** Constants that the compiler rounds. */
+export const WITH_ROUNDED_CONSTANTS = {
+  'pow(a, T(2.2))': (a) => a ** Math.fround(2.2),
+  'pow(a, T(1.0 / 2.4))': (a) => a ** Math.fround(1 / 2.4),
+  'pow(a, T(-15.3))': (a) => a ** Math.fround(-15.3),
+  'pow(T(1.1), a)': (a) => Math.fround(1.1) ** a,
+};
+
 function lastPlace(x, { digits, least }) {
   const size = Math.max(Math.abs(x), least);
   const exponent = Math.floor(Math.log2(size));
@@ -131,16 +139,20 @@ export async function evaluate(device, transform, expression, { element, lanes }
 const inputsByShape = new Map();
 
 /**
- * The worst error of `expression` after `transform`, over inputs and true results that are zero or
- * normal: relative for f32, in ULP for f16.
+ * The worst error of what `run(pairs)` gives for `expression`, over inputs and true results that
+ * are zero or normal: relative for f32, in ULP for f16.
  */
-export async function sweep(device, transform, expression, truth, shape = {}) {
-  const { element = 'f32', lanes = 1, samples = 30000 } = shape;
+export async function worstError(
+  run,
+  expression,
+  truth,
+  { element = 'f32', samples = 30000 } = {},
+) {
   const [format, isBinary] = [FORMATS[element], /\bb\b/.test(expression)];
   const key = [element, isBinary, samples].join();
   if (!inputsByShape.has(key)) inputsByShape.set(key, inputPairs(format, isBinary, samples));
   const pairs = inputsByShape.get(key);
-  const results = await evaluate(device, transform, expression, { element, lanes }, pairs);
+  const results = await run(pairs);
   const worst = { error: 0, judged: 0, at: '' };
   for (const [index, [a, b]] of pairs.entries()) {
     const wanted = truth(a, b);
@@ -155,6 +167,13 @@ export async function sweep(device, transform, expression, truth, shape = {}) {
     worst.judged++;
   }
   return worst;
+}
+
+/** The worst error of WGSL's `expression` after `transform`. */
+export function sweep(device, transform, expression, truth, shape = {}) {
+  const { element = 'f32', lanes = 1 } = shape;
+  const run = (pairs) => evaluate(device, transform, expression, { element, lanes }, pairs);
+  return worstError(run, expression, truth, shape);
 }
 
 /** What `precise` promises, in the units of `sweep`. */
