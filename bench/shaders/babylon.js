@@ -2,13 +2,11 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { cachedPackage } from '../../scripts/setup/npm.js';
+import { WEBGL_LIBRARIES } from '../../tests/support/judges.js';
+import { TEXTURE_SIZE, testTexture } from '../../tests/support/texture.js';
 import { offscreenCanvas } from './canvas.js';
-import { TEXTURE_SIZE, testTexture } from './texture.js';
 
-/** At 120 MB it is too large for a dev dependency. */
-const PACKAGE = 'babylonjs@9.39.0';
-
-const folder = await cachedPackage(PACKAGE);
+const folder = await cachedPackage(WEBGL_LIBRARIES.babylon);
 const BABYLON = createRequire(import.meta.url)(join(folder, 'node_modules/babylonjs'));
 const { Color3, Vector3 } = BABYLON;
 BABYLON.Logger.LogLevels = BABYLON.Logger.ErrorLogLevel;

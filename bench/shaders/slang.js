@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { toolPath } from '../../tests/judge/spirv/tools.js';
 import { scratch } from '../../tests/support/scratch.js';
-import { TEXTURE_SIZE, testTexture } from './texture.js';
+import { TEXTURE_SIZE, testTexture } from '../../tests/support/texture.js';
 
 const INCLUDE = /^[ \t]*#(include|pragma include_optional)\s+"(.+?)".*$/gm;
 const PARAMETER = /^#pragma parameter\s+(\w+)\s+".*"\s+(\S+)/gm;

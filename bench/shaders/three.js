@@ -1,7 +1,7 @@
 // Scenes for three.js. Each draws a frame, whose last render pass is the one that is timed.
 import * as THREE from 'three/webgpu';
+import { TEXTURE_SIZE, testTexture } from '../../tests/support/texture.js';
 import { offscreenCanvas } from './canvas.js';
-import { TEXTURE_SIZE, testTexture } from './texture.js';
 
 const { TSL } = THREE;
 const addon = (path) => import(`three/addons/${path}.js`);

@@ -9,6 +9,7 @@ import {
   LLVM_VERSION,
   NAGA_VERSION,
   ONNXRUNTIME,
+  WEBGL_LIBRARIES,
 } from '../../tests/support/judges.js';
 import { cache, cached, withLock } from './cache.js';
 import { condaCreate, hasConda } from './conda.js';
@@ -75,7 +76,9 @@ export async function installJudges() {
     await cached(CONDA_VULKAN, (folder) => condaCreate(folder, VULKAN_PACKAGES)).catch(warn);
   }
   await cached(DAWN, installDawn).catch(warn);
-  await cachedPackage(ONNXRUNTIME).catch(warn);
+  for (const name of [ONNXRUNTIME, ...Object.values(WEBGL_LIBRARIES)]) {
+    await cachedPackage(name).catch(warn);
+  }
 }
 
 /** Apart from the rest, since it needs Rust and takes minutes to build. */

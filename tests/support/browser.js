@@ -18,6 +18,16 @@ const TYPES = {
   '.wasm': 'application/wasm',
 };
 
+/** For a script: `work` gets what this file's functions take in place of a test. */
+export async function withCleanUp(work) {
+  const cleanUps = [];
+  try {
+    return await work({ after: (cleanUp) => cleanUps.unshift(cleanUp) });
+  } finally {
+    for (const cleanUp of cleanUps) await cleanUp();
+  }
+}
+
 /** Serves `folder` until the test ends, and returns its address. */
 export async function serve(t, folder) {
   const server = createServer(async (request, response) => {
@@ -43,13 +53,14 @@ export function serveTogether(t, folders) {
   return serve(t, parent);
 }
 
-/** A browser that closes when the test ends. */
-export async function launch(t, moreArgs = []) {
+/** A browser that closes when the test ends. `options` are Playwright's. */
+export async function launch(t, moreArgs = [], options = {}) {
   const webdriver = JSON.parse(await readFile(join(root, 'webdriver.json'), 'utf8'));
   const { args } = webdriver['goog:chromeOptions'];
   const browser = await chromium.launch({
     executablePath: judge('chromium'),
     args: [...args, ...moreArgs],
+    ...options,
   });
   t.after(() => browser.close());
   return browser;

@@ -17,6 +17,13 @@ export const DAWN = 'webgpu@0.6.2';
 /** A library whose shaders use f16. At 150 MB it is too large as well. */
 export const ONNXRUNTIME = 'onnxruntime-web@1.31.1';
 
+/** Libraries that draw or compute with WebGL. Each is 100 MB or more. */
+export const WEBGL_LIBRARIES = {
+  babylon: 'babylonjs@9.39.0',
+  pixi: 'pixi.js@8.23.0',
+  tfjs: '@tensorflow/tfjs@4.22.0',
+};
+
 /** The crate naga-cli, which `cargoInstall` builds. */
 export const NAGA_VERSION = '30.0.1';
 const NAGA = `naga-${NAGA_VERSION}`;
@@ -54,6 +61,9 @@ const otherJudges = {
   swiftshader: () => ['/usr/lib/chromium/vk_swiftshader_icd.json'].find(existsSync),
   dawn: () => inPackage(DAWN, 'webgpu/index.js'),
   onnxruntime: () => inPackage(ONNXRUNTIME, 'onnxruntime-web/dist'),
+  babylon: () => inPackage(WEBGL_LIBRARIES.babylon, 'babylonjs'),
+  pixi: () => inPackage(WEBGL_LIBRARIES.pixi, 'pixi.js/dist'),
+  tfjs: () => inPackage(WEBGL_LIBRARIES.tfjs, '@tensorflow/tfjs/dist'),
   naga: () => (isCached(NAGA) ? join(cache, NAGA, 'bin/naga') : undefined),
   'spirv-cross': () => onPath('spirv-cross'),
   chromium: () => process.env.CHROMIUM || onPath('chromium') || onPath('chromium-browser'),
