@@ -63,7 +63,7 @@ mod guards {
     #[rustfmt::skip]
     const PLAIN: &[Op] = &[
         FMod, IsNan, IsNotNan, IsInf, Round,
-        FMulAdd, FAbs, CopySign, MinNum, MaxNum, Abs, SMin, SMax, UMin, UMax, Ctlz, FDot, Frac,
+        Fma, FMulAdd, FAbs, CopySign, MinNum, MaxNum, Abs, SMin, SMax, UMin, UMax, Ctlz, FDot, Frac,
         ReduceAnd, ReduceOr, ReduceSMax, ReduceFMax, ReduceFAdd, Any, All,
         Normalize, Rsqrt, Sqrt, Exp2, Log2,
     ];
