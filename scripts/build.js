@@ -1,10 +1,11 @@
-// Builds pkg/wasm/. With --dev it skips LTO and wasm-opt; with `core` or `wgsl`, just that file.
+// Builds pkg/wasm/. With --dev it skips LTO and wasm-opt; with an engine's name, just that one.
 // With --names it keeps the functions' names, for a profiler.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { bundleAuto } from './bundle-auto.js';
 import { withLock } from './setup/cache.js';
 import { main, probe, root, run, toStderr } from './setup/process.js';
 import { useRust, WASM_TARGET } from './setup/rust.js';
@@ -31,6 +32,7 @@ function hidingPaths({ packages, workspace_members, target_directory }) {
 async function generateBindings(wasm, folder, name) {
   // The reset function is how the package gets a fresh instance after a trap.
   const flags = ['--target', 'web', '--experimental-reset-state-function'];
+  if (name === ENGINES.auto) flags.push('--omit-default-module-path');
   await run('wasm-bindgen', [...flags, '--out-dir', folder, '--out-name', name, wasm], toStderr);
 }
 
@@ -80,10 +82,12 @@ async function build(engine, metadata, { dev, names }) {
     await generateBindings(compiled, staging, name);
     const wasm = join(staging, `${name}_bg.wasm`);
     if (!dev) await optimize(wasm, names ? ['--keep-names'] : []);
-    embed(wasm, join(staging, `${name}_base64.js`));
+    if (engine !== 'auto') embed(wasm, join(staging, `${name}_base64.js`));
     cpSync(staging, output, { recursive: true });
     writeFileSync(stamp, state());
   });
+  // Every time, since any file of the package may be in it.
+  if (engine === 'auto') await withLock(staging, () => bundleAuto(output));
 }
 
 await main(async () => {

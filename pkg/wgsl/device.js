@@ -49,18 +49,35 @@ function currentLowering(state) {
 
 /**
  * @param {Public.ShaderDevice} device
+ * @param {State['currentSettings']} currentSettings For a device that has no state yet.
+ */
+function stateOf(device, currentSettings) {
+  const state = states.get(device) ?? { types: typesOf(device), currentSettings };
+  states.set(device, state);
+  return state;
+}
+
+/**
+ * A device that `patchDevice` has been given keeps its own settings.
+ * @param {object} target A device, or the prototype of all.
+ * @param {State['currentSettings']} currentSettings Asked for each shader.
+ */
+export function patchShaderModules(target, currentSettings) {
+  patchMethod(target, 'createShaderModule', (next, device, ...args) => {
+    const { code, label, compilationHints } = args[0] ?? {};
+    if (code === undefined || Object(device) !== device) return next(...args);
+    // WebGPU takes whatever converts to a string.
+    const lowered = currentLowering(stateOf(device, currentSettings))(`${code}`, label);
+    // Named as well as spread, since a descriptor may inherit them.
+    return next({ ...args[0], label, compilationHints, code: lowered });
+  });
+}
+
+/**
+ * @param {Public.ShaderDevice} device
  * @param {State['currentSettings']} currentSettings Asked for each shader.
  */
 export function patchDevice(device, currentSettings) {
-  const state = states.get(device) ?? { types: typesOf(device), currentSettings };
-  state.currentSettings = currentSettings;
-  states.set(device, state);
-  patchMethod(device, 'createShaderModule', (next, _, descriptor) => {
-    const { code, label, compilationHints } = descriptor ?? {};
-    if (code === undefined) return next(descriptor);
-    // WebGPU takes whatever converts to a string.
-    const lowered = currentLowering(state)(`${code}`, label);
-    // Named as well as spread, since a descriptor may inherit them.
-    return next({ ...descriptor, label, compilationHints, code: lowered });
-  });
+  stateOf(device, currentSettings).currentSettings = currentSettings;
+  patchShaderModules(device, currentSettings);
 }

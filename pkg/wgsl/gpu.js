@@ -5,8 +5,11 @@ import { F16, patchDevice } from './device.js';
 
 /** @typedef {import('../live/settings.js').Settings & { providesF16: boolean }} Settings */
 
-/** @type {WeakMap<object, Settings>} */
-const settingsOf = sharedMap('gpus');
+/**
+ * By GPU.
+ * @type {WeakMap<object, Settings>}
+ */
+export const settingsOf = sharedMap('gpus');
 
 /** With another tool's patch between two of ours, an adapter comes by twice. */
 const patchedAdapters = sharedMap('adapters');

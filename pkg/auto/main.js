@@ -1,0 +1,21 @@
+// `lowerkit/auto`. The build makes one classic script of this, which serves as a module too.
+import { warnInConsole } from '../live/settings.js';
+import { patchShaderModules } from '../wgsl/device.js';
+import { settingsOf } from '../wgsl/gpu.js';
+import { guardWgsl } from './engine.js';
+
+const scope = /** @type {any} */ (globalThis);
+const defaults = { options: {}, onShader: warnInConsole };
+
+function patchWebGpu() {
+  const settings = { ...defaults, lower: guardWgsl };
+  // A later `lowerGpu` takes over the devices that exist too.
+  const currentSettings = () => settingsOf.get(scope.navigator?.gpu) ?? settings;
+  if (scope.GPUDevice) patchShaderModules(scope.GPUDevice.prototype, currentSettings);
+}
+
+try {
+  patchWebGpu();
+} catch (cause) {
+  console.warn(`lowerkit: this page does not let its shaders be guarded. ${cause}`);
+}
