@@ -40,7 +40,7 @@ const STEPS = {
     await cargo('fmt', '--check', ...NO_STD);
     await cargo('fmt', '--check', ...FUZZ);
     await clippy();
-    await clippy('--all-targets', '--features', 'wgsl');
+    await clippy('--all-targets', '--features', 'glsl,wgsl');
     await clippy('--all-targets', '--workspace', ...WASM);
     await clippy(...NO_STD);
     await clippy(...FUZZ, '--no-default-features', '--target-dir', 'target');
@@ -48,7 +48,7 @@ const STEPS = {
     await run('tsc', []);
     await run('tsc', ['--project', 'www']);
   },
-  rust: () => cargo('test', '--quiet', '--locked', '--features', 'wgsl'),
+  rust: () => cargo('test', '--quiet', '--locked', '--features', 'glsl,wgsl'),
   'rust-node': () => cargo('test', '--locked', '--tests', ...WASM),
   'rust-chromium': rustInChromium,
   'no-std': () => cargo('build', '--quiet', '--locked', ...NO_STD),

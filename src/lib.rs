@@ -38,6 +38,8 @@ mod verify;
 #[cfg(feature = "wgsl")]
 #[doc(hidden)]
 pub use api::auto;
+#[cfg(feature = "glsl")]
+pub use api::glsl;
 #[cfg(feature = "wgsl")]
 pub use api::wgsl;
 pub use api::{Input, evaluate, lower, verify, verify_with};

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "wgsl")]
 pub mod auto;
+#[cfg(feature = "glsl")]
+pub mod glsl;
 mod input;
 #[cfg(all(test, feature = "wgsl", not(target_arch = "wasm32")))]
 mod nested;

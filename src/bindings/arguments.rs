@@ -72,7 +72,7 @@ fn encode(text: &JsString, bytes_per_unit: usize) -> (Vec<u8>, JsString) {
 #[rustfmt::skip]
 const OPTION_NAMES: &[&str] = &[
     "target", "shaderModel", "cpu", "features", "accuracy", "expand", "keep", "passes", "triple",
-    "filename",
+    "finished", "filename",
 ];
 
 /// Key by key, since serde-wasm-bindgen does not see keys that a struct lacks.
@@ -101,6 +101,9 @@ pub fn read_options(object: &JsValue, extra: &[&str]) -> Result<Options, Diagnos
             "keep" => options.keep = list()?,
             "passes" => options.passes = Some(parse_all(list()?)?),
             "triple" => options.triple = Some(text()?),
+            "finished" => {
+                options.finished = Some(value.as_bool().ok_or_else(|| must_be(&name, "a boolean"))?)
+            }
             "filename" => options.filename = Some(text()?),
             own if extra.contains(&own) => {}
             unknown => {

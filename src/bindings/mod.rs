@@ -34,6 +34,7 @@ impl Formats {
     pub const LLVM_AND_SPIRV: Formats =
         Formats { text: format::lower_text, spirv: Some(spirv::lower) };
     pub const WGSL: Formats = Formats { text: format::wgsl::lower_request, spirv: None };
+    pub const GLSL: Formats = Formats { text: format::glsl::lower_request, spirv: None };
 
     fn lower<'a>(self, input: &'a Input, request: &Request) -> Result<Output<'a>, Diagnostic> {
         match self.spirv.filter(|_| !input.is_string && spirv::is_binary(&input.bytes)) {
@@ -91,6 +92,8 @@ struct JsRule<'a> {
     spirv_name: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     wgsl_name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    glsl_name: Option<&'a str>,
     r#type: &'a str,
     rule: &'a str,
     accuracy: &'a str,
@@ -179,6 +182,7 @@ pub fn rules(options: JsValue) -> Result<JsValue, JsValue> {
         operation: it.operation,
         spirv_name: it.spirv_name,
         wgsl_name: it.wgsl_name,
+        glsl_name: it.glsl_name,
         r#type: it.ty,
         rule: it.rule,
         accuracy: it.accuracy.as_str(),

@@ -178,6 +178,16 @@ impl Builder {
         self.legality.serves_shader
     }
 
+    /// Otherwise a guard must do with float arithmetic alone.
+    pub fn has_bits(&self) -> bool {
+        self.legality.has_bits
+    }
+
+    /// The type whose rounding errors the operands may have.
+    pub fn rounding_type(&self) -> Type {
+        self.legality.rounding_type(self.result_type())
+    }
+
     /// Otherwise a sum, a product or a conversion may go to either neighbour, and an overflow may
     /// stop at the largest finite number.
     pub fn rounds_to_nearest(&self) -> bool {

@@ -11,12 +11,15 @@ pub enum Lines {
     LineFeed,
     /// Also a lone carriage return, a vertical tab, a form feed, and three of Unicode's.
     Wgsl,
+    /// Also a lone carriage return.
+    Glsl,
 }
 
 impl Lines {
     pub fn is_break(self, character: char) -> bool {
         match self {
             Lines::LineFeed => character == '\n',
+            Lines::Glsl => matches!(character, '\n' | '\r'),
             Lines::Wgsl => matches!(character, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}'),
         }
     }
@@ -31,7 +34,10 @@ impl Lines {
                 continue;
             }
             match text[at..] {
-                [b'\r', b'\n', ..] | [0xC2, 0x85, ..] => return Some(at..at + 2),
+                [b'\r', b'\n', ..] => return Some(at..at + 2),
+                [b'\n' | b'\r', ..] => return Some(at..at + 1),
+                _ if self == Lines::Glsl => {}
+                [0xC2, 0x85, ..] => return Some(at..at + 2),
                 [b'\n'..=b'\r', ..] => return Some(at..at + 1),
                 [0xE2, 0x80, 0xA8 | 0xA9, ..] => return Some(at..at + 3),
                 _ => {}

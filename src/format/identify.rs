@@ -35,23 +35,29 @@ pub const WGSL: Suspect = Suspect {
     advice: "WGSL; use 'lowerkit/wgsl', or name the file .wgsl",
 };
 
+#[rustfmt::skip]
+const GLSL: Suspect = Suspect {
+    signs: &[
+        "^ # version", "^ layout (", "^ precision", "^ vec2 *", "^ vec3 *", "^ vec4 *", "^ gl_*",
+        "^ varying", "^ attribute *", "^ void mainImage", "^ uniform vec*", "^ uniform sampler*",
+    ],
+    advice: "GLSL; use 'lowerkit/glsl', or name the file .glsl",
+};
+
 /// The surest come first.
 #[rustfmt::skip]
 const SUSPECTS: [Suspect; 6] = [
     LLVM,
     WGSL,
     Suspect { signs: &["^ OpCapability"], advice: "SPIR-V assembly; assemble it with spirv-as" },
-    Suspect {
-        signs: &["^ # version", "^ layout (", "^ precision", "^ vec2 *", "^ vec3 *", "^ vec4 *", "^ gl_*"],
-        advice: "GLSL source; compile it with glslang",
-    },
+    GLSL,
     Suspect {
         signs: &["^ [ numthreads", "^ cbuffer", "^ Texture*", "^ RW*", "^ float2*", "^ float3*", "^ float4*"],
         advice: "HLSL source; compile it with dxc",
     },
     Suspect {
         signs: &["^ void", "^ float", "^ uniform"],
-        advice: "HLSL or GLSL source; compile it with dxc or glslang",
+        advice: "HLSL or GLSL source; compile HLSL with dxc, or name the file .glsl",
     },
 ];
 
@@ -59,19 +65,32 @@ const SUSPECTS: [Suspect; 6] = [
 pub const SEARCHED_BYTES: usize = 1 << 20;
 
 /// The format to read an input as: SPIR-V by its first word, and text by its file's extension or
-/// else by what it declares. Text with no sign of WGSL is for the LLVM reader to take or explain.
+/// else by what it declares. Text with no sign of WGSL or GLSL is for the LLVM reader to take or explain.
 pub fn identify(input: &[u8], filename: &str) -> Result<Language, Diagnostic> {
     if spirv::is_binary(input) {
         return Ok(Language::Spirv);
     }
     refuse_binary(input)?;
     let extension = filename.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
-    let is_wgsl = match extension.as_str() {
-        "wgsl" | "wesl" => true,
-        "ll" | "spv" => false,
-        _ => !LLVM.fits(input) && WGSL.fits(input),
-    };
-    Ok(if is_wgsl { Language::Wgsl } else { Language::Llvm })
+    Ok(match extension.as_str() {
+        "wgsl" | "wesl" => Language::Wgsl,
+        "glsl" | "vert" | "frag" | "vs" | "fs" | "vsh" | "fsh" | "comp" => Language::Glsl,
+        "ll" | "spv" => Language::Llvm,
+        _ if LLVM.fits(input) => Language::Llvm,
+        _ if WGSL.fits(input) => Language::Wgsl,
+        _ if GLSL.fits(input) => Language::Glsl,
+        _ => Language::Llvm,
+    })
+}
+
+/// Text with no sign of any language may be a few lines of GLSL.
+#[cfg(feature = "glsl")]
+pub fn refuse_other_than_glsl(input: &[u8]) -> Result<(), Diagnostic> {
+    if GLSL.fits(input) {
+        return Ok(());
+    }
+    let mut suspects = SUSPECTS[..SUSPECTS.len() - 1].iter();
+    suspects.find(|it| it.fits(input)).map_or(Ok(()), |it| Err(refusal(it.advice)))
 }
 
 impl Suspect {

@@ -1,11 +1,13 @@
 //! Readers and writers. Formats meet only in the IR.
 
+#[cfg(feature = "glsl")]
+pub mod glsl;
 pub mod identify;
 pub mod llvm;
 mod lowered;
 mod request;
 mod signs;
-#[cfg(feature = "wgsl")]
+#[cfg(feature = "source")]
 pub(crate) mod source;
 pub mod spirv;
 #[cfg(feature = "wgsl")]

@@ -18,7 +18,7 @@ pub struct Request<'a> {
     pub options: &'a Options,
     pub observer: Option<&'a dyn Observer>,
     pub wanted: Wanted,
-    #[cfg(feature = "wgsl")]
+    #[cfg(feature = "source")]
     pub tools: &'static super::source::Tools,
 }
 
@@ -28,7 +28,7 @@ impl<'a> From<&'a Options> for Request<'a> {
             options,
             observer: None,
             wanted: Wanted::Both,
-            #[cfg(feature = "wgsl")]
+            #[cfg(feature = "source")]
             tools: &super::source::Tools::ALL,
         }
     }

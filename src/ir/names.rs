@@ -10,16 +10,19 @@ pub enum Language {
     Llvm,
     Spirv,
     Wgsl,
+    Glsl,
 }
 
 impl Language {
-    pub(crate) const ALL: [Language; 3] = [Language::Llvm, Language::Spirv, Language::Wgsl];
+    pub(crate) const ALL: [Language; 4] =
+        [Language::Llvm, Language::Spirv, Language::Wgsl, Language::Glsl];
 
     pub fn as_str(self) -> &'static str {
         match self {
             Language::Llvm => "llvm",
             Language::Spirv => "spirv",
             Language::Wgsl => "wgsl",
+            Language::Glsl => "glsl",
         }
     }
 }
@@ -30,10 +33,11 @@ pub(super) struct Names {
     pub spirv: &'static [&'static str],
     /// A built-in function, or a binary operator.
     pub wgsl: &'static [&'static str],
+    pub glsl: &'static [&'static str],
 }
 
 impl Names {
-    pub const NONE: Names = Names { llvm: &[], spirv: &[], wgsl: &[] };
+    pub const NONE: Names = Names { llvm: &[], spirv: &[], wgsl: &[], glsl: &[] };
 }
 
 impl Op {
@@ -55,14 +59,15 @@ impl Op {
             Language::Llvm => names.llvm,
             Language::Spirv => names.spirv,
             Language::Wgsl => names.wgsl,
+            Language::Glsl => names.glsl,
         }
     }
 
-    /// The spellings that `expand` and `keep` take. WGSL's integer `%` is not among them, so that
-    /// `%` is `frem`: it needs no lowering, and would lose by one.
+    /// The spellings that `expand` and `keep` take. A source language's integer `%` is not among
+    /// them, so that `%` is `frem`.
     pub fn option_spellings(self, language: Language) -> &'static [&'static str] {
-        let is_defined_further = language == Language::Wgsl && self.has(Attributes::PARTIAL);
-        if is_defined_further { &[] } else { self.spellings(language) }
+        let is_source = matches!(language, Language::Wgsl | Language::Glsl);
+        if is_source && self.has(Attributes::PARTIAL) { &[] } else { self.spellings(language) }
     }
 
     /// The name that options and rewrites use in every format, for the operation on `ty`.

@@ -131,24 +131,24 @@ operations! {
     /// Any other terminator.
     Jump "jump" Terminator [];
 
-    Add "add" INT(T, T) -> T [] llvm "add", spirv "OpIAdd", wgsl "+";
-    Sub "sub" INT(T, T) -> T [] llvm "sub", spirv "OpISub", wgsl "-";
-    Mul "mul" INT(T, T) -> T [] llvm "mul", spirv "OpIMul", wgsl "*";
-    UDiv "udiv" INT(T, T) -> T [UNSIGNED PARTIAL] llvm "udiv", spirv "OpUDiv", wgsl "/";
-    SDiv "sdiv" INT(T, T) -> T [SIGNED PARTIAL] llvm "sdiv", spirv "OpSDiv", wgsl "/";
-    URem "urem" INT(T, T) -> T [UNSIGNED PARTIAL] llvm "urem", spirv "OpUMod", wgsl "%";
+    Add "add" INT(T, T) -> T [] llvm "add", spirv "OpIAdd", wgsl "+", glsl "+";
+    Sub "sub" INT(T, T) -> T [] llvm "sub", spirv "OpISub", wgsl "-", glsl "-";
+    Mul "mul" INT(T, T) -> T [] llvm "mul", spirv "OpIMul", wgsl "*", glsl "*";
+    UDiv "udiv" INT(T, T) -> T [UNSIGNED PARTIAL] llvm "udiv", spirv "OpUDiv", wgsl "/", glsl "/";
+    SDiv "sdiv" INT(T, T) -> T [SIGNED PARTIAL] llvm "sdiv", spirv "OpSDiv", wgsl "/", glsl "/";
+    URem "urem" INT(T, T) -> T [UNSIGNED PARTIAL] llvm "urem", spirv "OpUMod", wgsl "%", glsl "%";
     SRem "srem" INT(T, T) -> T [SIGNED PARTIAL] llvm "srem", spirv "OpSRem", wgsl "%";
-    Shl "shl" INT(T, T) -> T [PARTIAL] llvm "shl", spirv "OpShiftLeftLogical", wgsl "<<";
-    LShr "lshr" INT(T, T) -> T [UNSIGNED PARTIAL] llvm "lshr", spirv "OpShiftRightLogical", wgsl ">>";
-    AShr "ashr" INT(T, T) -> T [SIGNED PARTIAL] llvm "ashr", spirv "OpShiftRightArithmetic", wgsl ">>";
-    And "and" INT(T, T) -> T [] llvm "and", spirv "OpBitwiseAnd", wgsl "&";
-    Or "or" INT(T, T) -> T [] llvm "or", spirv "OpBitwiseOr", wgsl "|";
-    Xor "xor" INT(T, T) -> T [] llvm "xor", spirv "OpBitwiseXor", wgsl "^";
+    Shl "shl" INT(T, T) -> T [PARTIAL] llvm "shl", spirv "OpShiftLeftLogical", wgsl "<<", glsl "<<";
+    LShr "lshr" INT(T, T) -> T [UNSIGNED PARTIAL] llvm "lshr", spirv "OpShiftRightLogical", wgsl ">>", glsl ">>";
+    AShr "ashr" INT(T, T) -> T [SIGNED PARTIAL] llvm "ashr", spirv "OpShiftRightArithmetic", wgsl ">>", glsl ">>";
+    And "and" INT(T, T) -> T [] llvm "and", spirv "OpBitwiseAnd", wgsl "&", glsl "&";
+    Or "or" INT(T, T) -> T [] llvm "or", spirv "OpBitwiseOr", wgsl "|", glsl "|";
+    Xor "xor" INT(T, T) -> T [] llvm "xor", spirv "OpBitwiseXor", wgsl "^", glsl "^";
     FNeg "fneg" FLOAT(T) -> T [] llvm "fneg", spirv "OpFNegate";
-    FAdd "fadd" FLOAT(T, T) -> T [] llvm "fadd", spirv "OpFAdd", wgsl "+";
-    FSub "fsub" FLOAT(T, T) -> T [] llvm "fsub", spirv "OpFSub", wgsl "-";
-    FMul "fmul" FLOAT(T, T) -> T [] llvm "fmul", spirv "OpFMul", wgsl "*";
-    FDiv "fdiv" FLOAT(T, T) -> T [] llvm "fdiv", spirv "OpFDiv", wgsl "/";
+    FAdd "fadd" FLOAT(T, T) -> T [] llvm "fadd", spirv "OpFAdd", wgsl "+", glsl "+";
+    FSub "fsub" FLOAT(T, T) -> T [] llvm "fsub", spirv "OpFSub", wgsl "-", glsl "-";
+    FMul "fmul" FLOAT(T, T) -> T [] llvm "fmul", spirv "OpFMul", wgsl "*", glsl "*";
+    FDiv "fdiv" FLOAT(T, T) -> T [] llvm "fdiv", spirv "OpFDiv", wgsl "/", glsl "/";
     FRem "frem" FLOAT(T, T) -> T [] llvm "frem", spirv "OpFRem", wgsl "%";
     /// `imm` is the predicate.
     ICmp "icmp" ANY(T, T) -> BOOLS [] llvm "icmp";
@@ -176,21 +176,21 @@ operations! {
     ToHalfBits "convert.to.fp16" FLOAT(T) -> Lanes(Type::I16) [INTRINSIC] llvm "llvm.convert.to.fp16";
     FromHalfBits "convert.from.fp16" FLOAT(Lanes(Type::I16)) -> T [INTRINSIC] llvm "llvm.convert.from.fp16";
 
-    FAbs "fabs" FLOAT(T) -> T [INTRINSIC] llvm "llvm.fabs", spirv "FAbs", wgsl "abs";
+    FAbs "fabs" FLOAT(T) -> T [INTRINSIC] llvm "llvm.fabs", spirv "FAbs", wgsl "abs", glsl "abs";
     CopySign "copysign" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.copysign";
     Canonicalize "canonicalize" FLOAT(T) -> T [INTRINSIC] llvm "llvm.canonicalize";
     IsFPClass "is.fpclass" FLOAT(T, Scalar(Type::I32)) -> BOOLS [INTRINSIC] llvm "llvm.is.fpclass";
-    MinNum "minnum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.minnum", spirv "FMin" "NMin", wgsl "min";
-    MaxNum "maxnum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.maxnum", spirv "FMax" "NMax", wgsl "max";
+    MinNum "minnum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.minnum", spirv "FMin" "NMin", wgsl "min", glsl "min";
+    MaxNum "maxnum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.maxnum", spirv "FMax" "NMax", wgsl "max", glsl "max";
     Minimum "minimum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.minimum";
     Maximum "maximum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.maximum";
     MinimumNum "minimumnum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.minimumnum";
     MaximumNum "maximumnum" FLOAT(T, T) -> T [INTRINSIC] llvm "llvm.maximumnum";
-    Floor "floor" FLOAT(T) -> T [INTRINSIC] llvm "llvm.floor", spirv "Floor", wgsl "floor";
-    Ceil "ceil" FLOAT(T) -> T [INTRINSIC] llvm "llvm.ceil", spirv "Ceil", wgsl "ceil";
-    FTrunc "trunc" FLOAT(T) -> T [INTRINSIC] llvm "llvm.trunc", spirv "Trunc", wgsl "trunc";
+    Floor "floor" FLOAT(T) -> T [INTRINSIC] llvm "llvm.floor", spirv "Floor", wgsl "floor", glsl "floor";
+    Ceil "ceil" FLOAT(T) -> T [INTRINSIC] llvm "llvm.ceil", spirv "Ceil", wgsl "ceil", glsl "ceil";
+    FTrunc "trunc" FLOAT(T) -> T [INTRINSIC] llvm "llvm.trunc", spirv "Trunc", wgsl "trunc", glsl "trunc";
     Round "round" FLOAT(T) -> T [INTRINSIC] llvm "llvm.round", spirv "Round";
-    RoundEven "roundeven" FLOAT(T) -> T [INTRINSIC] llvm "llvm.roundeven", spirv "RoundEven", wgsl "round";
+    RoundEven "roundeven" FLOAT(T) -> T [INTRINSIC] llvm "llvm.roundeven", spirv "RoundEven", wgsl "round", glsl "roundEven";
     Rint "rint" FLOAT(T) -> T [INTRINSIC] llvm "llvm.rint";
     NearbyInt "nearbyint" FLOAT(T) -> T [INTRINSIC] llvm "llvm.nearbyint";
     Fma "fma" FLOAT(T, T, T) -> T [INTRINSIC] llvm "llvm.fma", spirv "Fma", wgsl "fma";
@@ -201,29 +201,29 @@ operations! {
     FPTruncRound "fptrunc.round" FLOAT(T) -> Stated [INTRINSIC] llvm "llvm.fptrunc.round";
     FPToSISat "fptosi.sat" FLOAT(T) -> Stated [INTRINSIC] llvm "llvm.fptosi.sat";
     FPToUISat "fptoui.sat" FLOAT(T) -> Stated [INTRINSIC] llvm "llvm.fptoui.sat";
-    Sqrt "sqrt" FLOAT(T) -> T [INTRINSIC] llvm "llvm.sqrt", spirv "Sqrt", wgsl "sqrt";
-    Sin "sin" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.sin", spirv "Sin", wgsl "sin";
-    Cos "cos" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.cos", spirv "Cos", wgsl "cos";
-    Tan "tan" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.tan", spirv "Tan", wgsl "tan";
-    Asin "asin" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.asin", spirv "Asin", wgsl "asin";
-    Acos "acos" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.acos", spirv "Acos", wgsl "acos";
-    Atan "atan" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.atan", spirv "Atan", wgsl "atan";
-    Atan2 "atan2" FLOAT(T, T) -> T [TRANSCENDENTAL] llvm "llvm.atan2", spirv "Atan2", wgsl "atan2";
-    Sinh "sinh" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.sinh", spirv "Sinh", wgsl "sinh";
-    Cosh "cosh" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.cosh", spirv "Cosh", wgsl "cosh";
-    Tanh "tanh" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.tanh", spirv "Tanh", wgsl "tanh";
-    Asinh "asinh" FLOAT(T) -> T [TRANSCENDENTAL] spirv "Asinh", wgsl "asinh";
-    Acosh "acosh" FLOAT(T) -> T [TRANSCENDENTAL] spirv "Acosh", wgsl "acosh";
-    Atanh "atanh" FLOAT(T) -> T [TRANSCENDENTAL] spirv "Atanh", wgsl "atanh";
+    Sqrt "sqrt" FLOAT(T) -> T [INTRINSIC] llvm "llvm.sqrt", spirv "Sqrt", wgsl "sqrt", glsl "sqrt";
+    Sin "sin" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.sin", spirv "Sin", wgsl "sin", glsl "sin";
+    Cos "cos" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.cos", spirv "Cos", wgsl "cos", glsl "cos";
+    Tan "tan" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.tan", spirv "Tan", wgsl "tan", glsl "tan";
+    Asin "asin" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.asin", spirv "Asin", wgsl "asin", glsl "asin";
+    Acos "acos" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.acos", spirv "Acos", wgsl "acos", glsl "acos";
+    Atan "atan" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.atan", spirv "Atan", wgsl "atan", glsl "atan";
+    Atan2 "atan2" FLOAT(T, T) -> T [TRANSCENDENTAL] llvm "llvm.atan2", spirv "Atan2", wgsl "atan2", glsl "atan";
+    Sinh "sinh" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.sinh", spirv "Sinh", wgsl "sinh", glsl "sinh";
+    Cosh "cosh" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.cosh", spirv "Cosh", wgsl "cosh", glsl "cosh";
+    Tanh "tanh" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.tanh", spirv "Tanh", wgsl "tanh", glsl "tanh";
+    Asinh "asinh" FLOAT(T) -> T [TRANSCENDENTAL] spirv "Asinh", wgsl "asinh", glsl "asinh";
+    Acosh "acosh" FLOAT(T) -> T [TRANSCENDENTAL] spirv "Acosh", wgsl "acosh", glsl "acosh";
+    Atanh "atanh" FLOAT(T) -> T [TRANSCENDENTAL] spirv "Atanh", wgsl "atanh", glsl "atanh";
     /// The floored remainder, which has the divisor's sign: SPIR-V's `OpFMod`.
-    FMod "fmod" FLOAT(T, T) -> T [INTRINSIC] spirv "OpFMod";
-    Exp "exp" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.exp", spirv "Exp", wgsl "exp";
-    Exp2 "exp2" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.exp2", spirv "Exp2", wgsl "exp2";
+    FMod "fmod" FLOAT(T, T) -> T [INTRINSIC] spirv "OpFMod", glsl "mod";
+    Exp "exp" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.exp", spirv "Exp", wgsl "exp", glsl "exp";
+    Exp2 "exp2" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.exp2", spirv "Exp2", wgsl "exp2", glsl "exp2";
     Exp10 "exp10" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.exp10";
-    Log "log" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.log", spirv "Log", wgsl "log";
-    Log2 "log2" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.log2", spirv "Log2", wgsl "log2";
+    Log "log" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.log", spirv "Log", wgsl "log", glsl "log";
+    Log2 "log2" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.log2", spirv "Log2", wgsl "log2", glsl "log2";
     Log10 "log10" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.log10";
-    Pow "pow" FLOAT(T, T) -> T [TRANSCENDENTAL] llvm "llvm.pow", spirv "Pow", wgsl "pow";
+    Pow "pow" FLOAT(T, T) -> T [TRANSCENDENTAL] llvm "llvm.pow", spirv "Pow", wgsl "pow", glsl "pow";
     Powi "powi" FLOAT(T, Count) -> T [TRANSCENDENTAL] llvm "llvm.powi";
 
     /// Two floats as halves in a word, the first in its low bits.
@@ -246,7 +246,7 @@ operations! {
     /// Operands: a word, the field's new value, its offset and its width.
     InsertField "insertfield" INT(T, T, T, T) -> T [EMULATION UNSIGNED];
     // Built-ins that are read only where the device lacks their type. WGSL defines each.
-    Distance "distance" DOUBLE(T, T) -> Element [INTRINSIC];
+    Distance "distance" DOUBLE(T, T) -> Element [INTRINSIC] glsl "distance";
     FaceForward "faceforward" DOUBLE(T, T, T) -> T [INTRINSIC MIXES_LANES];
     Reflect "reflect" DOUBLE(T, T) -> T [INTRINSIC MIXES_LANES];
     Refract "refract" DOUBLE(T, T, Element) -> T [INTRINSIC MIXES_LANES];
@@ -272,11 +272,11 @@ operations! {
     UMid3 "umid3" INT(T, T, T) -> T [TRINARY UNSIGNED] spirv "UMid3AMD";
     FMid3 "fmid3" FLOAT(T, T, T) -> T [TRINARY] spirv "FMid3AMD";
 
-    Abs "abs" INT(T, Scalar(Type::I1)) -> T [INTRINSIC SIGNED] llvm "llvm.abs", spirv "SAbs", wgsl "abs";
-    SMin "smin" INT(T, T) -> T [INTRINSIC SIGNED] llvm "llvm.smin", spirv "SMin", wgsl "min";
-    SMax "smax" INT(T, T) -> T [INTRINSIC SIGNED] llvm "llvm.smax", spirv "SMax", wgsl "max";
-    UMin "umin" INT(T, T) -> T [INTRINSIC UNSIGNED] llvm "llvm.umin", spirv "UMin", wgsl "min";
-    UMax "umax" INT(T, T) -> T [INTRINSIC UNSIGNED] llvm "llvm.umax", spirv "UMax", wgsl "max";
+    Abs "abs" INT(T, Scalar(Type::I1)) -> T [INTRINSIC SIGNED] llvm "llvm.abs", spirv "SAbs", wgsl "abs", glsl "abs";
+    SMin "smin" INT(T, T) -> T [INTRINSIC SIGNED] llvm "llvm.smin", spirv "SMin", wgsl "min", glsl "min";
+    SMax "smax" INT(T, T) -> T [INTRINSIC SIGNED] llvm "llvm.smax", spirv "SMax", wgsl "max", glsl "max";
+    UMin "umin" INT(T, T) -> T [INTRINSIC UNSIGNED] llvm "llvm.umin", spirv "UMin", wgsl "min", glsl "min";
+    UMax "umax" INT(T, T) -> T [INTRINSIC UNSIGNED] llvm "llvm.umax", spirv "UMax", wgsl "max", glsl "max";
     BitReverse "bitreverse" INT(T) -> T [INTRINSIC] llvm "llvm.bitreverse", spirv "OpBitReverse", wgsl "reverseBits";
     BSwap "bswap" INT(T) -> T [INTRINSIC] llvm "llvm.bswap";
     CtPop "ctpop" INT(T) -> T [INTRINSIC] llvm "llvm.ctpop", spirv "OpBitCount", wgsl "countOneBits";
@@ -332,26 +332,26 @@ operations! {
     /// AMD's median, which unlike `FMid3` is the least of the others if one is a NaN.
     FMed3 "fmed3" FLOAT(T, T, T) -> T [TRINARY];
 
-    Frac "frac" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.frac", spirv "Fract", wgsl "fract";
-    Rsqrt "rsqrt" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.rsqrt", spirv "InverseSqrt", wgsl "inverseSqrt";
+    Frac "frac" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.frac", spirv "Fract", wgsl "fract", glsl "fract";
+    Rsqrt "rsqrt" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.rsqrt", spirv "InverseSqrt", wgsl "inverseSqrt", glsl "inversesqrt";
     Saturate "saturate" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.saturate", wgsl "saturate";
-    IsNan "isnan" FLOAT(T) -> BOOLS [DIRECTX] llvm "llvm.dx.isnan", spirv "OpIsNan", wgsl "!=";
+    IsNan "isnan" FLOAT(T) -> BOOLS [DIRECTX] llvm "llvm.dx.isnan", spirv "OpIsNan", wgsl "!=", glsl "isnan" "!=";
     /// `x == x`, as `IsNan` is also `x != x`.
-    IsNotNan "isnotnan" FLOAT(T) -> BOOLS [INTRINSIC] spirv "OpFOrdEqual", wgsl "==";
-    IsInf "isinf" FLOAT(T) -> BOOLS [DIRECTX] llvm "llvm.dx.isinf", spirv "OpIsInf";
+    IsNotNan "isnotnan" FLOAT(T) -> BOOLS [INTRINSIC] spirv "OpFOrdEqual", wgsl "==", glsl "==";
+    IsInf "isinf" FLOAT(T) -> BOOLS [DIRECTX] llvm "llvm.dx.isinf", spirv "OpIsInf", glsl "isinf";
     /// Two masks of `is.fpclass` that DXIL has an operation for.
     IsFinite "isfinite" FLOAT(T) -> BOOLS [INTRINSIC];
     IsNormal "isnormal" FLOAT(T) -> BOOLS [INTRINSIC];
     Rcp "rcp" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.rcp";
-    Length "length" FLOAT(T) -> Element [DIRECTX] llvm "llvm.dx.length", spirv "Length", wgsl "length";
-    Lerp "lerp" FLOAT(T, T, T) -> T [DIRECTX] llvm "llvm.dx.lerp", spirv "FMix";
-    Step "step" FLOAT(T, T) -> T [DIRECTX] llvm "llvm.dx.step", spirv "Step", wgsl "step";
+    Length "length" FLOAT(T) -> Element [DIRECTX] llvm "llvm.dx.length", spirv "Length", wgsl "length", glsl "length";
+    Lerp "lerp" FLOAT(T, T, T) -> T [DIRECTX] llvm "llvm.dx.lerp", spirv "FMix", glsl "mix";
+    Step "step" FLOAT(T, T) -> T [DIRECTX] llvm "llvm.dx.step", spirv "Step", wgsl "step", glsl "step";
     /// With equal edges it is a step.
-    Smoothstep "smoothstep" FLOAT(T, T, T) -> T [INTRINSIC] spirv "SmoothStep", wgsl "smoothstep";
-    Radians "radians" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.radians", spirv "Radians", wgsl "radians";
-    Degrees "degrees" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.degrees", spirv "Degrees", wgsl "degrees";
+    Smoothstep "smoothstep" FLOAT(T, T, T) -> T [INTRINSIC] spirv "SmoothStep", wgsl "smoothstep", glsl "smoothstep";
+    Radians "radians" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.radians", spirv "Radians", wgsl "radians", glsl "radians";
+    Degrees "degrees" FLOAT(T) -> T [DIRECTX] llvm "llvm.dx.degrees", spirv "Degrees", wgsl "degrees", glsl "degrees";
     Sign "sign" ANY(T) -> WORDS [DIRECTX] llvm "llvm.dx.sign";
-    NClamp "nclamp" FLOAT(T, T, T) -> T [DIRECTX] llvm "llvm.dx.nclamp", spirv "FClamp" "NClamp", wgsl "clamp";
+    NClamp "nclamp" FLOAT(T, T, T) -> T [DIRECTX] llvm "llvm.dx.nclamp", spirv "FClamp" "NClamp", wgsl "clamp", glsl "clamp";
     SClamp "sclamp" INT(T, T, T) -> T [DIRECTX SIGNED] llvm "llvm.dx.sclamp", spirv "SClamp", wgsl "clamp";
     UClamp "uclamp" INT(T, T, T) -> T [DIRECTX UNSIGNED] llvm "llvm.dx.uclamp", spirv "UClamp", wgsl "clamp";
     IMad "imad" INT(T, T, T) -> T [DIRECTX SIGNED] llvm "llvm.dx.imad";
@@ -367,9 +367,9 @@ operations! {
     Any "any" ANY(T) -> Scalar(Type::I1) [DIRECTX] llvm "llvm.dx.any";
     All "all" ANY(T) -> Scalar(Type::I1) [DIRECTX] llvm "llvm.dx.all";
     Normalize "normalize" FLOAT(T) -> T [DIRECTX MIXES_LANES]
-        llvm "llvm.dx.normalize", spirv "Normalize", wgsl "normalize";
-    Cross "cross" FLOAT(T, T) -> T [DIRECTX MIXES_LANES] llvm "llvm.dx.cross", spirv "Cross", wgsl "cross";
-    FDot "fdot" FLOAT(T, T) -> Element [DIRECTX] llvm "llvm.dx.fdot", spirv "OpDot", wgsl "dot";
+        llvm "llvm.dx.normalize", spirv "Normalize", wgsl "normalize", glsl "normalize";
+    Cross "cross" FLOAT(T, T) -> T [DIRECTX MIXES_LANES] llvm "llvm.dx.cross", spirv "Cross", wgsl "cross", glsl "cross";
+    FDot "fdot" FLOAT(T, T) -> Element [DIRECTX] llvm "llvm.dx.fdot", spirv "OpDot", wgsl "dot", glsl "dot";
     SDot "sdot" INT(T, T) -> Element [DIRECTX SIGNED] llvm "llvm.dx.sdot", wgsl "dot";
     UDot "udot" INT(T, T) -> Element [DIRECTX UNSIGNED] llvm "llvm.dx.udot", wgsl "dot";
     Dot2 "dot2" FLOAT(T, T, T, T) -> Element [DIRECTX] llvm "llvm.dx.dot2";

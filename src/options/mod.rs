@@ -43,6 +43,8 @@ named! {
         Generic "generic",
         Vulkan "vulkan",
         WebGpu "webgpu",
+        /// For GLSL.
+        WebGl "webgl",
     }
 }
 
@@ -107,6 +109,9 @@ pub struct Options {
     pub passes: Option<Vec<Pass>>,
     /// Replaces the module's triple, as `opt -mtriple` does.
     pub triple: Option<String>,
+    /// Whether GLSL is just the text that the driver gets, with no text or `#define` to be added.
+    /// By default it is if it has `#version` and no `#include`.
+    pub finished: Option<bool>,
     /// For messages.
     pub filename: Option<String>,
 }

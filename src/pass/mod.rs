@@ -101,7 +101,7 @@ impl PassSet {
         PassSet { run: |it, f| it.run_watched(f, Pipeline::run_and_check), rules: RuleSet::ALL };
 
     /// Those that serve every format. A source language refuses the rest as options.
-    #[cfg(feature = "wgsl")]
+    #[cfg(feature = "source")]
     pub const COMMON: PassSet = PassSet {
         run: |it, f| it.run_watched(f, Pipeline::run_common_passes),
         rules: RuleSet::ALL,
@@ -258,7 +258,7 @@ impl<'a> Pipeline<'a> {
         Ok(())
     }
 
-    #[cfg(feature = "wgsl")]
+    #[cfg(feature = "source")]
     fn run_common_passes(&mut self, function: &mut Function, is_sound: bool) -> Result<(), Fault> {
         self.run_passes(function, is_sound, Self::run_common_pass)
     }

@@ -41,7 +41,9 @@ pub enum Bound {
     /// Correctly rounded wherever the inputs and the true result are zero or normal. The sign of
     /// a zero result is not promised.
     ExactIfNormal,
-    /// The same, but within 1 ULP.
+    /// The same, for operands that are zero or from 2^-62 to 2^62 in size.
+    ExactIfModerate,
+    /// As `ExactIfNormal`, but within 1 ULP.
     NearIfNormal,
     /// Within 1e-3 of the result, or for a half 2 ULP, wherever the inputs and the true result
     /// are zero or normal. The sign of a zero result is not promised.
@@ -88,6 +90,7 @@ impl fmt::Display for Bound {
             ),
             Bound::EitherNeighbour => formatter.write_str("rounded in the device's direction"),
             Bound::ExactIfNormal => formatter.write_str("exact on normal numbers"),
+            Bound::ExactIfModerate => formatter.write_str("exact on sizes from 2^-62 to 2^62"),
             Bound::NearIfNormal => formatter.write_str("1 ULP on normal numbers"),
             Bound::CloseIfNormal => {
                 formatter.write_str("1e-3 relative on normal numbers; half: 2 ULP")

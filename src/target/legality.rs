@@ -27,6 +27,10 @@ pub struct Legality {
     pub split: Kinds,
     /// No rule may bring in an i64, even to reach a double's words.
     pub avoids_i64: bool,
+    /// False for GLSL ES 1.00, where nothing reaches a float's bits.
+    pub has_bits: bool,
+    /// A float operand may have been computed with a half's digits, as GLSL's `mediump` allows.
+    pub has_coarse_floats: bool,
 }
 
 impl Legality {
@@ -39,6 +43,11 @@ impl Legality {
         self.serves_shader
             && !self.is_kept(op, ty)
             && matches!(self.support(op, ty), Support::Guarded | Support::Unreliable)
+    }
+
+    /// The type whose rounding errors an operand of `ty` may have.
+    pub fn rounding_type(&self, ty: Type) -> Type {
+        if self.has_coarse_floats { Type::F16 } else { ty }
     }
 
     pub fn is_kept(&self, op: Op, ty: Type) -> bool {
@@ -84,6 +93,8 @@ impl Legality {
             shunned: Kinds::empty(),
             split: Kinds::empty(),
             avoids_i64: false,
+            has_bits: true,
+            has_coarse_floats: false,
         }
     }
 

@@ -183,7 +183,8 @@ impl Target {
             Target::Amdgcn => &AMD,
             Target::Nvptx => &NVIDIA,
             Target::Generic => &IEEE,
-            Target::Vulkan => &VULKAN,
+            // GLSL ES 3.00 states the same, where it states any.
+            Target::Vulkan | Target::WebGl => &VULKAN,
             Target::WebGpu => &WEBGPU,
         }
     }

@@ -85,7 +85,7 @@ impl Target {
             Target::Amdgcn => &amdgcn::TABLE,
             Target::Nvptx => &nvptx::TABLE,
             Target::Generic => &GENERIC,
-            Target::Vulkan | Target::WebGpu => &vulkan::TABLE,
+            Target::Vulkan | Target::WebGpu | Target::WebGl => &vulkan::TABLE,
         }
     }
 }

@@ -4,7 +4,7 @@ use super::{Legality, Support, dxil, dxil::Stages, vulkan};
 use crate::error::{Code, Diagnostic, excerpt};
 use crate::ir::{Kinds, Language, Op};
 use crate::options::{Accuracy, Options, Pass, Target};
-use alloc::{format, string::String};
+use alloc::{format, string::String, vec::Vec};
 
 type Restrict<'a> = &'a dyn Fn(&mut Legality);
 
@@ -69,6 +69,10 @@ impl<'a> Profile<'a> {
         match (target, &options.cpu) {
             (Target::Amdgcn, Some(name)) => super::amdgcn_cpu::check_cpu(name)?,
             (Target::Nvptx, Some(name)) => super::nvptx::check_cpu(name)?,
+            (Target::WebGl, _) if module.language != Language::Glsl => {
+                let message = "'webgl' applies only to GLSL".into();
+                return Err(Diagnostic::new(Code::InvalidOption, message));
+            }
             _ => {}
         }
         Ok(Profile {
@@ -135,7 +139,9 @@ fn no_target(triple: Option<&str>) -> Diagnostic {
         Some(triple) => format!("the triple '{}' is none of lowerkit's targets", excerpt(triple)),
         None => String::from("no target is given, and no triple names one"),
     };
-    let message = format!("{cause}; set the target to one of: {}", Target::NAMES.join(", "));
+    let names = Target::NAMES.iter().filter(|&&name| name != Target::WebGl.as_str());
+    let names = names.copied().collect::<Vec<_>>().join(", ");
+    let message = format!("{cause}; set the target to one of: {names}");
     Diagnostic::new(Code::NoTarget, message)
 }
 

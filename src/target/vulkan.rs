@@ -1,4 +1,4 @@
-//! Vulkan and WebGPU drivers, which promise the same little.
+//! Vulkan, WebGPU and WebGL drivers, which promise the same little.
 
 use super::{Support::*, Table};
 use crate::ir::{Kinds, Op, Op::*};

@@ -18,6 +18,8 @@ pub struct RuleInfo {
     pub spirv_name: Option<&'static str>,
     /// Its name in WGSL, if it has one that `expand` and `keep` take.
     pub wgsl_name: Option<&'static str>,
+    /// The same in GLSL.
+    pub glsl_name: Option<&'static str>,
     /// The scalar type, as rewrites spell it. Vectors of it are lowered too.
     pub ty: &'static str,
     pub rule: &'static str,
@@ -38,16 +40,19 @@ pub fn rules(options: &Options) -> Result<Vec<RuleInfo>, Diagnostic> {
 
 pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
     let is_spirv = matches!(options.target, Some(Target::Vulkan | Target::WebGpu));
-    let profile = if is_spirv {
-        spirv::profile(options)?
-    } else {
-        Profile::new(options, ModuleTarget::default())?
+    let profile = match options.target {
+        _ if is_spirv => spirv::profile(options)?,
+        #[cfg(feature = "glsl")]
+        Some(Target::WebGl) => crate::format::glsl::profile(options)?,
+        _ => Profile::new(options, ModuleTarget::default())?,
     };
     let mut pipeline = Pipeline::new(&profile, PassSet::ALL).observed_by(options.observer);
     let mut function = Function::default();
     let mut listed = Vec::new();
     let is_for_llvm = matches!(profile.target, Target::Dxil | Target::Amdgcn | Target::Nvptx);
     let can_occur = |op: Op, ty| match is_spirv {
+        #[cfg(feature = "glsl")]
+        _ if profile.target == Target::WebGl => crate::format::glsl::can_occur(op, ty),
         _ if op.is_emulation() => profile.legality.is_expanded(op, ty),
         true => spirv::can_occur(op, ty),
         false => !(op.is_trinary() || is_for_llvm && !op.is_in_llvm()),
@@ -71,6 +76,7 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
                     operation: op.name(ty),
                     spirv_name: name_in(Language::Spirv, op),
                     wgsl_name: name_in(Language::Wgsl, op),
+                    glsl_name: name_in(Language::Glsl, op),
                     ty: ty.builtin_name().unwrap_or_default(),
                     rule: rule.name,
                     accuracy: options.accuracy,
@@ -86,6 +92,7 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
             operation: op.name(ty),
             spirv_name: name_in(Language::Spirv, op),
             wgsl_name: name_in(Language::Wgsl, op),
+            glsl_name: name_in(Language::Glsl, op),
             ty: ty.builtin_name().unwrap_or_default(),
             rule,
             accuracy: options.accuracy,
@@ -96,7 +103,7 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
     };
     if is_spirv {
         trinary_folds(&profile, &mut list_fold);
-    } else {
+    } else if profile.target != Target::WebGl {
         min3::foldable(&profile, &mut list_fold);
     }
     Ok(listed)

@@ -18,6 +18,8 @@ pub struct Promise {
     op: Op,
     /// An operand just out of the domain counts as its edge.
     pub forgives: bool,
+    /// Its rounding errors say how far out that is.
+    pub rounding_type: Type,
     /// The cases that flags or the mode rule out.
     assumed: Flags,
     /// Nothing is promised beyond zeros and normal numbers.
@@ -71,6 +73,9 @@ impl Promise {
             _ if is_upstream && has_truth(op) => (Bound::Ulp(4), precise()),
             (Bound::Stated(_), Op::Normalize) => (Bound::Formula, precise()),
             (Bound::Stated(_), _) => (Bound::Exact, Bound::Exact),
+            (Bound::ExactIfNormal, Op::FMod) if !legality.has_bits => {
+                (Bound::ExactIfModerate, at_worst(rule))
+            }
             (own, _) => (own, at_worst(rule)),
         };
         let worst_case = if legality.limits.is_exact() { bound } else { worst_case };
@@ -100,6 +105,7 @@ impl Promise {
             is_fast,
             op,
             forgives: legality.serves_shader && rule.is_some_and(|it| it.is_guard),
+            rounding_type: legality.rounding_type(ty),
             assumed,
             needs_normal,
             may_flush_early: is_fast || !legality.limits.rounds_to_nearest,
@@ -123,7 +129,9 @@ impl Promise {
     #[inline]
     pub fn is_poison(&self, [value, second]: [f64; 2], result: Type) -> bool {
         let past = |bits: u32| float::power_of_two(bits as i32);
+        let is_extreme = |it: f64| it != 0.0 && !(1.0 / past(62)..=past(62)).contains(&it.abs());
         match self.op {
+            _ if self.bound == Bound::ExactIfModerate => is_extreme(value) || is_extreme(second),
             // The second operand says whether it is defined for 0.
             Op::Ctlz | Op::Cttz => value == 0.0 && second != 0.0,
             Op::UShlSat | Op::SShlSat => result == Type::I64 && !(0.0..64.0).contains(&second),
@@ -164,7 +172,9 @@ impl Bound {
         };
         match self {
             _ if matches!(error.mismatch, Mismatch::Nan | Mismatch::ZeroSign) => false,
-            Bound::Exact | Bound::ExactIfNormal | Bound::Stated(_) => error.is_none(),
+            Bound::Exact | Bound::ExactIfNormal | Bound::ExactIfModerate | Bound::Stated(_) => {
+                error.is_none()
+            }
             Bound::Ulp(most) => ulp(most, most),
             Bound::Coarse { ulp: most, half } => ulp(most, half),
             Bound::Relative { millionths, half } => relative(millionths, half),

@@ -76,12 +76,16 @@ impl Edits {
             }
         }
         code += &source[copied..];
-        let is_crlf = source.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
-        let newline = if is_crlf { "\r\n" } else { "\n" };
-        if !source.ends_with('\n') {
+        let newline = newline_of(source);
+        if !source.ends_with('\n') && !appendix.is_empty() {
             code += newline;
         }
         appendix.lines().for_each(|line| code.extend([line, newline]));
         code
     }
+}
+
+pub fn newline_of(source: &str) -> &'static str {
+    let is_crlf = source.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
+    if is_crlf { "\r\n" } else { "\n" }
 }

@@ -89,6 +89,12 @@ impl<'a> Helpers<'a> {
         })
     }
 
+    /// For a source whose floats may have a half's digits. It comes before any helper is made.
+    #[cfg(feature = "glsl")]
+    pub fn expect_coarse_floats(&mut self) {
+        self.profile.legality.has_coarse_floats = true;
+    }
+
     /// Whether the options and the target ask for the operation to be lowered. Not on a type
     /// that is emulated, which an earlier step takes out of the source.
     pub fn is_wanted(&self, op: Op, ty: Type) -> bool {
@@ -240,6 +246,7 @@ impl<'a> Helpers<'a> {
         name.extend(op.name(shown.ty).chars().filter(char::is_ascii_alphanumeric));
         name += operation.predicate.map_or("", |it| Predicate::NAMES[it as usize]);
         let count = match op.signature() {
+            _ if self.appendix.language.has_overloads => 0,
             None => operation.operands.len() + 1,
             Some(signature) if signature.result == Slot::Stated => operation.operands.len() + 1,
             _ if operation.operands.iter().all(|operand| operand.ty == shown) => 1,

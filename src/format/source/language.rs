@@ -8,6 +8,7 @@
 //! | `X`, `Y` | The first two, as signed integers |
 //! | `L`, `M` | One lane of the first two. The template is repeated for each lane of the result |
 //! | `T` | The result's type |
+//! | `Q` | The same, as a declaration has it |
 //! | `S`, `U` | The signed and the unsigned integers of its size and shape |
 //! | `K` | The unsigned 32-bit integers of its shape |
 //! | `W` | The two words that carry an emulated 64-bit scalar, the low one first |
@@ -35,6 +36,10 @@ pub struct LanguageTable {
     pub comparisons: [&'static str; Predicate::NAMES.len()],
     /// Where the language promises more or less than the target's table says.
     pub rows: &'static [(Support, Kinds, &'static [Op])],
+    /// Whether functions of different types may share a name.
+    pub has_overloads: bool,
+    /// Whether it has integers of 32 bits, and can make them of a float's bits.
+    pub has_bits: bool,
     pub syntax: Syntax,
 }
 
@@ -60,6 +65,8 @@ pub struct Syntax {
     /// What goes before a function's parameters, and after.
     pub function: [&'static str; 2],
     pub parameter: &'static str,
+    /// Goes before the type where a number is declared.
+    pub precision: &'static str,
     /// What opens a struct, each of its members, and what closes it.
     pub structure: [&'static str; 3],
     /// Goes before the value of a name that is never assigned to, and is no constant expression.
@@ -73,7 +80,7 @@ pub struct Syntax {
     pub break_unless: &'static str,
     pub not: &'static str,
     /// What makes a vector of one literal, where it is not hidden. It has a `#`, as vectors do.
-    pub splat: &'static str,
+    pub splat: Option<&'static str>,
     /// The type that carries a vector of an emulated 64-bit type. It has a `#` too.
     pub carried_vector: &'static str,
     /// From a real 64-bit integer to its two words, and back.
@@ -91,6 +98,17 @@ impl Spelling {
 
     pub const fn to(self, to: Kinds) -> Spelling {
         Spelling { to, ..self }
+    }
+}
+
+impl Scalar {
+    pub const fn new(
+        ty: Type,
+        is_signed: bool,
+        [name, suffix]: [&'static str; 2],
+        vectors: &'static [&'static str],
+    ) -> Scalar {
+        Scalar { ty: SourceType { ty, is_signed }, name, suffix, vectors }
     }
 }
 
@@ -122,10 +140,10 @@ impl LanguageTable {
     }
 
     /// Keeps the rules from using what the language cannot say, or what the source's names hide.
-    pub(super) fn restrict(&self, legality: &mut Legality, hides: &dyn Fn(&str) -> bool) {
+    pub fn restrict(&self, legality: &mut Legality, hides: &dyn Fn(&str) -> bool) {
         let spelt = self.scalars.iter().fold(Kinds::empty(), |all, it| all | it.ty.ty.kind());
         legality.set_action((Kinds::I8 | Kinds::I16) - spelt, TypeAction::Promoted);
-        legality.shunned = Kinds::I64;
+        (legality.shunned, legality.has_bits) = (Kinds::I64, self.has_bits);
         // The target lacks DirectX's intrinsics, but some are built-ins that the source may call.
         for &op in Op::ALL.iter().filter(|op| op.is_directx()) {
             legality.set(op, Kinds::ANY, Support::Carried);

@@ -79,14 +79,19 @@ impl<'h> Rewriter<'h> {
         Ok(Some(name))
     }
 
-    pub fn finish(mut self, source: &str) -> Result<Changes, Fault<Span>> {
+    /// With the helpers after the source.
+    pub fn finish(self, source: &str) -> Result<Changes, Fault<Span>> {
         let appendix = [self.helpers.text(), &self.appendix].concat();
+        self.finish_with(source, &appendix)
+    }
+
+    pub fn finish_with(mut self, source: &str, appendix: &str) -> Result<Changes, Fault<Span>> {
         if source.len() + self.edits.growth() + 2 * appendix.len() > MAX_OUTPUT_BYTES {
             let message = format!("the output is past the limit of {} MiB", MAX_OUTPUT_BYTES >> 20);
             return Err(Fault::new(Code::Limit, Span::default(), message));
         }
         Ok(Changes {
-            code: (!self.edits.is_empty()).then(|| self.edits.apply(source, &appendix)),
+            code: (!self.edits.is_empty()).then(|| self.edits.apply(source, appendix)),
             symbols: core::mem::take(self.helpers.symbols()),
             edits: self.edits,
             records: self.records,

@@ -20,6 +20,7 @@ impl Tools {
     };
 
     /// A browser's default guards. They read no option, and describe no rewrite.
+    #[cfg(feature = "wgsl")]
     pub const GUARDS: Tools = Tools {
         profile: |_, module| Ok(Profile::of_browser(module)),
         passes: PassSet::GUARDS,

@@ -17,13 +17,13 @@ mod tests;
 mod walk;
 mod wide;
 
-use super::source::{Changes, Draft, Helpers, Rewriter, prefix};
+use super::source::{Changes, Draft, Helpers, Rewriter, prefix, with_target};
 use super::{Lowered, Request, identify};
 use crate::collections::Span;
 use crate::error::{Code, Diagnostic, Fault, Lines, Locator};
 use crate::ir::{Kinds, Language, Symbols};
-use crate::options::{Options, Pass, Target};
-use alloc::{borrow::Cow, format, string::String};
+use crate::options::Target;
+use alloc::{borrow::Cow, string::String};
 use edit::Editor;
 use lex::Lexed;
 use resolve::Module;
@@ -37,7 +37,8 @@ pub(crate) fn lower_request<'a>(
     input: &'a [u8],
     request: &Request,
 ) -> Result<Lowered<'a>, Diagnostic> {
-    let options = &with_target(request)?;
+    let options =
+        &with_target(request, &[Target::WebGpu, Target::Vulkan, Target::Generic], "WGSL")?;
     let filename = options.filename.as_deref();
     let source = super::as_text(input, Lines::Wgsl, filename)?;
     match take_steps(source, &Request { options, ..*request }) {
@@ -131,18 +132,4 @@ fn helpers<'a>(
 
 fn prefix_of(lexed: &Lexed) -> String {
     prefix(lexed.source, (0..lexed.words.len()).map(|word| lexed.words.get(word)))
-}
-
-/// The same options, with `webgpu` as the default target.
-fn with_target(options: &Options) -> Result<Options, Diagnostic> {
-    let target = options.target.unwrap_or(Target::WebGpu);
-    let is_for_llvm = !matches!(target, Target::WebGpu | Target::Vulkan | Target::Generic);
-    let mut passes = options.passes.iter().flatten();
-    let pass = passes.find(|pass| !matches!(pass, Pass::Legalize | Pass::Verify));
-    match is_for_llvm.then(|| target.as_str()).or(pass.map(|pass| pass.as_str())) {
-        Some(name) => {
-            Err(Diagnostic::new(Code::InvalidOption, format!("'{name}' does not apply to WGSL")))
-        }
-        None => Ok(Options { target: Some(target), ..options.clone() }),
-    }
 }

@@ -23,9 +23,12 @@ pub static WGSL: LanguageTable = LanguageTable {
         // Unlike Vulkan, WGSL defines it for negative operands.
         (Support::Native, Kinds::INT, &[SRem]),
     ],
+    has_overloads: false,
+    has_bits: true,
     syntax: Syntax {
         function: ["fn ", " -> T {"],
         parameter: "N: T",
+        precision: "",
         structure: ["struct T {", " N: T,", " }"],
         binding: "let N = ",
         variable: "var N = ",
@@ -35,30 +38,21 @@ pub static WGSL: LanguageTable = LanguageTable {
         // Mesa takes several times as long over a loop that leaves by an `if`.
         break_unless: "continuing { break if !A; }",
         not: "!A",
-        splat: "vec#",
+        splat: Some("vec#"),
         carried_vector: "array<W, #>",
         words: ["W(u32(A), u32(A >> 32u))", "T(A.x) | (T(A.y) << 32u)"],
     },
 };
 
-const fn scalar(
-    ty: Type,
-    is_signed: bool,
-    [name, suffix]: [&'static str; 2],
-    vectors: &'static [&'static str],
-) -> Scalar {
-    Scalar { ty: SourceType { ty, is_signed }, name, suffix, vectors }
-}
-
 const SCALARS: &[Scalar] = &[
-    scalar(Type::F32, false, ["f32", "f"], &["vec#<f32>", "vec#f"]),
-    scalar(Type::I32, false, ["u32", "u"], &["vec#<u32>", "vec#u"]),
-    scalar(Type::I32, true, ["i32", "i"], &["vec#<i32>", "vec#i"]),
-    scalar(Type::F16, false, ["f16", "h"], &["vec#<f16>", "vec#h"]),
-    scalar(Type::I1, false, ["bool", ""], &["vec#<bool>"]),
-    scalar(Type::F64, false, ["f64", "lf"], &["vec#<f64>"]),
-    scalar(Type::I64, false, ["u64", "lu"], &["vec#<u64>"]),
-    scalar(Type::I64, true, ["i64", "li"], &["vec#<i64>"]),
+    Scalar::new(Type::F32, false, ["f32", "f"], &["vec#<f32>", "vec#f"]),
+    Scalar::new(Type::I32, false, ["u32", "u"], &["vec#<u32>", "vec#u"]),
+    Scalar::new(Type::I32, true, ["i32", "i"], &["vec#<i32>", "vec#i"]),
+    Scalar::new(Type::F16, false, ["f16", "h"], &["vec#<f16>", "vec#h"]),
+    Scalar::new(Type::I1, false, ["bool", ""], &["vec#<bool>"]),
+    Scalar::new(Type::F64, false, ["f64", "lf"], &["vec#<f64>"]),
+    Scalar::new(Type::I64, false, ["u64", "lu"], &["vec#<u64>"]),
+    Scalar::new(Type::I64, true, ["i64", "li"], &["vec#<i64>"]),
 ];
 
 const SPELLINGS: &[Spelling] = &[

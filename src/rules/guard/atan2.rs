@@ -24,6 +24,7 @@ fn atan2<'b>(b: &'b Builder, y: Term<'b>, x: Term<'b>) -> Term<'b> {
     let slope = smaller * scale / (larger * scale);
     let angle = atan::first_quadrant(b, slope, is_steep, Flags::empty());
     let angle = angle.unless(rise.eq(run), run.eq(0.0).select(run, FRAC_PI_4));
-    let angle = angle.unless(x.to_bits().lt(0), PI - angle);
-    angle.unless(y.to_bits().lt(0), -angle)
+    let is_negative = |it: Term<'b>| if b.has_bits() { it.to_bits().lt(0) } else { it.lt(0.0) };
+    let angle = angle.unless(is_negative(x), PI - angle);
+    angle.unless(is_negative(y), -angle)
 }

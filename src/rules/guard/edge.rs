@@ -36,7 +36,11 @@ pub fn meant(op: Op, ty: Type, [x, y]: [f64; 2]) -> f64 {
 
 /// Whether the float x is from minus the slack to -0. Those have the lowest bits, as an i32.
 pub(super) fn is_just_negative<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
-    x.to_bits().le(i64::from((-slack(b.result_type()) as f32).to_bits()))
+    let least = -slack(b.rounding_type());
+    if !b.has_bits() {
+        return x.ge(least) & x.le(0.0);
+    }
+    x.to_bits().le(i64::from((least as f32).to_bits()))
 }
 
 fn sqrt<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
@@ -46,6 +50,6 @@ fn sqrt<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 
 fn arc<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let (x, size) = (operands[0], operands[0].abs());
-    let is_just_out = size.gt(1.0) & size.le(1.0 + slack(x.ty()));
+    let is_just_out = size.gt(1.0) & size.le(1.0 + slack(b.rounding_type()));
     built_in(x.unless(is_just_out, narrow(b, unit(widen(b, x)))), b.operation())
 }

@@ -7,7 +7,7 @@
 
 use super::{Known, around, built_in, guard};
 use crate::builder::{Builder, Term};
-use crate::ir::{Kinds, Op, Type};
+use crate::ir::{Kinds, Op, Type, float::power_of_two};
 use crate::rules::numeric::{is_half, narrow, widen};
 use crate::rules::{Bound, Modes, Rule, frem::INFINITY};
 
@@ -27,10 +27,21 @@ fn normalize<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
         return unscaled(b, operands);
     }
     let v = operands[0];
+    if !b.has_bits() {
+        return scaled_by_size(v);
+    }
     let exponent = (v.to_bits() & INFINITY).reduce(Op::SMax);
     // It takes the largest lane to between 2 and 8. The least exponents would make it infinite.
     let scale = (exponent.max(2 << 23) & (0xFE << 23) ^ INFINITY).bitcast(Type::F32);
     built_in(v * scale.splat(v.ty().lanes()), Op::Normalize).unless(exponent.eq(0), 0.0)
+}
+
+/// With no bits to read the exponent from, three scales serve all sizes.
+fn scaled_by_size(v: Term) -> Term {
+    let size = v.abs().reduce(Op::FAdd);
+    let scale = size.gt(power_of_two(62)).select(size.constant(power_of_two(-66)), 1.0);
+    let scale = scale.unless(size.lt(1.0 / 16.0), power_of_two(66));
+    built_in(v * scale.splat(v.ty().lanes()), Op::Normalize).unless(size.eq(0.0), 0.0)
 }
 
 fn unscaled<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {

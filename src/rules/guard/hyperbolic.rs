@@ -79,7 +79,7 @@ fn asinh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
 
 fn acosh<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     const SERIES: [f64; 3] = [-1.0 / 12.0, 3.0 / 160.0, -5.0 / 896.0];
-    let x = match 1.0 - edge::slack(b.result_type()) {
+    let x = match 1.0 - edge::slack(b.rounding_type()) {
         least if b.serves_shader() && !Known::of(b).contains(Known::MAKES_NO_NAN) => {
             x.unless(x.ge(least) & x.lt(1.0), 1.0)
         }

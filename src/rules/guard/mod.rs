@@ -21,7 +21,7 @@ pub use known::Known;
 
 use super::{Bound, Build, Modes, Rule};
 use crate::builder::Term;
-use crate::ir::{Kinds, Op, Type};
+use crate::ir::{Kinds, Op, Type, float::power_of_two};
 
 const fn guard(name: &'static str, op: Op, modes: Modes, bound: Bound, build: Build) -> Rule {
     Rule::new(name, op, Kinds::F16_F32, modes, bound, build).guarding()
@@ -46,5 +46,13 @@ fn built_in(x: Term, op: Op) -> Term {
 
 /// 1 with the sign of x, which is a float.
 fn unit(x: Term) -> Term {
+    if !x.builder().has_bits() {
+        return x.lt(0.0).select(x.constant(-1.0), 1.0);
+    }
     (x.to_bits() & i64::from(i32::MIN) | i64::from(1f32.to_bits())).bitcast(Type::F32)
+}
+
+/// x, which must be under 2^126. No driver can tell, so none regroups a sum across this.
+pub(super) fn kept_apart(x: Term) -> Term {
+    x.min(power_of_two(126))
 }

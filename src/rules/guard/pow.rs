@@ -130,6 +130,10 @@ fn any_power<'b>(b: &'b Builder, [x, y]: [Term<'b>; 2], is_fast: bool) -> Term<'
     if known.contains(Known::BASE_NOT_NEGATIVE) {
         return power(b, x, n);
     }
+    if !b.has_bits() {
+        let size = power(b, x.unless(is_whole, x.abs()), n);
+        return size.unless(is_odd.splat(x.ty().lanes()) & x.lt(0.0), -size);
+    }
     let mask = |holds: Term<'b>, yes: i32, no: i64| {
         let mask = holds.select(b.int(value.ty().as_int(), yes.into()), no);
         x.to_bits() & mask.splat(x.ty().lanes())

@@ -7,7 +7,7 @@
 //! k comes from a rounded quotient, so r may pass ±π by 2^-21 of the angle. There the guard counts
 //! on a built-in being periodic, as no specification says. To do without that takes twice the work.
 
-use super::{around, built_in, guard};
+use super::{around, built_in, guard, kept_apart};
 use crate::builder::{Builder, Term};
 use crate::ir::{Op, Type, float::power_of_two};
 use crate::rules::numeric::{is_half, narrow, widen};
@@ -44,8 +44,11 @@ fn reduce<'b>(x: Term<'b>, period: f64, part_bits: &[u32]) -> [Term<'b>; 2] {
     let (mut rest, mut left) = (x, period);
     for bits in part_bits {
         let part = f64::from_bits(left.to_bits() & u64::MAX << (53 - bits));
-        // k's last bit is 0. No driver can tell, so none can add up the parts.
-        rest = ((rest - k * part).to_bits() | k.to_bits() & 1).bitcast(Type::F32);
+        rest = match rest - k * part {
+            rest if !x.builder().has_bits() => kept_apart(rest),
+            // k's last bit is 0. No driver can tell, so none can add up the parts.
+            rest => (rest.to_bits() | k.to_bits() & 1).bitcast(Type::F32),
+        };
         left -= part;
     }
     [k, rest - k * left]

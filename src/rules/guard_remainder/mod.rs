@@ -9,6 +9,7 @@
 //! otherwise lies from zero to the divisor. It wraps to zero up to 8 ULP short of a multiple.
 
 mod by_constant;
+mod in_floats;
 mod long_division;
 mod plain;
 
@@ -54,6 +55,7 @@ fn floored<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 fn guarded<'b>(b: &'b Builder, operands: &[Term<'b>], quotient: Quotient) -> Option<Term<'b>> {
     let [a, d] = [widen(b, operands[0]), widen(b, operands[1])];
     let by_other = || match d.as_float().and_then(ShortDivisor::new) {
+        _ if !b.has_bits() && quotient == Quotient::Floored => in_floats::floored(b, a, d),
         Some(divisor) => divisor.remainder(b, a, quotient),
         None => long_division(b, a, d, quotient),
     };

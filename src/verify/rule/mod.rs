@@ -154,7 +154,7 @@ impl Run<'_> {
         let [mut x, y] = [operand(0), operand(1)];
         let is_possible = Known::admits(*op, self.check.sample.imm, [x, y]);
         if promise.forgives {
-            x = rules::meant(*op, ty, [x, y]);
+            x = rules::meant(*op, promise.rounding_type, [x, y]);
         }
         let truth = match computed {
             _ if promise.forgives && *op == Op::Sqrt => Some(Truth::exactly(libm::sqrt(x))),

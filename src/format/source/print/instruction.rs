@@ -142,6 +142,9 @@ impl Printer<'_, '_> {
         if !lacking.contains(Kinds::F64) {
             lacking -= Kinds::I64;
         }
+        if !self.out.language.has_bits {
+            lacking |= Kinds::I32;
+        }
         self.out.language.scalar(ty.into()).is_some() && !lacking.contains(ty.kind())
     }
 
@@ -206,6 +209,13 @@ impl Printer<'_, '_> {
 
     /// No literal is infinite or NaN, and no constant expression may be.
     fn not_finite(&mut self, ty: Type, bits: u64) -> Atom {
+        if !self.out.language.has_bits {
+            let literal = |number| Atom { ty, kind: Kind::Literal(float::to_bits(number, ty)) };
+            let zero = self.bind("A", Blanks::new(ty, &[literal(0.0)]));
+            let number = float::from_bits(bits, ty);
+            let dividend = if number.is_nan() { zero } else { literal(number.signum()) };
+            return self.bind("A / B", Blanks::new(ty, &[dividend, zero]));
+        }
         let (op, carrier) =
             if ty.width() == 16 { (Op::WordToHalf, Type::I32) } else { (Op::Bitcast, ty.as_int()) };
         let integer = Atom { ty: ty.of(carrier), kind: Kind::Literal(bits) };

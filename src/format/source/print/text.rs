@@ -167,6 +167,11 @@ impl<'a> Appendix<'a> {
                     self.lane(operands[usize::from(letter - b'L')], blanks.lane);
                 }
                 [b'T'] => self.ty(blanks.ty),
+                [b'Q'] => {
+                    let is_number = !ty.is_tuple() && ty.element() != Type::I1;
+                    self.text += if is_number { self.language.syntax.precision } else { "" };
+                    self.ty(blanks.ty);
+                }
                 [letter @ (b'S' | b'U')] => self.ty(integers(ty, letter == b'S')),
                 [b'K'] => self.ty(ty.of(Type::I32).into()),
                 [b'W'] => self.ty(WORDS.into()),
@@ -216,8 +221,8 @@ impl<'a> Appendix<'a> {
                 }
             }
             Kind::Literal(bits) if ty.is_vector() => {
-                match with_lanes(self.language.syntax.splat, ty) {
-                    splat if self.is_visible(&splat) => self.name(&splat),
+                match self.language.syntax.splat.map(|it| with_lanes(it, ty)) {
+                    Some(splat) if self.is_visible(&splat) => self.name(&splat),
                     _ => self.ty(ty.into()),
                 }
                 self.list(&[Atom { ty: ty.element(), kind: Kind::Literal(bits) }]);
