@@ -1,6 +1,6 @@
 // The plugins, each under its real bundler. tests/browser/bundlers.test.js has workers and servers.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -10,7 +10,7 @@ import * as core from 'lowerkit';
 import { lower } from 'lowerkit/wgsl';
 import { createServer } from 'vite';
 import viteGlsl from 'vite-plugin-glsl';
-import { BUNDLERS, PLUGINS } from '../support/bundlers.js';
+import { BUNDLERS, buildAndRun, exporting, PLUGINS, urlOf } from '../support/bundlers.js';
 import { scratch } from '../support/scratch.js';
 
 const SHADER = 'fn f(é: f32) -> f32 { return tanh(é) % 3; } // `${"\\\n';
@@ -41,28 +41,8 @@ const FILES = {
   'mistaken.wgsl': '#include "./broken.wgsl"\n',
 };
 
-/** Bundles `main`, by default with our plugin alone, and runs it. */
-async function build(name, main, config = {}, files = {}) {
-  const root = scratch({ ...FILES, ...files, 'main.js': main });
-  const warnings = await BUNDLERS[name](root, { plugins: [PLUGINS[name]()], ...config });
-  const address = pathToFileURL(join(root, 'dist/main.js'));
-  async function bytesAt(url) {
-    const target = new URL(url, address);
-    if (target.protocol === 'file:') return new Uint8Array(readFileSync(target));
-    return new Uint8Array(await (await fetch(target)).arrayBuffer());
-  }
-  return {
-    ...(await import(address)),
-    root,
-    warnings: warnings.join('\n'),
-    emitted: readdirSync(join(root, 'dist'), { recursive: true }),
-    bytesAt,
-    textAt: async (url) => Buffer.from(await bytesAt(url)).toString(),
-  };
-}
-
-const exporting = (path) => `export { default as shader } from ${JSON.stringify(path)};`;
-const urlOf = (path) => `new URL('${path}', import.meta.url)`;
+const build = (name, main, config, files) =>
+  buildAndRun(name, { ...FILES, ...files, 'main.js': main }, config);
 
 for (const [name, lowerkit] of Object.entries(PLUGINS)) {
   test(`${name} lowers what is imported`, async () => {

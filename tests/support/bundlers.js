@@ -1,5 +1,7 @@
 // Builds a project's main.js with a real bundler and our plugin, as an ES module in dist/.
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import * as esbuild from 'esbuild';
 import forEsbuild from 'lowerkit/esbuild';
@@ -9,6 +11,7 @@ import forWebpack from 'lowerkit/webpack';
 import { rollup } from 'rollup';
 import * as vite from 'vite';
 import webpack from 'webpack';
+import { scratch } from './scratch.js';
 
 export const PLUGINS = {
   vite: forVite,
@@ -65,3 +68,26 @@ export const BUNDLERS = {
     return stats.compilation.warnings.map((it) => it.message);
   },
 };
+
+/** Bundles the main.js of `files`, by default with our plugin alone, and runs it. */
+export async function buildAndRun(name, files, config = {}) {
+  const root = scratch({ 'package.json': '{ "type": "module" }', ...files });
+  const warnings = await BUNDLERS[name](root, { plugins: [PLUGINS[name]()], ...config });
+  const address = pathToFileURL(join(root, 'dist/main.js'));
+  async function bytesAt(url) {
+    const target = new URL(url, address);
+    if (target.protocol === 'file:') return new Uint8Array(readFileSync(target));
+    return new Uint8Array(await (await fetch(target)).arrayBuffer());
+  }
+  return {
+    ...(await import(address)),
+    root,
+    warnings: warnings.join('\n'),
+    emitted: readdirSync(join(root, 'dist'), { recursive: true }),
+    bytesAt,
+    textAt: async (url) => Buffer.from(await bytesAt(url)).toString(),
+  };
+}
+
+export const exporting = (path) => `export { default as shader } from ${JSON.stringify(path)};`;
+export const urlOf = (path) => `new URL('${path}', import.meta.url)`;
