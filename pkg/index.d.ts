@@ -2,7 +2,7 @@ import type { Argument, Datum, Sampling, Verification } from './verify.js';
 
 export type * from './verify.js';
 
-export type Target = 'dxil' | 'amdgcn' | 'nvptx' | 'generic' | 'vulkan' | 'webgpu';
+export type Target = 'dxil' | 'amdgcn' | 'nvptx' | 'generic' | 'vulkan' | 'webgpu' | 'webgl';
 
 /**
  * - `precise`: every operation keeps the meaning that its input gave it.
@@ -48,6 +48,11 @@ export interface Options {
   keep?: readonly string[] | undefined;
   /** Runs just these passes, in place of the target's pipeline. `[]` runs none. */
   passes?: readonly Pass[] | undefined;
+  /**
+   * For GLSL. `true`: this is exactly the text that the driver gets. `false`: the app may add text or
+   * defines, so every branch that could be live is lowered. Default: told from the text.
+   */
+  finished?: boolean | undefined;
   /** The input's name in messages. */
   filename?: string | undefined;
 }
@@ -136,6 +141,8 @@ export interface RuleInfo {
   spirvName?: string;
   /** Its name in WGSL, if it has one that `expand` and `keep` take. */
   wgslName?: string;
+  /** The same for GLSL. */
+  glslName?: string;
   /** As LLVM spells it, such as `'float'`. */
   type: string;
   rule: string;
@@ -215,10 +222,13 @@ export function lower(input: string | Uint8Array, options?: Options): LowerResul
 
 /**
  * The format to read an input as: SPIR-V by its first word, and text by the extension of `filename`
- * or else by what it declares. `'wgsl'` is for `lowerkit/wgsl`. Throws a {@link LowerError} that
- * names a binary of another kind.
+ * or else by what it declares. `'wgsl'` and `'glsl'` are for the entries of those names. Throws a
+ * {@link LowerError} that names a binary of another kind.
  */
-export function identify(input: string | Uint8Array, filename?: string): 'llvm' | 'spirv' | 'wgsl';
+export function identify(
+  input: string | Uint8Array,
+  filename?: string,
+): 'llvm' | 'spirv' | 'wgsl' | 'glsl';
 
 /** Lists what a target lowers, with each rule's bound and cost. Throws a {@link LowerError}. */
 export function rules(options?: Options): RuleInfo[];

@@ -33,7 +33,7 @@ export function verify(input: string | Uint8Array, options?: Options & Sampling)
 
 /** What was done to one shader. */
 export interface ShaderReport {
-  /** The descriptor's, or `''`. */
+  /** The descriptor's, or in GLSL the `#define SHADER_NAME`, or `''`. */
   label: string;
   warnings: Warning[];
   /** Worked out when first read, by lowering again. */

@@ -239,6 +239,49 @@ const CASES = {
     ]);
   },
 
+  async 'lowerContext mends a pixel, and checks what it is given'(inPage) {
+    const found = await inPage(async ({ gl, link, draw, fragment }) => {
+      const { init, lowerContext } = await import('/main/pkg/glsl/browser.js');
+      const failureOf = (...args) => {
+        try {
+          return lowerContext(...args) === gl;
+        } catch (error) {
+          return error.code ?? error.name;
+        }
+      };
+      const failures = [failureOf(gl)];
+      await init();
+      failures.push(
+        failureOf(null),
+        failureOf(gl, { keep: ['pwo'] }),
+        failureOf(gl, { onShader: 1 }),
+      );
+      const text = fragment('\n#ifdef FOG\nfloat fog(float x) { return asin(x); }\n#endif').replace(
+        '0.0/*guard*/',
+        'float(pow(red - 2.0, red + 3.0) < -7.0)',
+      );
+      const pixelOf = (text) => draw(gl, link(gl, text).program);
+      const [pixels, reports] = [[pixelOf(text)], []];
+      const onShader = ({ label, rewrites, error }) =>
+        reports.push([label, error?.code ?? rewrites.map((it) => it.sourceName).join()]);
+      for (const keep of [[], ['pow']]) {
+        failures.push(failureOf(gl, { keep, onShader }));
+        pixels.push(pixelOf(text));
+      }
+      link(gl, `${text} (`);
+      return { failures, pixels, reports: reports.filter(([label]) => label) };
+    });
+    assert.deepEqual(found, {
+      failures: ['not-initialized', 'TypeError', 'invalid-option', 'invalid-option', true, true],
+      pixels: [NEITHER, FRAGMENT_ONLY, NEITHER],
+      reports: [
+        ['sky', 'pow'],
+        ['sky', ''],
+        ['sky', 'syntax'],
+      ],
+    });
+  },
+
   async "a context's settings outlive a later patch of its prototype"(inPage) {
     const found = await inPage(({ gl, patch, link, draw, NO_COMPILE }) => {
       const [own, ofAll] = [patch(gl), patch(Object.getPrototypeOf(gl))];
@@ -263,4 +306,36 @@ test('in Chromium', needs('chromium'), async (t) => {
     for (const [name, run] of Object.entries(CASES))
       await t.test(`${kind}: ${name}`, () => run(inPage));
   }
+
+  await t.test(
+    'three.js draws the same picture though every lowered shader is refused',
+    async () => {
+      const [plain, refused] = await page.evaluate(async () => {
+        const THREE = await import('/main/node_modules/three/build/three.module.js');
+        const { patchContext } = await import('/main/pkg/glsl/context.js');
+        const lower = (text) => ({ code: `${text}\nnonsense`, warnings: [], rewrites: [] });
+        async function draw(isPatched) {
+          const said = [];
+          console.error = (message) => said.push(message);
+          const renderer = new THREE.WebGLRenderer({ canvas: new OffscreenCanvas(32, 32) });
+          const gl = renderer.getContext();
+          const onShader = ({ label, error }) => error && said.push(`${label} ${error.code}`);
+          if (isPatched) patchContext(gl, { lower, options: {}, onShader });
+          const knot = new THREE.Mesh(
+            new THREE.TorusKnotGeometry(),
+            new THREE.MeshNormalMaterial(),
+          );
+          const camera = new THREE.PerspectiveCamera().translateZ(4);
+          await renderer.compileAsync(knot, camera);
+          renderer.render(knot, camera);
+          const pixels = new Uint8Array(32 * 32 * 4);
+          gl.readPixels(0, 0, 32, 32, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+          return { said, pixels: [...pixels] };
+        }
+        return [await draw(false), await draw(true)];
+      });
+      assert.ok(new Set(plain.pixels).size > 50);
+      assert.deepEqual(refused, { ...plain, said: Array(2).fill('MeshNormalMaterial refused') });
+    },
+  );
 });

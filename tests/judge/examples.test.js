@@ -4,9 +4,11 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
 import { root } from '../../scripts/setup/process.js';
+import { launch, serve } from '../support/browser.js';
 import { COMMAND, execute, outputOf } from '../support/command.js';
 import { llvm, needs } from '../support/judges.js';
 import { PAGES } from '../support/pages.js';
+import { SKY_FRAG } from '../support/samples.js';
 import { scratch } from '../support/scratch.js';
 
 const example = (path) => readFileSync(join(root, path));
@@ -32,6 +34,8 @@ function project() {
     'shade.spv': example('www/examples/tonemap.spv'),
     'sky.wgsl': SKY,
     'src/sky.wgsl': SKY,
+    'sky.frag': SKY_FRAG,
+    'src/sky.frag': SKY_FRAG,
   });
   const bin = join(folder, 'node_modules/.bin');
   mkdirSync(bin, { recursive: true });
@@ -45,7 +49,10 @@ const GIVEN = [
   [/readFileSync/, /node:fs/, "import { readFileSync } from 'node:fs';"],
   [/\blower\(/, /import/, "import { lower } from 'lowerkit';"],
   [/lowerDevice/, /import/, "import { lowerDevice } from 'lowerkit/wgsl';"],
-  [/\(source,/, /source =/, `const source = ${JSON.stringify(SKY)};`],
+  [/lowerContext/, /import/, "import { init, lowerContext } from 'lowerkit/glsl'; await init();"],
+  [/\bcanvas\./, /canvas =/, "const canvas = document.createElement('canvas');"],
+  [/lowerkit\/glsl.*\(source,/s, /source =/, `const source = ${JSON.stringify(SKY_FRAG)};`],
+  [/\(source,/, /source =|lowerkit\/glsl/, `const source = ${JSON.stringify(SKY)};`],
 ];
 
 const WITH_GPU = `
@@ -56,17 +63,39 @@ const WITH_GPU = `
 /** Dawn would keep the process alive. */
 const END = 'process.exit();';
 
+function printedInNode(parts) {
+  const options = { input: parts.join('\n'), cwd: project().folder };
+  return outputOf(process.execPath, ['--input-type=module'], options);
+}
+
+/** Node has no WebGL. */
+async function printedInChromium(t, parts) {
+  const page = await (await launch(t)).newPage();
+  await page.goto(`${await serve(t, root)}/tests/browser/blank.html`);
+  const imports = { 'lowerkit/glsl': '/pkg/glsl/browser.js' };
+  await page.addScriptTag({ type: 'importmap', content: JSON.stringify({ imports }) });
+  return page.evaluate(async (script) => {
+    let printed = '';
+    console.log = (...values) => {
+      printed += `${values.join(' ')}\n`;
+    };
+    await import(URL.createObjectURL(new Blob([script], { type: 'text/javascript' })));
+    return printed;
+  }, parts.join('\n'));
+}
+
 const blocks = (text, language) =>
   [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(([, code]) => code);
 
 for (const [page, text] of PAGES) {
   for (const [index, code] of blocks(text, 'js').entries()) {
     const usesGpu = /requestDevice|lowerGpu/.test(code);
-    test(`${page}'s script ${index + 1}`, usesGpu ? needs('dawn', 'swiftshader') : {}, () => {
+    const usesWebgl = /getContext\(/.test(code);
+    const judges = usesWebgl ? ['chromium'] : usesGpu ? ['dawn', 'swiftshader'] : [];
+    test(`${page}'s script ${index + 1}`, needs(...judges), async (t) => {
       const given = GIVEN.filter(([uses, has]) => uses.test(code) && !has.test(code));
       const parts = [...given.map((it) => it[2]), ...(usesGpu ? [WITH_GPU, code, END] : [code])];
-      const options = { input: parts.join('\n'), cwd: project().folder };
-      const output = outputOf(process.execPath, ['--input-type=module'], options);
+      const output = usesWebgl ? await printedInChromium(t, parts) : printedInNode(parts);
       // It may say in comments what it prints.
       const said = [...code.matchAll(/^console\.log\(.*\); \/\/ (.*\n)/gm)].map(([, it]) => it);
       if (said.length > 0) assert.equal(output, said.join(''));

@@ -45,3 +45,12 @@ declare <2 x float> @llvm.tanh.v2f32(<2 x float>)
 declare <2 x float> @llvm.pow.v2f32(<2 x float>, <2 x float>)
 declare i32 @llvm.smin.i32(i32, i32)
 `;
+
+export const SKY_FRAG = `#version 300 es
+precision highp float;
+uniform vec3 glow;
+out vec4 colour;
+void main() {
+  colour = vec4(tanh(glow), 1.0);
+}
+`;

@@ -1,0 +1,7 @@
+// The API over the engine for GLSL.
+import { createApi } from '../api.js';
+import * as engine from '../wasm/lowerkit_glsl.js';
+
+export const { init, initFromBytes, lower, verify } = createApi(engine, 'lowerkit/glsl.wasm');
+
+export { LowerError } from '../api.js';
