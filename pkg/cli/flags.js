@@ -16,10 +16,12 @@ export const ENGINE_FLAGS = /** @type {const} */ ({
   expand: { type: 'string', multiple: true },
   keep: { type: 'string', multiple: true },
   passes: { type: 'string', multiple: true },
+  finished: { type: 'boolean' },
+  unfinished: { type: 'boolean' },
 });
 
 export const ENGINE_HELP = `\
-  --target NAME        dxil, amdgcn, nvptx or generic (default: from the triple)
+  --target NAME        dxil, amdgcn, nvptx, vulkan, webgpu, webgl or generic (default: from the input)
   --triple TRIPLE      replace the module's triple
   --shader-model N.N   such as 6.3
   --cpu NAME           such as gfx1030 or sm_80
@@ -27,7 +29,9 @@ export const ENGINE_HELP = `\
   --accuracy MODE      precise (default), fast or upstream
   --expand LIST        operations or types to treat as missing, such as atan2,frem.f32,f64
   --keep LIST          operations, min3, outline, f64 or i64, to leave alone
-  --passes LIST        run just these passes, such as scalarizer`;
+  --passes LIST        run just these passes, such as scalarizer
+  --finished           GLSL: the driver gets exactly this text
+  --unfinished         GLSL: the app may add text or defines, so lower every branch`;
 
 /**
  * @template {ParseArgsConfig} Config
@@ -51,6 +55,8 @@ export const splitList = (list) => list.split(',').flatMap((item) => item.trim()
  * @param {ReturnType<typeof parseArgs<{ options: typeof ENGINE_FLAGS }>>['values']} flags
  */
 export function engineOptions(flags) {
+  if (flags.finished && flags.unfinished)
+    throw new UsageError('give --finished or --unfinished, not both');
   return /** @type {Options} */ ({
     target: flags.target,
     triple: flags.triple,
@@ -61,6 +67,7 @@ export function engineOptions(flags) {
     expand: flags.expand?.flatMap(splitList),
     keep: flags.keep?.flatMap(splitList),
     passes: flags.passes?.flatMap(splitList),
+    finished: flags.unfinished ? false : flags.finished,
   });
 }
 

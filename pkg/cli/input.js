@@ -12,13 +12,24 @@ export const STDIN = '-';
  * @param {string} path
  * @param {Buffer} bytes
  */
-async function engineFor(path, bytes) {
-  // With such a name the core need not be loaded to be asked.
-  if (!/\.w[ge]sl$/i.test(path)) {
-    const core = await import('../node.js');
-    if (core.identify(bytes, path) !== 'wgsl') return core;
+async function formatOf(path, bytes) {
+  // For text with such a name the core need not be loaded to be asked. SPIR-V may have any name.
+  if (!bytes.includes(0)) {
+    if (/\.w[ge]sl$/i.test(path)) return 'wgsl';
+    if (/\.(glsl|vert|frag)$/i.test(path)) return 'glsl';
   }
-  return import('../wgsl/node.js');
+  return (await import('../node.js')).identify(bytes, path);
+}
+
+/**
+ * @param {string} path
+ * @param {Buffer} bytes
+ * @returns {Promise<any>}
+ */
+async function engineFor(path, bytes) {
+  const format = await formatOf(path, bytes);
+  if (format === 'wgsl') return import('../wgsl/node.js');
+  return format === 'glsl' ? import('../glsl/node.js') : import('../node.js');
 }
 
 /**

@@ -6,7 +6,7 @@ import { inFolder, namesFolder, print, STDOUT, writeOutputs } from './output.js'
 import { UsageError } from './report.js';
 
 const HELP = `\
-Lowers the shader math that a GPU target lacks, in LLVM IR text, SPIR-V or WGSL.
+Lowers the shader math that a GPU target lacks, in LLVM IR text, SPIR-V, WGSL or WebGL's GLSL.
 
 Usage:
   lowerkit [FILE...] [-o OUT] [options]   with no FILE, or with -, read standard input

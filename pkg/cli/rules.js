@@ -21,12 +21,23 @@ const COLUMNS = {
   operation: (it) => it.operation,
   'SPIR-V': (it) => it.spirvName ?? '-',
   WGSL: (it) => it.wgslName ?? '-',
+  GLSL: (it) => it.glslName ?? '-',
   type: (it) => it.type,
   rule: (it) => it.rule,
   accuracy: (it) => it.accuracy,
   cost: (it) => it.cost,
   bound: (it) => it.bound,
   'at worst': worstCaseBoundOf,
+};
+
+/**
+ * The other columns are for every target.
+ * @type {Record<string, string[] | undefined>}
+ */
+const TARGETS_OF_COLUMN = {
+  'SPIR-V': ['vulkan', 'webgpu'],
+  WGSL: ['vulkan', 'webgpu'],
+  GLSL: ['webgl'],
 };
 
 /** @param {string[]} args */
@@ -39,9 +50,8 @@ export async function rulesCommand(args) {
   const { rules } = await import('../node.js');
   const found = rules(engineOptions(flags));
   if (flags.json) return print(JSON.stringify(found, null, 2));
-  const isForShaders = flags.target === 'vulkan' || flags.target === 'webgpu';
   const headings = Object.keys(COLUMNS).filter(
-    (it) => isForShaders || !['SPIR-V', 'WGSL'].includes(it),
+    (it) => TARGETS_OF_COLUMN[it]?.includes(`${flags.target}`) ?? true,
   );
   const rows = found.map((rule) => headings.map((it) => String(COLUMNS[it](rule))));
   print(formatTable([headings, ...rows]));

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { root } from '../../scripts/setup/process.js';
 import { execute } from '../support/command.js';
-import { DXIL_ANGLE } from '../support/samples.js';
+import { DXIL_ANGLE, SKY_FRAG } from '../support/samples.js';
 import { scratch } from '../support/scratch.js';
 
 const [CORE, WGSL] = ['lowerkit_bg.wasm', 'lowerkit_wgsl_bg.wasm'];
@@ -32,6 +32,7 @@ test('the command loads one engine for a file whose name settles its format', ()
   const shader = 'fn f(x: f32) -> f32 { return tanh(x); }';
   for (const [unneeded, files] of [
     [CORE, { 'a.wgsl': shader, 'b.WESL': shader }],
+    [CORE, { 'a.frag': SKY_FRAG, 'b.GLSL': SKY_FRAG }],
     [WGSL, { 'a.ll': DXIL_ANGLE }],
   ]) {
     const cwd = scratch({ ...files, 'package.json': '{ "type": "module" }' });
