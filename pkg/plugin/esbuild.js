@@ -2,15 +2,19 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
-import { createShaders, isBinary, notLowered, SHADER_FILE, splitId, withFrame } from './shaders.js';
+import { isBinary, isGlsl, SHADER_FILE } from './formats.js';
+import { createShaders, notLowered, splitId, withFrame } from './shaders.js';
 import { findUrls, replaceUrls, shaderAt, withFragment } from './urls.js';
 
 /** @import * as Esbuild from 'esbuild' */
 /** @import { Report, Reporter, Shaders } from './shaders.js' */
 
+const NAME = 'lowerkit';
 const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 const PREPROCESSOR_HINT =
   'Give a preprocessor to lowerkit, as in lowerkit({ preprocessor: glsl() })';
+const GLSL_TAKEN = `another plugin loaded it, or is listed after lowerkit and might have. ${PREPROCESSOR_HINT}, and list lowerkit last`;
+const GLSL_PASSED_ON = 'it was left for the plugins after lowerkit. List lowerkit last';
 
 /** @param {Report} report */
 const asMessage = (report) => ({ text: withFrame(report), location: report.loc });
@@ -76,12 +80,15 @@ async function missedUrls(scripts, shaders) {
 export default function lowerkit({ preprocessor, ...options } = {}) {
   const shaders = createShaders(options, PREPROCESSOR_HINT);
   return {
-    name: 'lowerkit',
+    name: NAME,
     async setup(build) {
       const { initialOptions } = build;
       /** @type {Parameters<Esbuild.PluginBuild['onLoad']>[]} */
       const preprocessorHooks = [];
       const loaded = new Set();
+      /** GLSL that we left for a later plugin. */
+      const passedOn = new Set();
+      const isLast = initialOptions.plugins?.at(-1)?.name === NAME;
 
       /** @param {Esbuild.OnLoadArgs} args */
       async function preprocess(args) {
@@ -96,8 +103,14 @@ export default function lowerkit({ preprocessor, ...options } = {}) {
       build.onLoad({ filter: SHADER_FILE, namespace: 'file' }, async (args) => {
         const { path } = args;
         if (!shaders.isOurs(path)) return undefined;
-        loaded.add(path);
         const prepared = isBinary(path) ? undefined : await preprocess(args);
+        // A later plugin may be there to load it, and would never be asked.
+        const mayBeTheirs = isGlsl(path) && !isLast && !splitId(path + args.suffix).has('url');
+        if (mayBeTheirs && !prepared) {
+          passedOn.add(path);
+          return undefined;
+        }
+        loaded.add(path);
         if (prepared?.errors?.length) return prepared;
         const result = await reporting(path, async (reporter) => {
           const source = prepared?.contents ?? (await readFile(path));
@@ -144,8 +157,17 @@ export default function lowerkit({ preprocessor, ...options } = {}) {
           else if (format === 'esm' && initialOptions.bundle) scripts.push(file);
         }
         const reason = `another plugin loaded it. ${PREPROCESSOR_HINT}`;
-        const errors = taken.map((file) => asMessage(notLowered(file, reason)));
-        return { errors, warnings: await missedUrls(scripts, shaders) };
+        const errors = taken
+          .filter((file) => !isGlsl(file))
+          .map((file) => asMessage(notLowered(file, reason)));
+        const warnings = await missedUrls(scripts, shaders);
+        const warn = (/** @type {Report} */ report) => warnings.push(asMessage(report));
+        for (const file of taken.filter(isGlsl))
+          await shaders.warnOfMissed(file, GLSL_TAKEN, { warn });
+        // A failed build lists no inputs, and may have failed since no later plugin wanted the file.
+        if (!metafile) for (const file of passedOn) warn(notLowered(file, GLSL_PASSED_ON));
+        passedOn.clear();
+        return { errors, warnings };
       });
     },
   };

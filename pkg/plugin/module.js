@@ -53,18 +53,26 @@ function stringOf(node) {
   return node.quasis[0].value.cooked ?? undefined;
 }
 
+/** @param {string} source */
+function parseScript(source) {
+  try {
+    return parse(source, { ecmaVersion: 'latest', sourceType: 'module' });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether `source` is JavaScript, and more than comments. */
+export const isScript = (/** @type {string} */ source) => Boolean(parseScript(source)?.body.length);
+
 /**
  * The default export of `source`: its place, and its `text` if that is one constant string.
  * Undefined for a shader, which may parse as JavaScript but cannot export.
  * @param {string} source
  */
 export function readModule(source) {
-  let program;
-  try {
-    program = parse(source, { ecmaVersion: 'latest', sourceType: 'module' });
-  } catch {
-    return undefined;
-  }
+  const program = parseScript(source);
+  if (!program) return undefined;
   const exported = program.body.map((it) => defaultExportOf(it, source)).find(Boolean);
   if (!exported) {
     const hasOtherExports = program.body.some(({ type }) => type.startsWith('Export'));

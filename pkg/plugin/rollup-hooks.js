@@ -1,10 +1,11 @@
 // The hooks that Rollup and Vite have in common.
+import { EXTENSION, isBinary } from './formats.js';
 import { moduleOf } from './module.js';
-import { isBinary, splitId } from './shaders.js';
+import { splitId } from './shaders.js';
 
 /** @import { Reporter, Shaders } from './shaders.js' */
 
-export const SHADER_ID = /\.(wgsl|spv)([?#]|$)/;
+export const SHADER_ID = new RegExp(`${EXTENSION}([?#]|$)`);
 
 /**
  * SPIR-V is lowered as it is loaded, since a transform is given text.

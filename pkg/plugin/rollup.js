@@ -1,8 +1,9 @@
 // The plugin for Rollup, which by itself knows neither queries nor URLs of assets.
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { isBinary } from './formats.js';
 import { checkAssets, loadBinary, SHADER_ID, transformText } from './rollup-hooks.js';
-import { createShaders, isBinary, splitId } from './shaders.js';
+import { createShaders, splitId } from './shaders.js';
 import { replaceUrls, shaderAt, withFragment } from './urls.js';
 
 /** @import { PluginContext } from 'rollup' */

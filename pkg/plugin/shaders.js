@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { LowerError } from '../api.js';
-import { moduleOf, readModule } from './module.js';
+import { EXTENSION, isBinary, isGlsl, lowerAs, SHADER_FILE } from './formats.js';
+import { isScript, moduleOf, readModule } from './module.js';
 
 /** @import { PluginOptions } from './types/options.js' */
 
@@ -16,15 +17,16 @@ import { moduleOf, readModule } from './module.js';
 /** @typedef {{ warn(report: Report): void, error(report: Report): never }} Reporter */
 /** @typedef {ReturnType<typeof createShaders>} Shaders */
 
-export const SHADER_FILE = /\.(wgsl|spv)$/;
-
 /** What a plugin for assets exports in place of the text. */
-const ADDRESS = /^data:|^\S+\.(wgsl|spv)(\?\S*)?$/;
+const ADDRESS = new RegExp(`^data:|^\\S+${EXTENSION}(\\?\\S*)?$`);
+
+const END_OF_FILE_NAME = new RegExp(`\\?|(?<=${EXTENSION})#`);
 
 /** A browser refuses it, so most likely a preprocessor was meant to run first. */
 const INCLUDE = /^[ \t]*#include\b/m;
 
-export const isBinary = (/** @type {string} */ file) => file.endsWith('.spv');
+/** Less `#include <name>`, which three.js and Babylon.js expand as the app runs. */
+const GLSL_INCLUDE = /^[ \t]*#include\b(?![ \t]*<)/m;
 
 /** For a bundler that prints no `frame` by itself. */
 export const withFrame = (/** @type {Report} */ { message, frame }) =>
@@ -35,7 +37,7 @@ export const withFrame = (/** @type {Report} */ { message, frame }) =>
  * @param {string} id
  */
 export function splitId(id) {
-  const [file] = id.split(/\?|(?<=\.wgsl|\.spv)#/);
+  const [file] = id.split(END_OF_FILE_NAME);
   const [query] = id.slice(file.length).split('#');
   const has = (/** @type {string} */ key) => new URLSearchParams(query).has(key);
   return { file, query, fragment: id.slice(file.length + query.length), has };
@@ -60,8 +62,9 @@ const withoutBom = (/** @type {string} */ text) => text.replace(/^\uFEFF/, '');
 const asText = (/** @type {string | Uint8Array} */ source) =>
   typeof source === 'string' ? source : Buffer.from(source).toString();
 
-const engineFor = (/** @type {string} */ file) =>
-  isBinary(file) ? import('../node.js') : import('../wgsl/node.js');
+/** A wrong option is wrong for every file. */
+const isPassedOver = (/** @type {string} */ file, /** @type {LowerError} */ error) =>
+  isGlsl(file) && error.code !== 'invalid-option';
 
 /**
  * @param {PluginOptions} [pluginOptions]
@@ -80,6 +83,7 @@ export function createShaders({ exclude = [], ...options } = {}, preprocessorHin
   }
 
   /**
+   * Gives undefined, after a warning, for GLSL that cannot be lowered.
    * @param {string | Uint8Array} source
    * @param {string} file
    * @param {Reporter} reporter
@@ -91,13 +95,12 @@ export function createShaders({ exclude = [], ...options } = {}, preprocessorHin
       const loc = line && column && !isPreprocessed && { loc: { file, line, column: column - 1 } };
       return { message, id: file, frame, ...loc };
     }
-    const engine = await engineFor(file);
     try {
       const filename = isPreprocessed ? `${file} (preprocessed)` : file;
-      const result = engine.lower(source, { ...options, filename });
+      const result = await lowerAs(source, file, { ...options, filename });
       for (const warning of result.warnings) reporter.warn(report(warning));
       const code = typeof result.code === 'string' ? withoutBom(result.code) : result.code;
-      if (typeof code === 'string' && INCLUDE.test(code)) {
+      if (typeof code === 'string' && (isGlsl(file) ? GLSL_INCLUDE : INCLUDE).test(code)) {
         const message = `${file} still has an #include, and what that names is not lowered. ${preprocessorHint}`;
         reporter.warn({ id: file, message: message.trimEnd() });
       }
@@ -105,7 +108,9 @@ export function createShaders({ exclude = [], ...options } = {}, preprocessorHin
       return /** @type {string | Uint8Array} */ (code);
     } catch (error) {
       if (!(error instanceof LowerError)) throw error;
-      return reporter.error(report(error));
+      if (!isPassedOver(file, error)) return reporter.error(report(error));
+      reporter.warn({ ...report(error), ...notLowered(file, error.message) });
+      return undefined;
     }
   }
 
@@ -113,7 +118,22 @@ export function createShaders({ exclude = [], ...options } = {}, preprocessorHin
    * @param {string} file
    * @param {Reporter} reporter
    */
-  const lowerFile = async (file, reporter) => lower(await readFile(file), file, reporter);
+  async function lowerFile(file, reporter) {
+    const source = await readFile(file);
+    return (await lower(source, file, reporter)) ?? source;
+  }
+
+  /**
+   * Warns that a shader went its own way, unless it is GLSL that would stay as it is anyway.
+   * @param {string} file
+   * @param {string} reason
+   * @param {Pick<Reporter, 'warn'>} reporter
+   */
+  async function warnOfMissed(file, reason, reporter) {
+    const isHarmless =
+      isGlsl(file) && !(await needsLowering(await readFile(file).catch(() => ''), file));
+    if (!isHarmless) reporter.warn(notLowered(file, reason));
+  }
 
   /**
    * Lowers what the other plugins left: a shader, or a module that exports one. Gives it in both
@@ -125,17 +145,27 @@ export function createShaders({ exclude = [], ...options } = {}, preprocessorHin
   async function lowerLoaded(source, file, reporter) {
     const loaded = asText(source);
     const found = readModule(loaded);
-    if (found && (found.text === undefined || ADDRESS.test(found.text) || isBinary(file))) {
-      reporter.warn(notLowered(file, 'another plugin has made it something other than its text'));
-      return undefined;
-    }
     const text = found?.text ?? loaded;
     const onDisk = await readFile(file, 'utf8').catch(() => text);
     const isPreprocessed = withoutBom(onDisk) !== withoutBom(text);
-    const code = await lower(found ? text : source, file, reporter, isPreprocessed);
+    const isOther = found
+      ? found.text === undefined || ADDRESS.test(found.text) || isBinary(file)
+      : isGlsl(file) && isPreprocessed && isScript(loaded);
+    if (isOther) {
+      await warnOfMissed(
+        file,
+        'another plugin has made it something other than its text',
+        reporter,
+      );
+      return undefined;
+    }
+    const lowered = await lower(found ? text : source, file, reporter, isPreprocessed);
+    // What another plugin made, and we cannot read, may be no shader at all.
+    if (lowered === undefined && !found && isPreprocessed) return undefined;
+    const code = lowered ?? (found ? text : source);
     const module = found
       ? loaded.slice(0, found.start) + JSON.stringify(code) + loaded.slice(found.end)
-      : moduleOf(code);
+      : moduleOf(lowered ?? text);
     return { code, module };
   }
 
@@ -146,12 +176,11 @@ export function createShaders({ exclude = [], ...options } = {}, preprocessorHin
   async function needsLowering(source, file) {
     const digest = digestOf(source);
     if (given.has(digest)) return false;
-    const engine = await engineFor(file);
     try {
-      return digestOf(engine.lower(source, options).code) !== digest;
+      return digestOf((await lowerAs(source, file, options)).code) !== digest;
     } catch (error) {
       if (!(error instanceof LowerError)) throw error;
-      return true;
+      return !isPassedOver(file, error);
     }
   }
 
@@ -166,5 +195,5 @@ export function createShaders({ exclude = [], ...options } = {}, preprocessorHin
     reporter.warn(notLowered(file, 'it is copied to the output, and not imported'));
   }
 
-  return { isOurs, lowerFile, lowerLoaded, needsLowering, checkCopy };
+  return { isOurs, lowerFile, lowerLoaded, needsLowering, checkCopy, warnOfMissed };
 }

@@ -2,12 +2,15 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { stripLiteral } from 'strip-literal';
+import { EXTENSION } from './formats.js';
 import { notLowered, splitId } from './shaders.js';
 
 /** @import { Reporter, Shaders } from './shaders.js' */
 
 /** A quick test, which most scripts fail. */
-export const NAMES_SHADER_URL = /\.(wgsl|spv)([?#][^'"`]*)?['"`][\s,]*(\/[/*]|import\.meta\.url)/;
+export const NAMES_SHADER_URL = new RegExp(
+  EXTENSION + /([?#][^'"`]*)?['"`][\s,]*(\/[/*]|import\.meta\.url)/.source,
+);
 
 const NEW_URL = /(\bnew\s+URL\s*\(\s*)('[^']+'|"[^"]+"|`[^`]+`)(\s*,\s*import\.meta\.url[\s,]*\))/g;
 

@@ -1,8 +1,9 @@
 // The plugin for Vite.
 import * as fs from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { isBinary } from './formats.js';
 import { loadBinary, SHADER_ID, transformText } from './rollup-hooks.js';
-import { createShaders, digestOf, isBinary, notLowered, splitId } from './shaders.js';
+import { createShaders, digestOf, notLowered, splitId } from './shaders.js';
 import { NAMES_SHADER_URL, replaceUrls } from './urls.js';
 import { createCheckPlugin, createManifestPlugin } from './vite-output.js';
 

@@ -1,6 +1,7 @@
 // The plugin for webpack, which gives each shader one more loader.
 import { fileURLToPath } from 'node:url';
-import { createShaders, isBinary, splitId } from './shaders.js';
+import { isBinary } from './formats.js';
+import { createShaders, splitId } from './shaders.js';
 
 /** @import { Compilation, ResolveData } from 'webpack' */
 /** @import { Report, Shaders } from './shaders.js' */

@@ -4,6 +4,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import * as core from 'lowerkit';
+import { lower as lowerGlsl } from 'lowerkit/glsl';
 import { lower } from 'lowerkit/wgsl';
 import { createServer } from 'vite';
 import glsl from 'vite-plugin-glsl';
@@ -11,7 +12,7 @@ import { launch, serve, textShown } from '../support/browser.js';
 import { BUNDLERS, PLUGINS } from '../support/bundlers.js';
 import { pack, projectWith } from '../support/install.js';
 import { needs } from '../support/judges.js';
-import { DXIL_ANGLE } from '../support/samples.js';
+import { DXIL_ANGLE, SKY_FRAG } from '../support/samples.js';
 
 const SMALL = 'fn f(x: f32) -> f32 { return tanh(x); }';
 const LARGE = SMALL + '\n// Too large to inline.'.repeat(400);
@@ -31,8 +32,11 @@ const APP = {
   'built.html': '<!doctype html><pre></pre><script type="module" src="./dist/main.js"></script>',
   'small.wgsl': SMALL,
   'large.wgsl': LARGE,
+  'sky.frag': SKY_FRAG,
   'find.js': `import * as core from 'lowerkit';
     import * as wgsl from 'lowerkit/wgsl';
+    import * as glsl from 'lowerkit/glsl';
+    import sky from './sky.frag';
     import plain from './small.wgsl';
     import raw from './small.wgsl?raw';
     import small from './small.wgsl?url';
@@ -43,6 +47,8 @@ const APP = {
       wgsl.init().then(() => wgsl.lower(${JSON.stringify(SMALL)}).code),
       plain, raw, textAt(small), textAt(new URL('./small.wgsl', import.meta.url)),
       textAt(large), textAt(new URL('./large.wgsl', import.meta.url)),
+      glsl.init().then(() => glsl.lower(${JSON.stringify(SKY_FRAG)}).code),
+      sky, textAt(new URL('./sky.frag', import.meta.url)),
     ]).catch(String);`,
   'main.js': `${gathering('outer.js')} gather().then((found) => ${showing('found')});`,
   'outer.js': `${gathering('inner.js')} gather().then((found) => postMessage(found));`,
@@ -65,6 +71,7 @@ const WEBPACK_DEFAULTS = { mode: 'production', target: 'web', experiments: {} };
 const FOUND = [
   core.lower(DXIL_ANGLE).code,
   ...[SMALL, SMALL, SMALL, SMALL, SMALL, LARGE, LARGE].map((source) => lower(source).code),
+  ...[undefined, false, false].map((finished) => lowerGlsl(SKY_FRAG, { finished }).code),
 ];
 
 test('in Chromium', needs('chromium'), async (t) => {

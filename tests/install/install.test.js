@@ -50,7 +50,7 @@ test('publint finds nothing', async () => {
 });
 
 test('attw finds the types of each entry', () => {
-  const entries = ['.', './wgsl', './vite', './rollup', './webpack', './esbuild'];
+  const entries = ['.', './wgsl', './glsl', './vite', './rollup', './webpack', './esbuild'];
   const flags = ['--format', 'json', '--profile', 'esm-only', '--entrypoints', ...entries];
   const { entrypoints } = JSON.parse(tool('attw', [tarball, ...flags])).analysis;
   for (const entry of entries) {
@@ -63,8 +63,14 @@ test('attw finds the types of each entry', () => {
 
 test('the types serve a strict project that has no DOM library', () => {
   const project = projectWith(tarball, {
-    'main.ts': `import { init, lower, LowerError, rules } from 'lowerkit';
+    'main.ts': `/// <reference types="lowerkit/client-glsl" />
+      import { init, lower, LowerError, rules } from 'lowerkit';
       import { lowerDevice } from 'lowerkit/wgsl';
+      import { lower as lowerGlsl, lowerContext } from 'lowerkit/glsl';
+      import sky from './sky.frag';
+      const text: string = lowerGlsl(sky, { target: 'webgl', finished: true }).code;
+      const gl = { RED: 1 as const, shaderSource(shader: object, text: string) {} };
+      const red: 1 = lowerContext(gl, { onShader: ({ error }) => error?.code === 'refused' }).RED;
       const queue: 1 = lowerDevice({ queue: 1 as const, createShaderModule() {} }).queue;
       await init(new Uint8Array());
       const line: number = lower('', { target: 'dxil', expand: ['frem'] }).rewrites[0].line;
@@ -83,13 +89,14 @@ test('runs when bundled for Node', async () => {
   const project = projectWith(tarball, {
     'main.js': `import { lower } from 'lowerkit';
       import { lower as lowerWgsl } from 'lowerkit/wgsl';
-      process.stdout.write(lower(${JSON.stringify(DXIL_ANGLE)}).code + lowerWgsl('// WGSL').code);`,
+      import { lower as lowerGlsl } from 'lowerkit/glsl';
+      process.stdout.write(lower(${JSON.stringify(DXIL_ANGLE)}).code + lowerWgsl('// WGSL').code + lowerGlsl('// GLSL').code);`,
   });
   for (const [format, name] of Object.entries({ esm: 'main.mjs', cjs: 'main.cjs' })) {
     const outfile = join(scratch(), name);
     const config = { bundle: true, platform: 'node', logLevel: 'error', format, outfile };
     await build({ ...config, entryPoints: [join(project, 'main.js')] });
-    assert.equal(outputOf(process.execPath, [outfile]), `${lower(DXIL_ANGLE).code}// WGSL`);
+    assert.equal(outputOf(process.execPath, [outfile]), `${lower(DXIL_ANGLE).code}// WGSL// GLSL`);
   }
 });
 

@@ -6,5 +6,5 @@ export interface PluginOptions extends CommonOptions {
   preprocessor?: Plugin | undefined;
 }
 
-/** Lowers each `.wgsl` or `.spv` file that is imported, or named in a `new URL`. */
+/** Lowers each WGSL, GLSL or SPIR-V file that is imported, or named in a `new URL`. */
 export default function lowerkit(options?: PluginOptions): Plugin;

@@ -3,5 +3,5 @@ import type { PluginOptions } from './options.js';
 
 export type { PluginOptions };
 
-/** Lowers each `.wgsl` or `.spv` file that is imported, or named in a `new URL`. */
+/** Lowers each WGSL, GLSL or SPIR-V file that is imported, or named in a `new URL`. */
 export default function lowerkit(options?: PluginOptions): WebpackPluginInstance;
