@@ -7,6 +7,7 @@ import * as wgsl from 'lowerkit/wgsl';
 import { toFragment } from '../../www/src/link.js';
 import { BLANK, optionsOf } from '../../www/src/state.js';
 import { needs } from '../support/judges.js';
+import { SKY_FRAG } from '../support/samples.js';
 import {
   chooseExample,
   copied,
@@ -225,7 +226,14 @@ async function opensFiles(page) {
   await page.getByRole('alert').getByText('llvm-dis').waitFor();
   await pick(page, 'a.png', [0x89, 0x50]);
   await page.getByRole('alert').getByText('neither UTF-8').waitFor();
+  await pick(page, 'sky.frag', SKY_FRAG);
+  await page.getByRole('alert').getByText('sky.frag is GLSL').waitFor();
   assert.equal(await text(page, '#filename'), 'cut.spv');
+  // As if pasted where either text format is expected.
+  for (const name of ['sky.ll', 'sky.wgsl']) {
+    await openFile(page, name, SKY_FRAG);
+    assert.match(await text(page, '#problems'), /^Error .*GLSL.*lowerkit\/glsl/);
+  }
 }
 
 async function measures(page) {
