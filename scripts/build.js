@@ -13,7 +13,12 @@ import { useRust, WASM_TARGET } from './setup/rust.js';
 const output = join(root, 'pkg/wasm');
 
 /** Each crate in engines/, and the name of its files in the package. */
-const ENGINES = { core: 'lowerkit', wgsl: 'lowerkit_wgsl', glsl: 'lowerkit_glsl', auto: 'lowerkit_auto' };
+const ENGINES = {
+  core: 'lowerkit',
+  wgsl: 'lowerkit_wgsl',
+  glsl: 'lowerkit_glsl',
+  auto: 'lowerkit_auto',
+};
 
 /** A panic's place names its source file. These flags keep this machine's folders out of it. */
 function hidingPaths({ packages, workspace_members, target_directory }) {

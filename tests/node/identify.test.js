@@ -25,7 +25,14 @@ const WGSL = [
   '/* We\ndeclare it here. */ enable f16;',
 ];
 
-const NOT_WGSL = [
+const GLSL = [
+  '#version 300 es',
+  'precision mediump float;',
+  '#ifdef GL_ES\nvarying vec2 uv;\n#endif',
+  'void mainImage(out vec4 c, vec2 p) {}',
+];
+
+const NEITHER = [
   '',
   DXIL_ANGLE,
   '; fn main() {}\n@vertex.count = global i32 0',
@@ -36,12 +43,14 @@ const NOT_WGSL = [
 
 test('text is known by what it declares', () => {
   for (const text of WGSL) assert.equal(identify(text), 'wgsl', text);
-  for (const text of NOT_WGSL) assert.equal(identify(Buffer.from(text), 'a.txt'), 'llvm', text);
+  for (const text of GLSL) assert.equal(identify(text), 'glsl', text);
+  for (const text of NEITHER) assert.equal(identify(Buffer.from(text), 'a.txt'), 'llvm', text);
 });
 
 test("an extension overrules the text, but not SPIR-V's first word", () => {
   assert.equal(identify('', 'a.wesl'), 'wgsl');
   assert.equal(identify(DXIL_ANGLE, 'A.WGSL'), 'wgsl');
+  assert.equal(identify(MINIFIED, 'a.Frag'), 'glsl');
   assert.equal(identify(MINIFIED, 'a.ll'), 'llvm');
   assert.equal(identify(readFileSync(join(root, 'www/examples/tonemap.spv')), 'a.ll'), 'spirv');
 });

@@ -1,9 +1,10 @@
-// A file of another kind is named, by both engines and by the command.
+// A file of another kind is named, by each engine and by the command.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import * as core from 'lowerkit';
+import * as glsl from 'lowerkit/glsl';
 import * as wgsl from 'lowerkit/wgsl';
 import { root } from '../../scripts/setup/process.js';
 import { lowerkit } from '../support/command.js';
@@ -24,10 +25,10 @@ const FILES = {
   'unmarked.wgsl': [utf16(SHADER).swap16(), 'UTF-16'],
   'a.hlsl': [example('vortex.hlsl'), 'HLSL source'],
   'b.hlsl': ['\uFEFFfloat4 main() : SV_Target {\r\n  return 1;\r\n}', 'HLSL source'],
-  'a.comp': [example('tonemap.comp'), 'GLSL source'],
-  'toy.frag': ['void mainImage(out vec4 c, vec2 p) {\n  vec3 d;\n}', 'GLSL source'],
   'either.h': ['// Halves.\nfloat halve(float x) { return x / 2.0; }', 'HLSL or GLSL source'],
 };
+
+const TOY = 'void mainImage(out vec4 c, vec2 p) {\n  vec3 d;\n}';
 
 const naming = (what) => ({
   code: 'invalid-input',
@@ -36,7 +37,9 @@ const naming = (what) => ({
 
 for (const [name, [content, what]] of Object.entries(FILES)) {
   test(`${name} is ${what}, as bytes or decoded as UTF-8`, () => {
-    for (const verb of [core.lower, core.verify, wgsl.lower, wgsl.verify]) {
+    // What may be GLSL is for that engine to read.
+    const engines = what.includes('GLSL') ? [core, wgsl] : [core, wgsl, glsl];
+    for (const verb of engines.flatMap((it) => [it.lower, it.verify])) {
       for (const input of [Buffer.from(content), String(content)]) {
         assert.throws(() => verb(input), naming(what));
       }
@@ -44,14 +47,26 @@ for (const [name, [content, what]] of Object.entries(FILES)) {
   });
 }
 
-test("each engine names the other's formats", () => {
-  assert.throws(() => core.lower(SHADER), naming('WGSL'));
-  assert.throws(() => wgsl.lower(DXIL_ANGLE), naming('LLVM IR'));
-  assert.throws(() => wgsl.lower(example('tonemap.spv')), naming('SPIR-V'));
+test("each engine names the others' formats", () => {
+  for (const [input, what, engines] of [
+    [SHADER, 'WGSL', [core, glsl]],
+    [DXIL_ANGLE, 'LLVM IR', [wgsl, glsl]],
+    [example('tonemap.spv'), 'SPIR-V', [wgsl, glsl]],
+    [example('tonemap.comp'), 'GLSL', [core, wgsl]],
+    [TOY, 'GLSL', [core, wgsl]],
+  ]) {
+    for (const engine of engines) assert.throws(() => engine.lower(input), naming(what));
+  }
 });
 
 test('the command names each, after its file', () => {
-  const all = { ...FILES, 'swapped.ll': [SHADER, 'WGSL'], 'swapped.wgsl': [DXIL_ANGLE, 'LLVM IR'] };
+  const all = {
+    ...FILES,
+    'swapped.ll': [SHADER, 'WGSL'],
+    'swapped.wgsl': [DXIL_ANGLE, 'LLVM IR'],
+    'toy.wgsl': [TOY, 'GLSL'],
+    'swapped.frag': [SHADER, 'WGSL'],
+  };
   const entries = Object.entries(all);
   const cwd = scratch(Object.fromEntries(entries.map(([name, [content]]) => [name, content])));
   const { status, stderr } = lowerkit(['check', ...Object.keys(all)], { cwd });

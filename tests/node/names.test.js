@@ -59,7 +59,7 @@ test('the built-ins that WGSL defines well are left alone', () => {
 
 test("a wrong name gets a hint in the input's own terms", () => {
   assert.throws(() => core.lower(TONEMAP, { keep: ['OpFRme'] }), /did you mean 'OpFRem'/);
-  assert.throws(() => wgsl.lower('', { keep: ['inversesqrt'] }), /did you mean 'inverseSqrt'/);
+  assert.throws(() => wgsl.lower('', { keep: ['inverseSqr'] }), /did you mean 'inverseSqrt'/);
   assert.throws(() => wgsl.lower('', { keep: ['%.f31'] }), /unknown type for %: 'f31'/);
   assert.throws(() => wgsl.lower('', { keep: ['frem'], expand: ['%'] }), /`keep` names it too/);
 });
