@@ -5,6 +5,7 @@ import { root } from '../scripts/setup/process.js';
 import { kernel } from '../tests/judge/spirv/device.js';
 import { module, SHADER } from '../tests/judge/spirv/samples.js';
 import { assemble, compile, optimize } from '../tests/judge/spirv/tools.js';
+import * as GLSL from '../tests/support/glsl/edits.js';
 import { generatePrograms } from '../tests/support/min3-programs.js';
 import { randomModule } from '../tests/support/random-programs.js';
 import { ASSORTED } from '../tests/support/samples.js';
@@ -63,7 +64,11 @@ const wgsl = [
   }),
 ];
 
-for (const [target, inputs] of Object.entries({ llvm, spirv, wgsl })) {
+const glsl = [...GLSL.EDITS.map(({ marked }) => marked), ...Object.values(GLSL.FRAGMENTS)].map(
+  GLSL.sourceOf,
+);
+
+for (const [target, inputs] of Object.entries({ llvm, spirv, wgsl, glsl })) {
   const folder = join(root, 'fuzz/corpus', target);
   mkdirSync(folder, { recursive: true });
   for (const [index, input] of inputs.entries()) {

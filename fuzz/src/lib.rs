@@ -50,6 +50,39 @@ pub fn store(case: &mut [u8], bytes: &[u8], max_size: usize) -> usize {
     size
 }
 
+/// A mutator for source text, which gives the new size. Most changes to bytes break the syntax, so
+/// three in four are to words, or to runs of them. For the fourth it gives `None`.
+pub fn mutate_words(
+    case: &mut [u8],
+    size: usize,
+    max_size: usize,
+    seed: u32,
+    words: &str,
+) -> Option<usize> {
+    let mut below = random(seed);
+    if size < 3 || below(4) == 0 {
+        return None;
+    }
+    let (text, choices) = case[..size].split_at(size - 2);
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
+    let mut pieces: Vec<&[u8]> = text.chunk_by(|a, b| is_word(a) && is_word(b)).collect();
+    let (at, from) = (below(pieces.len()), below(pieces.len()));
+    let known = words.split(' ').nth(below(words.split(' ').count())).unwrap_or_default();
+    let (old, new) = (pieces[at], [known.as_bytes(), pieces[from]][below(2)]);
+    match below(6) {
+        0 => pieces.iter_mut().filter(|it| **it == old).for_each(|it| *it = new),
+        1 => drop(pieces.splice(at..at, [new, b" "])),
+        2 => {
+            let run = pieces[from..].iter().take(below(12)).copied().collect::<Vec<_>>();
+            pieces.splice(at..pieces.len().min(at + below(4)), run);
+        }
+        _ => pieces[at] = new,
+    }
+    pieces.push(choices);
+    let bytes = pieces.concat();
+    Some(store(case, &bytes, max_size))
+}
+
 /// What lowering gave, unless it refused the input. A message must be one line.
 pub fn accepted<T>(result: Result<T, Diagnostic>) -> Option<T> {
     result.inspect_err(|error| assert!(!error.message.contains('\n'), "{error}")).ok()

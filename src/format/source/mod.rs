@@ -16,7 +16,9 @@ mod tests;
 mod tools;
 
 pub use draft::{Changes, Draft};
-pub use edits::{Edits, newline_of};
+pub use edits::Edits;
+#[cfg(feature = "glsl")]
+pub use edits::newline_of;
 pub use helpers::Helpers;
 pub use language::{LanguageTable, Scalar, Spelling, Syntax};
 pub use operation::{Constant, Operand, Operation, SourceType};
