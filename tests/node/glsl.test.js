@@ -60,7 +60,7 @@ test('a text that looks finished keeps its dead branches, and yet an app may bri
 
 test('a rewrite has its place, its function and its risk', () => {
   const [{ line, column, function: name, rule, rank }] = lower(within('return tanh(x);')).rewrites;
-  assert.deepEqual([line, column, name, rule, rank], [3, 8, 'f', 'tanh.guard', 'nan']);
+  assert.deepEqual([line, column, name, rule, rank], [3, 8, 'f', 'tanh.guard', 1]);
 });
 
 test('line endings and a byte order mark change nothing else', () => {
@@ -94,7 +94,7 @@ test('every helper keeps its promise, in each version and precision', () => {
       float f(float x, float y) { return ${sum}; }`;
     const report = verify(source, { samples: 4000 });
     assert.ok(report.rules.length >= 15);
-    const broken = report.rules.filter(({ ok }) => !ok).map(({ rule }) => rule);
+    const broken = report.rules.filter(({ status }) => status !== 'passed').map(({ rule }) => rule);
     assert.deepEqual(broken, [], `${version} ${precision}`);
   }
 });

@@ -4,11 +4,11 @@
 //! the uses that need a helper are spelt out.
 
 use super::Outcome;
-use super::lex::Marks;
+use super::lex::{CONTINUATION, Marks};
 use super::outline::Outline;
 use super::prelude::Prelude;
 use super::uses::{Obstacle, Use, Verdict};
-use crate::collections::{Dictionary, order_by};
+use crate::collections::{Dictionary, Span, order_by};
 use crate::format::KEEP;
 use crate::format::source::{Rewriter, Site};
 use alloc::{format, string::String, vec, vec::Vec};
@@ -65,7 +65,7 @@ impl Editor<'_, '_> {
         let mut obstacle = None;
         if let Some(verdict) = self.shared_verdict(copies) {
             let Some(name) = self.callee(first, &verdict)? else { return Ok(()) };
-            self.out.edits.replace(first.token.span, &[&name]);
+            self.replace(first.token.span, &name);
             copies
                 .iter()
                 .filter_map(|it| it.at)
@@ -143,10 +143,17 @@ impl Editor<'_, '_> {
 
     fn set(&mut self, at: usize, text: String) {
         match self.outline.token(at) {
-            token if token.invocation == 0 => self.out.edits.replace(token.span, &[&text]),
+            token if token.invocation == 0 => self.replace(token.span, &text),
             token => self.must_spell[token.invocation as usize] = true,
         }
         self.texts.entry(at as u64, || text);
+    }
+
+    /// A backslash may carry a token over several lines, which must stay.
+    fn replace(&mut self, token: Span, text: &str) {
+        let old = &self.outline.file.source[token.range()];
+        let breaks: String = old.matches(CONTINUATION).filter(|_| !text.contains(old)).collect();
+        self.out.edits.replace(token, &[text, &breaks]);
     }
 
     fn spell_out(&mut self) {

@@ -81,6 +81,9 @@ impl Kind {
     }
 }
 
+/// What joins two lines.
+pub const CONTINUATION: [char; 3] = ['\\', '\r', '\n'];
+
 pub struct Lexer<'s> {
     source: &'s [u8],
     pub at: usize,

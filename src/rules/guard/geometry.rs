@@ -38,7 +38,7 @@ fn normalize<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 
 /// With no bits to read the exponent from, three scales serve all sizes.
 fn scaled_by_size(v: Term) -> Term {
-    let size = v.abs().reduce(Op::FAdd);
+    let size = v.abs().reduce(Op::MaxNum);
     let scale = size.gt(power_of_two(62)).select(size.constant(power_of_two(-66)), 1.0);
     let scale = scale.unless(size.lt(1.0 / 16.0), power_of_two(66));
     built_in(v * scale.splat(v.ty().lanes()), Op::Normalize).unless(size.eq(0.0), 0.0)

@@ -46,7 +46,7 @@ const EITHER = {
     '«BOTH(sqrt)»«const float c = sqrt(4.0); float v = @sqrt(t);»',
   )}`,
   'a macro that redefines a built-in': `#define sqrt(x) exp(x)\n#define pow(a, b) @pow(abs(a), b)\n${main(
-    'sqrt(t) + pow(t, u) + pow(u, 2.0)',
+    'sqrt(t) + pow(t, u) + pow(u, t)',
   )}`,
   'a built-in that is redefined later': `#define ROOT(x) sqrt(x)
     float f() { return «ROOT(t)»«@sqrt(t)»; }\n#define sqrt exp\n${main('f() + ROOT(t)')}`,
@@ -85,7 +85,7 @@ const ONLY_300 = {
     'textureOffset(s, @sqrt(n.xy), ivec2(sqrt(4.0)))',
     'switch (k) { case int(pow(2.0, 2.0)): discard; }',
   )}`,
-  'a name on two lines': main('«sq\\\nrt»«@sqrt\n»(t)'),
+  'a name on two lines': main('«sq\\\nrt»«@sqrt\\\n»(t)'),
 };
 
 const ONLY_100 = {
@@ -125,14 +125,15 @@ export const EDITS = [
 export const FRAGMENTS = {
   'a function': 'vec4 f() { return vec4(@normalize(n), @mod(t, u)); }',
   'a name that the app defines': 'vec4 f() { return vec4(@pow(t, GAMMA)); }',
-  'a constant that may use one': 'vec4 f() { float a[int(?sqrt(GAMMA))]; return vec4(0); }',
+  'a constant that may use one':
+    'vec4 f() { float a[int(sqrt(GAMMA))]; return vec4(n[int(?sqrt(GAMMA))]); }',
   'every branch': `vec4 f() {\n#ifdef A\nreturn vec4(@sin(t));\n#else\nreturn vec4(@cos(t));\n#endif\n}`,
   'a macro that other files may use': `#define P(a) pow(a, u)\n#define Q(a) ?pow(a, 3.0)
     vec4 f() { return vec4(«P(t)»«@pow(t, u)»); }`,
   'a macro that the app may define': `#ifndef P\n#define P(a) ?pow(a, u)\n#endif
     vec4 f() { return vec4(P(t)); }`,
   'a guard against a second inclusion': `#ifndef F\n#define F\nvec4 f() { return vec4(@sqrt(t)); }\n#endif`,
-  'what only ES 3.00 has': `vec4 f() {\n#if __VERSION__ >= 300\nreturn vec4(@tanh(t));\n#else
+  'what only ES 3.00 has': `vec4 f() { float t = u;\n#if __VERSION__ >= 300\nreturn vec4(@tanh(t));\n#else
     return vec4(«t != t»«@!=(t, t)»);\n#endif\n}`,
 };
 
