@@ -24,6 +24,9 @@ const DEBIAN_PACKAGES = {
   libclc: `libclc-${LLVM_VERSION}`,
   chromium: 'chromium',
   chromedriver: 'chromium-driver',
+  egl: 'libegl1',
+  gles: 'libgles2',
+  llvmpipe: 'libgl1-mesa-dri',
   'spirv-cross': 'spirv-cross',
 };
 const CONDA_PACKAGES = { llc: 'llvm-tools', FileCheck: 'llvmdev', clang: 'clang' };

@@ -55,10 +55,15 @@ const inVulkan = (path) => (isCached(CONDA_VULKAN) ? join(cache, CONDA_VULKAN, p
 const inPackage = (name, path) =>
   isCached(name) ? join(cache, name, 'node_modules', path) : undefined;
 
+const debianLibrary = (name) => [`/usr/lib/${machine()}-linux-gnu/${name}`].find(existsSync);
+
 const otherJudges = {
   vulkan: () => inVulkan('.'),
   lavapipe: () => inVulkan(`share/vulkan/icd.d/lvp_icd.${machine()}.json`),
   swiftshader: () => ['/usr/lib/chromium/vk_swiftshader_icd.json'].find(existsSync),
+  egl: () => debianLibrary('libEGL.so.1'),
+  gles: () => debianLibrary('libGLESv2.so.2'),
+  llvmpipe: () => debianLibrary('dri/swrast_dri.so'),
   dawn: () => inPackage(DAWN, 'webgpu/index.js'),
   onnxruntime: () => inPackage(ONNXRUNTIME, 'onnxruntime-web/dist'),
   babylon: () => inPackage(WEBGL_LIBRARIES.babylon, 'babylonjs'),

@@ -66,18 +66,21 @@ const ABSOLUTE = /^(sin|cos|smoothstep)\(/;
 
 /**
  * `run(expression, shape, rows, options)` gives the result for each row of operands, after lowering
- * unless `options` is null. The expression is WGSL, where `T` is the type. `has(expression,
- * lanes)` is false for what the language lacks.
+ * unless `options` is null. The expression is WGSL, where `T` is the type.
+ *
+ * Of `traits`, `has(expression, lanes)` is false for what the language lacks, `floatSlack` is that
+ * at the edge of a domain, and `losesNan` says that the driver's own pow makes a number of a NaN.
  */
-export async function judgeGuards(t, run, types, has = () => true) {
+export async function judgeGuards(t, run, types, traits = {}) {
   for (const type of types) {
     for (const lanes of [1, 3]) {
-      await t.test(`${lanes} x ${type}`, (t) => judgeShape(t, run, { type, lanes }, has));
+      await t.test(`${lanes} x ${type}`, (t) => judgeShape(t, run, { type, lanes }, traits));
     }
   }
 }
 
-async function judgeShape(t, runAny, shape, hasAny) {
+async function judgeShape(t, runAny, shape, traits) {
+  const { has: hasAny = () => true, floatSlack = 2 ** -13, losesNan = false } = traits;
   const { type, lanes } = shape;
   const has = ([call]) => hasAny(call, lanes);
   const canNormalize = hasAny('normalize(a)', lanes);
@@ -110,7 +113,7 @@ async function judgeShape(t, runAny, shape, hasAny) {
     const mode = options.accuracy ?? 'precise';
 
     await t.test(`${mode}: just out of a domain is its edge, and no further`, async () => {
-      const slack = 2 ** (isHalf ? -8 : -13);
+      const slack = isHalf ? 2 ** -8 : floatSlack;
       const cases = [
         ['sqrt(a)', 0, -1],
         ['pow(a, b)', 0, -1],
@@ -125,7 +128,7 @@ async function judgeShape(t, runAny, shape, hasAny) {
         const [atEdge] = edge === 0 ? [0] : await unlowered(call, near);
         const wanted = times(3, () => (call === 'acosh(a)' ? 0 : atEdge));
         assert.deepEqual(positive(await run(call, near, options)), wanted, call);
-        const far = beyond(2 * slack, 1, Number.NaN);
+        const far = beyond(2 * slack, 1, losesNan && call.startsWith('pow') ? 2 : Number.NaN);
         assert.deepEqual(await run(call, far, options), await unlowered(call, far), call);
       }
     });

@@ -18,6 +18,6 @@ export function testGuardsOn(driver, types) {
       const element = type === 'half' ? 'f16' : 'f32';
       return evaluate(device, transform, expression, { element, lanes }, rows);
     }
-    await judgeGuards(t, run, types, isInWgsl);
+    await judgeGuards(t, run, types, { has: isInWgsl });
   });
 }

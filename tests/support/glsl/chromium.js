@@ -2,18 +2,34 @@
 import { join } from 'node:path';
 import { root } from '../../../scripts/setup/process.js';
 import { launch, serveTogether } from '../browser.js';
-import { judge, WEBGL_LIBRARIES } from '../judges.js';
+import { judge, needs, WEBGL_LIBRARIES } from '../judges.js';
 
-/** Without these flags, Chromium falls back to SwiftShader in silence. */
-const ON_VULKAN = ['--use-angle=vulkan', '--ignore-gpu-blocklist'];
 const ONLY_LOOPBACK = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
 
+/** Without the second flag, Chromium falls back to SwiftShader in silence. */
+const onBackEnd = (name) => [`--use-angle=${name}`, '--ignore-gpu-blocklist'];
+
 const DRIVERS = {
-  swiftshader: { flags: [], renderer: /SwiftShader/ },
-  lavapipe: { flags: ON_VULKAN, renderer: /llvmpipe/ },
+  swiftshader: { judges: ['swiftshader'], flags: [], renderer: /SwiftShader/ },
+  lavapipe: {
+    judges: ['lavapipe'],
+    flags: onBackEnd('vulkan'),
+    environment: () => ({ VK_ICD_FILENAMES: judge('lavapipe') }),
+    renderer: /Vulkan.*llvmpipe/,
+  },
+  // Mesa's OpenGL ES. As on a phone, its mediump has 16 bits, where that of the others has 32.
+  llvmpipe: {
+    judges: ['llvmpipe', 'egl', 'gles'],
+    flags: onBackEnd('gles-egl'),
+    environment: () => ({ EGL_PLATFORM: 'surfaceless', LIBGL_ALWAYS_SOFTWARE: '1' }),
+    renderer: /llvmpipe.*OpenGL ES/,
+  },
 };
 
 export const WEBGL_DRIVERS = Object.keys(DRIVERS);
+
+export const needsWebgl = (driver, ...more) =>
+  needs('chromium', ...DRIVERS[driver].judges, ...more);
 
 /** Runs in the page. */
 function rendererName() {
@@ -23,9 +39,8 @@ function rendererName() {
 
 /** A browser that closes when `t` ends. It throws unless WebGL really is on `driver`. */
 export async function launchOn(t, driver, { env = process.env, flags = [] } = {}) {
-  const vulkan = driver === 'lavapipe' && { VK_ICD_FILENAMES: judge(driver) };
   const args = [...DRIVERS[driver].flags, ONLY_LOOPBACK, ...flags];
-  const browser = await launch(t, args, { env: { ...env, ...vulkan } });
+  const browser = await launch(t, args, { env: { ...env, ...DRIVERS[driver].environment?.() } });
   const page = await browser.newPage();
   const renderer = await page.evaluate(rendererName);
   await page.close();

@@ -1,6 +1,9 @@
 // Runs a kernel in a page, from Node.
 import { kernel } from './kernel.js';
 
+export const floatsOf = (base64) =>
+  new Float32Array(new Uint8Array(Buffer.from(base64, 'base64')).buffer);
+
 /** The value of `expression` after `transform`, for each row of up to three operands. */
 export async function evaluate(page, transform, expression, shape, rows) {
   // Playwright is slow to pass an array, typed or not.
@@ -10,5 +13,5 @@ export async function evaluate(page, transform, expression, shape, rows) {
   });
   const source = transform(kernel(expression, shape));
   const results = await page.call('driver.js', 'runKernel', shape, source, operands);
-  return [...new Float32Array(new Uint8Array(Buffer.from(results, 'base64')).buffer)];
+  return [...floatsOf(results)];
 }

@@ -1,0 +1,3 @@
+import { testUnderMediumpOn } from './webgl.js';
+
+testUnderMediumpOn('llvmpipe');

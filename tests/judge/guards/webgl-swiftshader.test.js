@@ -1,0 +1,3 @@
+import { testGuardsOn } from './webgl.js';
+
+testGuardsOn('swiftshader');
