@@ -25,6 +25,11 @@ pub fn wgsl(source: &[u8], label: Option<String>, has_f16: bool) -> Result<Vec<S
     answer(auto::wgsl(str::from_utf8(source).unwrap_or_default(), label.as_deref(), has_f16))
 }
 
+#[wasm_bindgen]
+pub fn glsl(source: &[u8], label: Option<String>) -> Result<Vec<String>, String> {
+    answer(auto::glsl(str::from_utf8(source).unwrap_or_default(), label.as_deref()))
+}
+
 /// The warnings, and then the code, which is empty if the source stays as it is.
 fn answer(outcome: Outcome) -> Result<Vec<String>, String> {
     let Guarded { code, warnings: mut strings } = outcome?;

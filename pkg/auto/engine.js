@@ -1,6 +1,6 @@
 // The small engine. WebGL cannot wait, so it is in the script, and is compiled when first needed.
 import text from '../wasm/lowerkit_auto_text.js';
-import { SUSPECT_WGSL } from './screen.js';
+import { SUSPECT_GLSL, SUSPECT_WGSL } from './screen.js';
 import { decode } from './text.js';
 
 /** @import { Settings } from '../live/settings.js' */
@@ -49,3 +49,7 @@ function guard(code, suspect, call) {
 /** @type {Settings['lower']} */
 export const guardWgsl = (code, { filename, expand }) =>
   guard(code, SUSPECT_WGSL, ({ wgsl }, source) => wgsl(source, filename, !expand.includes('f16')));
+
+/** @type {Settings['lower']} */
+export const guardGlsl = (code, { filename }) =>
+  guard(code, SUSPECT_GLSL, ({ glsl }, source) => glsl(source, filename));

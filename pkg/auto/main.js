@@ -1,8 +1,9 @@
 // `lowerkit/auto`. The build makes one classic script of this, which serves as a module too.
+import { patchContext } from '../glsl/context.js';
 import { warnInConsole } from '../live/settings.js';
 import { patchShaderModules } from '../wgsl/device.js';
 import { settingsOf } from '../wgsl/gpu.js';
-import { guardWgsl } from './engine.js';
+import { guardGlsl, guardWgsl } from './engine.js';
 
 const scope = /** @type {any} */ (globalThis);
 const defaults = { options: {}, onShader: warnInConsole };
@@ -14,7 +15,14 @@ function patchWebGpu() {
   if (scope.GPUDevice) patchShaderModules(scope.GPUDevice.prototype, currentSettings);
 }
 
+function patchWebGl() {
+  for (const context of [scope.WebGLRenderingContext, scope.WebGL2RenderingContext]) {
+    if (context) patchContext(context.prototype, { ...defaults, lower: guardGlsl });
+  }
+}
+
 try {
+  patchWebGl();
   patchWebGpu();
 } catch (cause) {
   console.warn(`lowerkit: this page does not let its shaders be guarded. ${cause}`);

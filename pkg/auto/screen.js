@@ -8,5 +8,10 @@ const COMPARISON = String.raw`[!=]=(?! *-?\.?\d[\w.]* *[),;?{&|])`;
 
 /** The engine has a message for a type that the device lacks. */
 export const SUSPECT_WGSL = new RegExp(
-  String.raw`\b(?:${GUARDED}|atan2|round|f16|[fiu]64)\b|%|${COMPARISON}`,
+  String.raw`\b(?:${GUARDED}|atan2|f16|[fiu]64)\b|%|${COMPARISON}`,
+);
+
+/** A backslash can join two lines in the middle of a name. */
+export const SUSPECT_GLSL = new RegExp(
+  String.raw`\b(?:${GUARDED}|mod|isnan|isinf)\b|\\|${COMPARISON}`,
 );

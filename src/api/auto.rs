@@ -25,6 +25,13 @@ pub fn wgsl<'a>(source: &'a str, filename: Option<&str>, has_f16: bool) -> Outco
     })
 }
 
+/// The source is the very text that the driver gets.
+#[cfg(feature = "glsl")]
+pub fn glsl<'a>(source: &'a str, filename: Option<&str>) -> Outcome<'a> {
+    let options = &Options { finished: Some(true), ..Options::default() };
+    guard(source, filename, Lines::Glsl, options, &|request| format::glsl::guard(source, request))
+}
+
 fn guard<'a>(
     source: &'a str,
     filename: Option<&str>,

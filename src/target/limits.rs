@@ -143,7 +143,7 @@ const KHRONOS: Limits = Limits {
     tolerance: vulkan_tolerance,
 };
 
-static VULKAN: Limits = KHRONOS;
+pub(super) static VULKAN: Limits = KHRONOS;
 
 /// WGSL's "Floating Point Accuracy", which is Vulkan's but for three functions.
 pub(super) static WEBGPU: Limits = Limits {

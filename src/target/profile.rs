@@ -95,8 +95,12 @@ impl<'a> Profile<'a> {
     /// names only this has no other target's table, and no code to read options.
     #[cfg(feature = "wgsl")]
     pub fn of_browser(module: ModuleTarget) -> Self {
-        let (target, table) = (Target::WebGpu, &vulkan::TABLE);
-        let mut legality = Legality::baseline(table, &super::limits::WEBGPU);
+        let (target, limits) = match module.language {
+            Language::Glsl => (Target::WebGl, &super::limits::VULKAN),
+            _ => (Target::WebGpu, &super::limits::WEBGPU),
+        };
+        let table = &vulkan::TABLE;
+        let mut legality = Legality::baseline(table, limits);
         legality.set_rows(table);
         module.restrict.inspect(|restrict| restrict(&mut legality));
         legality.serves_shader = true;

@@ -4,6 +4,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { lower as lowerGlsl } from 'lowerkit/glsl';
 import { lower as lowerWgsl } from 'lowerkit/wgsl';
 import { createServer } from 'vite';
 import { root } from '../../scripts/setup/process.js';
@@ -11,7 +12,7 @@ import { launch, serve } from '../support/browser.js';
 import { BUNDLERS } from '../support/bundlers.js';
 import { pack, projectWith } from '../support/install.js';
 import { needs } from '../support/judges.js';
-import { WGSL } from './auto-page.js';
+import { GLSL, WGSL } from './auto-page.js';
 
 const PACKAGE = '/node_modules/lowerkit/pkg';
 const SCRIPT = `${PACKAGE}/wasm/auto.js`;
@@ -45,7 +46,7 @@ const APP = {
     import('${PROBE}').then((it) => it.probe()).then(postMessage);`,
 };
 
-const [RIGHT, WRONG] = [true, false].map((it) => [it]);
+const [RIGHT, WRONG] = [true, false].map((it) => Array(5).fill(it));
 
 test('lowerkit/auto', needs('chromium'), async (t) => {
   const project = projectWith(pack(), APP);
@@ -149,6 +150,34 @@ test('lowerkit/auto', needs('chromium'), async (t) => {
         [code, code],
         ['sky', 'sky'],
       ]);
+    });
+  }
+
+  for (const order of ['auto lowerContext', 'lowerContext auto']) {
+    await t.test(`${order}: the options hold for that context alone`, async () => {
+      const look = async ([order, probe, script, entry]) => {
+        const [{ GLSL }, glsl] = [await import(probe), await import(entry)];
+        await glsl.init();
+        const { getShaderSource } = WebGL2RenderingContext.prototype;
+        const contexts = [0, 1].map(() => new OffscreenCanvas(1, 1).getContext('webgl2'));
+        let reports = 0;
+        const options = { keep: ['pow'], onShader: () => reports++ };
+        for (const step of order.split(' ')) {
+          await (step === 'auto' ? import(script) : glsl.lowerContext(contexts[0], options));
+        }
+        const texts = contexts.flatMap((gl) => {
+          const shader = gl.createShader(gl.FRAGMENT_SHADER);
+          gl.shaderSource(shader, GLSL);
+          return [getShaderSource.call(gl, shader), gl.getShaderSource(shader)];
+        });
+        return [...texts, reports];
+      };
+      const [own, usual] = [['pow'], []].map(
+        (keep) => lowerGlsl(GLSL, { keep, finished: true }).code,
+      );
+      const paths = [PROBE, SCRIPT, `${PACKAGE}/glsl/browser.js`];
+      const [found] = await visit('blank.html', look, [order, ...paths]);
+      assert.deepEqual(found, [own, GLSL, usual, GLSL, 1]);
     });
   }
 });

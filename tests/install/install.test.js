@@ -50,7 +50,16 @@ test('publint finds nothing', async () => {
 });
 
 test('attw finds the types of each entry', () => {
-  const entries = ['.', './wgsl', './glsl', './vite', './rollup', './webpack', './esbuild'];
+  const entries = [
+    '.',
+    './wgsl',
+    './glsl',
+    './auto',
+    './vite',
+    './rollup',
+    './webpack',
+    './esbuild',
+  ];
   const flags = ['--format', 'json', '--profile', 'esm-only', '--entrypoints', ...entries];
   const { entrypoints } = JSON.parse(tool('attw', [tarball, ...flags])).analysis;
   for (const entry of entries) {

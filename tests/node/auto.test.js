@@ -5,13 +5,16 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { rules } from 'lowerkit';
+import * as fullGlsl from 'lowerkit/glsl';
 import { lower as lowerWgsl } from 'lowerkit/wgsl';
 import { decode, encode } from '../../pkg/auto/text.js';
 import { root } from '../../scripts/setup/process.js';
 import { random, times } from '../judge/native/inputs.js';
 import { AUTO_SCRIPT, loadAuto } from '../support/auto.js';
 import { outputOf } from '../support/command.js';
+import * as glslEdits from '../support/glsl/edits.js';
 import { skipUnless } from '../support/judges.js';
+import { SKY_FRAG } from '../support/samples.js';
 import { EDITS, shaderOf } from '../support/wgsl/edits.js';
 import { damaged, randomBody } from '../support/wgsl/random.js';
 import { UNFINISHED } from '../support/wgsl/unfinished.js';
@@ -95,6 +98,30 @@ test('WGSL: so are awkward, random and damaged shaders', () => {
   assert.ok(assertSameAsFull('wgsl', lowerWgsl, inBrowser) > 400);
 });
 
+const lowerGlsl = (source) => fullGlsl.lower(source, { finished: true });
+
+test('GLSL: each built-in, alone in a shader, is lowered as by the full engine', () => {
+  const heads = ['#version 300 es', '#version 100'].flatMap((version) =>
+    ['highp', 'mediump'].map((precision) => `${version}\nprecision ${precision} float;`),
+  );
+  const uses = namesIn('webgl', 'glslName').flatMap(usesOf);
+  const bodies = ['float', 'vec3'].flatMap((type) =>
+    uses.map((use) => `uniform T a, b; void main() { ${use}; }`.replaceAll(/\bT\b/g, type)),
+  );
+  const sources = heads.flatMap((head) => bodies.map((body) => `${head}\n${body}`));
+  assert.ok(assertSameAsFull('glsl', lowerGlsl, sources) > 400);
+});
+
+test('GLSL: so are awkward and damaged shaders', () => {
+  const rng = random(1);
+  const awkward = [
+    ...glslEdits.EDITS.map(({ marked }) => glslEdits.sourceOf(marked)),
+    'uniform float a; void main() { sq\\\nrt(a); }',
+  ];
+  const others = times(3000, (index) => damaged(awkward[index % awkward.length], rng));
+  assert.ok(assertSameAsFull('glsl', lowerGlsl, [...awkward, ...others]) > 400);
+});
+
 test('a shader that it cannot lower goes on as it is, with a warning that has the place', () => {
   for (const [source, reason] of [
     [TANH.replace('(x)', '(return)'), /sky:1:35: expected an expression/],
@@ -110,10 +137,12 @@ test('a shader that it cannot lower goes on as it is, with a warning that has th
 });
 
 test('only a shader that may be at risk starts the engine', () => {
-  const { wgsl, warnings } = loadAuto(NO_WASM);
+  const { glsl, wgsl, warnings } = loadAuto(NO_WASM);
+  glsl('bool f(float power) { return power == 1.0 || floor(power) != -2.; }');
   wgsl('fn f(power: f32) -> bool { return power == 1.0 || floor(power) != -2; }');
   assert.deepEqual(warnings, []);
   for (const source of [TANH, TANH.replace('tanh', 'sqrt')]) assert.equal(wgsl(source), source);
+  assert.equal(glsl(SKY_FRAG), SKY_FRAG);
   assert.equal(warnings.length, 1);
   assert.match(warnings[0], /could not load.*WebAssembly is not defined/);
 });

@@ -8,7 +8,7 @@ export const AUTO_SCRIPT = readFileSync(
   'utf8',
 );
 
-/** `prepare` is code that runs there first. `wgsl` gives what the browser would get. */
+/** `prepare` is code that runs there first. `wgsl` and `glsl` give what the browser would get. */
 export function loadAuto(prepare = '') {
   const warnings = [];
   class GPUDevice {
@@ -17,11 +17,26 @@ export function loadAuto(prepare = '') {
       return code;
     }
   }
+  class WebGL2RenderingContext {
+    createShader() {
+      return {};
+    }
+    shaderSource(shader, text) {
+      shader.text = text;
+    }
+  }
   const console = { warn: (message) => warnings.push(message) };
-  const scope = createContext({ GPUDevice, console, performance, TextDecoder, TextEncoder });
+  const classes = { GPUDevice, WebGL2RenderingContext, TextDecoder, TextEncoder };
+  const scope = createContext({ ...classes, console, performance });
   runInContext(`${prepare};\n${AUTO_SCRIPT}`, scope);
   return {
     warnings,
+    glsl(text) {
+      const gl = new WebGL2RenderingContext();
+      const shader = gl.createShader();
+      gl.shaderSource(shader, text);
+      return shader.text;
+    },
     wgsl(code, { label, features = ['shader-f16'] } = {}) {
       const device = Object.assign(new GPUDevice(), { features: new Set(features) });
       return device.createShaderModule({ code, label });
