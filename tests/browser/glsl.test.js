@@ -33,7 +33,7 @@ test('lowered GLSL', needs('chromium'), async (t) => {
       for (const version of [1, 2]) {
         const [head, tail] = framesOf(version);
         await compiles(version, head + other + copies + tail);
-        await compiles(version, head + withoutHighp(copies) + tail);
+        await compiles(version, `${head}\n${withoutHighp(copies)}${tail}`);
       }
     }
   });

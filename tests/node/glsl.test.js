@@ -7,7 +7,6 @@ import { random } from '../judge/native/inputs.js';
 import { EDITS, editedOf, FRAGMENTS, framesOf, sourceOf } from '../support/glsl/edits.js';
 import { damaged } from '../support/wgsl/random.js';
 
-const PRELUDE = /(\r?\n)?(?:.*\r?\n)*?#line __LINE__ - (\d+)\r?\n/;
 const SPELLINGS = { atan2: 'atan', fmod: 'mod', isnan_self: '!=', isnotnan_self: '==' };
 const squeezed = (text) => text.replaceAll(/ +/g, '');
 const within = (body) => `#version 300 es\nfloat f(float x) {\n${body}\n}\n`;
@@ -17,7 +16,7 @@ const operations = (source, options) => lower(source, options).rewrites.map((it)
 function edited(code) {
   const lines = code.split('\n');
   const last = lines.findIndex((line) => line.startsWith('#line __LINE__'));
-  const count = Number(PRELUDE.exec(code)?.[2] ?? -1);
+  const count = Number(lines[last]?.split(' - ')[1] ?? -1);
   lines.splice(last - count, count + 1);
   return lines
     .join('\n')
@@ -107,6 +106,10 @@ test('desktop and Vulkan GLSL are pointed to SPIR-V, and other languages to thei
   assert.throws(() => lower('define void @f() {\n ret void\n}'), /LLVM IR/);
 });
 
+test('a name that only desktop GLSL reserves is free', () => {
+  assert.deepEqual(operations(within('float dmat2 = x; return sin(dmat2);')), ['sin']);
+});
+
 test('a mistake has its place', () => {
   for (const [source, line, column, message] of [
     [within('return sqrt(x;'), 3, 12, /never closed/],
@@ -114,6 +117,7 @@ test('a mistake has its place', () => {
     [within('/* x'), 3, 1, /comment is never closed/],
     [within('#if 1'), 3, 1, /no `#endif`/],
     ['\r#else', 2, 1, /no `#if`/],
+    ['float a;\x1b[0m', 1, 9, /control character/],
     ['#version 300\n', 1, 10, /expected `es`/],
     ['#define F(a) a\nF(1', 2, 1, /arguments never end/],
   ]) {
@@ -152,7 +156,7 @@ test('damaged input is refused or lowered, and then lowering again changes nothi
     try {
       code = lower(source, options).code;
     } catch (error) {
-      assert.match(error.code, /^(syntax|unsupported)$/, source);
+      assert.match(error.code, /^(syntax|unsupported|invalid-input)$/, source);
       continue;
     }
     changed += Number(code !== source);

@@ -210,6 +210,10 @@ impl<'s> Lexer<'s> {
                 word = self.word(words);
                 Kind::Word
             }
+            Some(1..b' ') => {
+                let message = "this is a control character".into();
+                return Err(Fault::new(Code::Syntax, Span::new(start, start + 1), message));
+            }
             Some(&byte) => {
                 self.at += 1;
                 self.mark(byte)

@@ -17,7 +17,7 @@ pub static ES_100: LanguageTable = LanguageTable {
     ],
     has_bits: false,
     // It takes only counted loops. No rule's goes round so often.
-    syntax: Syntax { open_loop: "for (int i = 0; i < 255; i++) {", ..SYNTAX },
+    syntax: Syntax { open_loop: "for (int lk_i = 0; lk_i < 255; lk_i++) {", ..SYNTAX },
     ..TABLE
 };
 
@@ -44,6 +44,8 @@ const SYNTAX: Syntax = Syntax {
     function: ["Q ", " {"],
     parameter: "Q N",
     precision: "highp ",
+    // An app may define a macro of any short name.
+    local_prefix: "lk_",
     structure: ["struct T {", " Q N;", " };"],
     binding: "Q N = ",
     variable: "Q N = ",

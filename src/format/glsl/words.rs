@@ -63,7 +63,7 @@ const KEYWORDS: &[(Meaning, &str)] = &[
     (Meaning::SamplingWithOffset, "textureOffset textureLodOffset textureGradOffset"),
     (Meaning::SamplingWithOffset, "texelFetchOffset textureProjOffset textureProjLodOffset"),
     (Meaning::SamplingWithOffset, "textureProjGradOffset"),
-    (Meaning::Desktop, "double dvec2 dvec3 dvec4 dmat2 dmat3 dmat4"),
+    (Meaning::Desktop, "double dvec2 dvec3 dvec4"),
     (Meaning::EntryPoint, "main mainImage"),
 ];
 

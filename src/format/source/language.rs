@@ -67,6 +67,8 @@ pub struct Syntax {
     pub parameter: &'static str,
     /// Goes before the type where a number is declared.
     pub precision: &'static str,
+    /// Begins each name within a helper.
+    pub local_prefix: &'static str,
     /// What opens a struct, each of its members, and what closes it.
     pub structure: [&'static str; 3],
     /// Goes before the value of a name that is never assigned to, and is no constant expression.

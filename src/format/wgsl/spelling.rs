@@ -29,6 +29,7 @@ pub static WGSL: LanguageTable = LanguageTable {
         function: ["fn ", " -> T {"],
         parameter: "N: T",
         precision: "",
+        local_prefix: "",
         structure: ["struct T {", " N: T,", " }"],
         binding: "let N = ",
         variable: "var N = ",

@@ -13,13 +13,17 @@ const DIGIT_BITS: i32 = 10;
 pub fn floored<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
     let (x, y) = (a.abs(), d.abs());
     let [high, low] = parts(y);
-    let [rest, _] = b.repeat([x, first_place(x / y)], |[rest, place]| {
+    let quotient = x / y;
+    let [rest, _] = b.repeat([x, first_place(quotient)], |[rest, place]| {
         // With a half, the first difference of an x near y / 2 could need 25 bits.
         let multiple = (rest / (y * place) + 0.25).apply(Op::Floor) * place;
         let rest = kept_apart(rest - multiple * high) - multiple * low;
         ([rest, place * power_of_two(-DIGIT_BITS)], place.gt(1.0))
     });
     let rest = rest.unless(rest.lt(0.0), y - rest.abs());
+    // A step could overflow where the built-in's formula does not.
+    let rest =
+        rest.unless(x.max(quotient).gt(power_of_two(125)), x - y * quotient.apply(Op::Floor));
     let size = rest.unless((a.lt(0.0) ^ d.lt(0.0)) & rest.ne(0.0), y - rest);
     size.unless(d.lt(0.0), -size)
 }

@@ -100,10 +100,13 @@ const ONLY_100 = {
 const HEADERS = {
   'an extension in a branch': `#ifdef GL_OES_standard_derivatives
     #extension GL_OES_standard_derivatives : enable\n#endif\n${ES_100}${main('@sqrt(t)')}`,
-  'macros before an extension, with names that the helpers use': `#define a 1.0\n#define v1(x) x
-    #define highp\n#extension GL_OES_standard_derivatives : enable\n${ES_100}${main('@sqrt(v1(t) + a)')}`,
-  'an extension after some code': `${ES_100}float f() { return ?sqrt(t); }
+  'macros before an extension, with names that the helpers use': `#define a 1.0\n#define sqrt(x) x\n#define vec2 vec3
+    #define highp\n#extension GL_OES_standard_derivatives : enable\n${ES_100}${main('@pow(sqrt(t), a + u)')}`,
+  'an extension after some code': `${ES_100}float f() { return @sqrt(t); }
     #extension GL_OES_standard_derivatives : enable\n${main('@sqrt(f())')}`,
+  'an extension after code that may not be there': `#ifdef GL_EXT_frag_depth
+    mediump float f(mediump float x) { return ?sqrt(x); }\n#endif
+    #extension GL_OES_standard_derivatives : enable\n${ES_100}${main('@sqrt(t)')}`,
   'a comment after the version': `#version 100 /* a\nb */\n${ES_100}${main('@sqrt(t)')}`,
   'its own line numbers': `#line 50\n${ES_100}${main('@sqrt(t)')}`,
 };
@@ -138,7 +141,7 @@ export const FRAGMENTS = {
 };
 
 export const framesOf = (version) => [
-  `${version === 2 ? ES_300 : ES_100}#define GAMMA 4.0\n`,
+  `${version === 2 ? ES_300 : ES_100}#define GAMMA 4.0\n#define b (\n#define v1 (\nconst int last = 0;`,
   `\n${main('f()')}`,
 ];
 

@@ -152,9 +152,10 @@ pub fn outline(mut file: Preprocessed<'_>) -> Outcome<Outline<'_>> {
 }
 
 impl Outline<'_> {
+    /// Past the last, it is the last again.
     #[inline]
     pub fn token(&self, at: usize) -> &Token {
-        &self.file.tokens[at]
+        &self.file.tokens[at.min(self.file.tokens.len() - 1)]
     }
 
     #[inline]

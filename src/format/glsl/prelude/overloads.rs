@@ -7,7 +7,7 @@ use crate::format::glsl::words::{BuiltIn, Form};
 use crate::ir::Op;
 use alloc::{format, string::String, vec::Vec};
 
-const PARAMETERS: [&str; 3] = ["a", "b", "c"];
+const PARAMETERS: [&str; 3] = ["lk_a", "lk_b", "lk_c"];
 
 /// Each calls `helper`, which is on floats, for one lane after another.
 pub fn on_vectors(built_in: BuiltIn, helper: &str) -> String {
@@ -45,14 +45,15 @@ fn lanewise(built_in: BuiltIn, helper: &str, lanes: usize, scalars: u8) -> Strin
 
 /// Two vectors differ if any of their lanes do.
 fn comparison(op: Op, helper: &str, lanes: usize) -> String {
-    let test =
-        |lane| if lanes == 1 { format!("{helper}(a)") } else { format!("{helper}(a[{lane}])") };
+    let test = |lane| {
+        if lanes == 1 { format!("{helper}(lk_a)") } else { format!("{helper}(lk_a[{lane}])") }
+    };
     let tests = (0..lanes).map(test).collect::<Vec<_>>().join(if op == Op::IsNan {
         " || "
     } else {
         " && "
     });
-    let [first, second] = ["a", "b"].map(|name| parameter(name, lanes));
+    let [first, second] = ["lk_a", "lk_b"].map(|name| parameter(name, lanes));
     format!("bool {helper}_self({first}, {second}) {{ return {tests}; }}\n")
 }
 

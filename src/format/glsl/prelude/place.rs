@@ -44,10 +44,9 @@ impl Place {
         if !outline.file.is_whole {
             text = format!("#ifndef {prefix}helpers\n#define {prefix}helpers\n{text}#endif\n");
         }
-        let before = source[..self.at as usize].trim_start_matches('\u{FEFF}');
-        if !before.is_empty() && !before.ends_with(['\n', '\r']) {
-            text.insert(0, '\n');
-        }
+        // An app may put the source right after other text.
+        let starts_line = source[..self.at as usize].ends_with(['\n', '\r']);
+        text = [if starts_line { "" } else { "\n" }, text.trim_start()].concat();
         // It counts back, since an app may put more text before the source.
         text += &format!("#line __LINE__ - {}\n", text.lines().count());
         Ok(text.lines().flat_map(|line| [line, newline_of(source)]).collect())

@@ -72,7 +72,7 @@ impl<'s> Preprocessor<'s> {
             _ if self.is_dead() => {}
             "define" | "undef" => self.define(name == "define")?,
             "version" | "extension" => {
-                is_header = true;
+                is_header |= !self.is_past_header();
                 if name == "version" {
                     self.version(span)?;
                 }

@@ -71,6 +71,9 @@ struct Preprocessor<'s> {
     branch: u32,
     /// Whether `after_header` must yet be moved past the open branches.
     is_in_header: bool,
+    /// Whether the text so far has code that is in no branch, and has any `{`.
+    has_sure_code: bool,
+    has_braces: bool,
     /// The invocation that is being expanded, or 0.
     invocation: u32,
     directives: u32,
@@ -100,6 +103,8 @@ pub fn preprocess(source: &str, is_finished: bool) -> Outcome<Preprocessed<'_>> 
         groups: Vec::new(),
         branch: 0,
         is_in_header: false,
+        has_sure_code: false,
+        has_braces: false,
         invocation: 0,
         directives: 0,
         budget: MAX_TOKENS,
@@ -156,6 +161,8 @@ impl Preprocessor<'_> {
                 Kind::Hole => self.note_hole(token.span),
                 _ => {}
             }
+            self.has_sure_code |= self.branch == 0 && token.kind != Kind::Hole;
+            self.has_braces |= token.kind == Kind::OpenBrace;
             return Ok(Token { branch: self.branch, ..token });
         }
     }
@@ -174,6 +181,12 @@ impl Preprocessor<'_> {
         last.kind == Kind::End
             || last.kind == Kind::Hole && self.is_in_header
             || last.kind == Kind::Hole && last.span.end <= self.out.after_header
+    }
+
+    /// A driver that takes an `#extension` after code takes it after the helpers too, and that code
+    /// may need them.
+    fn is_past_header(&self) -> bool {
+        self.has_sure_code && self.has_braces
     }
 
     fn extend_header(&mut self) {

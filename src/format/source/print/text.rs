@@ -205,6 +205,9 @@ impl<'a> Appendix<'a> {
     }
 
     pub fn atom(&mut self, Atom { ty, kind }: Atom) {
+        if !matches!(kind, Kind::Literal(_)) {
+            self.text += self.language.syntax.local_prefix;
+        }
         match kind {
             Kind::Parameter(index) => self.text.push(char::from(b'a' + index)),
             Kind::Local(number) => {
