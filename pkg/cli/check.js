@@ -40,13 +40,25 @@ const HEADINGS = ['can make a NaN', 'can be wrong', 'can lose digits', 'with no 
  */
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-/** @param {(Site | Pick<Warning, 'message'>)[]} found */
-function report(found) {
+/**
+ * @param {Site} site
+ * @param {boolean} isGlsl There a call goes to overloads, so its type is only the one that was counted.
+ */
+function detailsOf({ type, function: name, added }, isGlsl) {
+  // glslang ends a function's name with its parameters, as in `shade(vf3;`.
+  const cost = `in ${name.replace(/\(.*/s, '')}, adds ${added}`;
+  return isGlsl ? `${cost} for a ${type}` : `${type}, ${cost}`;
+}
+
+/**
+ * @param {(Site | Pick<Warning, 'message'>)[]} found
+ * @param {Set<string>} glslFiles
+ */
+function report(found, glslFiles) {
   const sites = found.filter((it) => 'rank' in it).sort((a, b) => a.rank - b.rank);
   const untyped = found.filter((it) => 'message' in it);
   const lines = sites.map((it) => {
-    // glslang ends a function's name with its parameters, as in `shade(vf3;`.
-    const details = `${it.type}, in ${it.function.replace(/\(.*/s, '')}, adds ${it.added}`;
+    const details = detailsOf(it, glslFiles.has(it.file));
     // A type is emulated throughout the file, and that work is not counted.
     return `${placeOf(it)}: ${it.sourceName}: ${it.risk}${it.function ? ` (${details})` : ''}`;
   });
@@ -75,9 +87,11 @@ export async function checkCommand(args) {
   }
 
   const found = [];
+  const glslFiles = new Set();
   for (const input of positionals.length > 0 ? positionals : [STDIN]) {
     const lowered = await lowerInput(input, engineOptions(flags));
     if (!lowered) continue;
+    if (lowered.format === 'glsl') glslFiles.add(lowered.filename);
     const { rewrites, warnings } = lowered.result;
     const untyped = warnings.filter((it) => it.code === 'unknown-type');
     const listed = [...rewrites, ...untyped].sort((a, b) => a.offset - b.offset);
@@ -85,5 +99,5 @@ export async function checkCommand(args) {
     if (listed.length + warnings.length > 0) process.exitCode ||= 1;
   }
   if (flags.json) return print(JSON.stringify(found, null, 2));
-  if (found.length > 0) print(report(found));
+  if (found.length > 0) print(report(found, glslFiles));
 }

@@ -22,12 +22,10 @@ async function formatOf(path, bytes) {
 }
 
 /**
- * @param {string} path
- * @param {Buffer} bytes
+ * @param {string} format
  * @returns {Promise<any>}
  */
-async function engineFor(path, bytes) {
-  const format = await formatOf(path, bytes);
+function engineFor(format) {
   if (format === 'wgsl') return import('../wgsl/node.js');
   return format === 'glsl' ? import('../glsl/node.js') : import('../node.js');
 }
@@ -46,10 +44,10 @@ export async function lowerFile(path, options) {
  * @param {Options} options
  */
 export function lowerInput(path, options) {
-  return useInput(path, (engine, bytes, filename) => {
+  return useInput(path, (engine, bytes, filename, format) => {
     const result = engine.lower(bytes, { ...options, filename });
     for (const warning of result.warnings) show('warning', warning);
-    return { filename, result };
+    return { filename, format, result };
   });
 }
 
@@ -58,7 +56,7 @@ export function lowerInput(path, options) {
  * fault has been reported.
  * @template T
  * @param {string} path
- * @param {(engine: Pick<typeof core, 'lower' | 'verify'>, bytes: Buffer, filename: string) => T} verb
+ * @param {(engine: Pick<typeof core, 'lower' | 'verify'>, bytes: Buffer, filename: string, format: string) => T} verb
  */
 export async function useInput(path, verb) {
   const filename = path === STDIN ? '<stdin>' : path;
@@ -70,7 +68,8 @@ export async function useInput(path, verb) {
     return undefined;
   }
   try {
-    return verb(await engineFor(path, bytes), bytes, filename);
+    const format = await formatOf(path, bytes);
+    return verb(await engineFor(format), bytes, filename, format);
   } catch (error) {
     // A wrong option would be wrong for every file.
     if (isUsageError(error)) throw error;

@@ -53,7 +53,10 @@ test('desktop GLSL fails, points to SPIR-V, and leaves nothing written', () => {
 test('check lists what is at risk in GLSL, and nothing once it is lowered', () => {
   const cwd = scratch({ 'a.frag': SKY_FRAG, 'b.frag': LOWERED });
   const { status, stdout } = lowerkit(['check', 'a.frag'], { cwd });
-  assert.match(stdout, /^a\.frag:6:17: tanh: can be NaN.*\n1 site: /);
+  assert.match(
+    stdout,
+    /^a\.frag:6:17: tanh: can be NaN.*\(in main, adds \d+ for a float\)\n1 site: /,
+  );
   assert.equal(status, 1);
   assert.deepEqual(lowerkit(['check', 'b.frag'], { cwd }), { status: 0, stdout: '', stderr: '' });
 });
