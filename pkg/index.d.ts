@@ -50,7 +50,8 @@ export interface Options {
   passes?: readonly Pass[] | undefined;
   /**
    * For GLSL. `true`: this is exactly the text that the driver gets. `false`: the app may add text or
-   * defines, so every branch that could be live is lowered. Default: told from the text.
+   * defines, so every branch that could be live is lowered. By default the text is a fragment too,
+   * but one with a `#version` and no `#include` is taken to have all its defines.
    */
   finished?: boolean | undefined;
   /** The input's name in messages. */
