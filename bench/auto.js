@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { cachedPackage } from '../scripts/setup/npm.js';
@@ -15,6 +16,9 @@ const SCENES = {
   webgl: ['three/standard', 'three/physical', 'three/bloom', 'babylon/pbr', 'pixi/filters'],
   webgpu: ['three/standard', 'three/physical', 'three/sky', 'pixi/blur'],
 };
+
+/** Chromium is busy for a while after it opens a page. */
+const SETTLING_MS = 700;
 
 /** Each page has a process of its own, so V8 has compiled nothing for it. */
 async function inNewPage(browser, site, module, work) {
@@ -37,6 +41,7 @@ async function timeOnce(call, page, api, shaders) {
     const { metrics } = await session.send('Performance.getMetrics');
     return 1000 * metrics.find((it) => it.name === 'ThreadTime').value;
   };
+  await setTimeout(SETTLING_MS);
   const start = await clock();
   const times = await call('replay', api);
   return { ...times, cpu: (await clock()) - start };
@@ -62,22 +67,29 @@ async function measure(scope, names, count) {
     folders.push([library, judge(library)]);
   }
   const site = await serveTogether(scope, Object.fromEntries(folders));
-  const browser = await launch(scope, ['--enable-unsafe-webgpu']);
-  const open = (module, work) => inNewPage(browser, site, module, work);
-  console.log(`${cpus()[0]?.model}, Chromium ${browser.version()}`);
+  const start = () => launch(scope, ['--enable-unsafe-webgpu']);
 
-  const rows = {};
+  // In a browser of its own, whose driver would otherwise still be compiling while we time.
+  const drawer = await start();
+  const captured = [];
   for (const [api, scenes] of Object.entries(SCENES)) {
     for (const scene of scenes) {
       const title = `${api} ${scene}`;
       if (names.length > 0 && !names.some((name) => title.includes(name))) continue;
-      const shaders = await open('capture.js', (call) => call('capture', api, scene));
-      const rounds = [];
-      while (rounds.length < count) {
-        rounds.push(await open('replay.js', (call, page) => timeOnce(call, page, api, shaders)));
-      }
-      rows[title] = summarize(shaders, rounds);
+      const capture = (call) => call('capture', api, scene);
+      captured.push({ title, api, shaders: await inNewPage(drawer, site, 'capture.js', capture) });
     }
+  }
+  await drawer.close();
+
+  const browser = await start();
+  console.log(`${cpus()[0]?.model}, Chromium ${browser.version()}`);
+  const rows = {};
+  for (const { title, api, shaders } of captured) {
+    const time = (call, page) => timeOnce(call, page, api, shaders);
+    const rounds = [];
+    while (rounds.length < count) rounds.push(await inNewPage(browser, site, 'replay.js', time));
+    rows[title] = summarize(shaders, rounds);
   }
   console.table(rows);
 }
