@@ -86,7 +86,8 @@ async function build(engine, metadata, { dev, names }) {
     rmSync(staging, { recursive: true, force: true });
     await generateBindings(compiled, staging, name);
     const wasm = join(staging, `${name}_bg.wasm`);
-    if (!dev) await optimize(wasm, names ? ['--keep-names'] : []);
+    const wishes = [names && '--keep-names', engine === 'auto' && '--thorough'];
+    if (!dev) await optimize(wasm, wishes.filter(Boolean));
     if (engine !== 'auto') embed(wasm, join(staging, `${name}_base64.js`));
     cpSync(staging, output, { recursive: true });
     writeFileSync(stamp, state());

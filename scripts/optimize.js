@@ -1,4 +1,4 @@
-// Shrinks a wasm file in place: `node scripts/optimize.js [--keep-names] FILE`
+// Shrinks a wasm file in place: `node scripts/optimize.js [--keep-names] [--thorough] FILE`
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import binaryen from 'binaryen';
@@ -15,7 +15,8 @@ function trapOnPanics(module) {
   }
 }
 
-const options = { 'keep-names': { type: 'boolean', default: false } };
+const flag = { type: 'boolean', default: false };
+const options = { 'keep-names': flag, thorough: flag };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const module = binaryen.readBinary(readFileSync(positionals[0]));
 trapOnPanics(module);
@@ -31,6 +32,13 @@ binaryen.setOneCallerInlineMaxSize(60);
 // It would cut the data into pieces around runs of zeros, which gzip does better.
 binaryen.addPassToSkip('memory-packing');
 module.optimize();
+if (values.thorough) {
+  // Building the control flow afresh saves about 1%, and takes several times as long.
+  binaryen.setShrinkLevel(2);
+  module.runPasses(['flatten', 'rereloop']);
+  module.optimize();
+  module.optimize();
+}
 // Like functions end up side by side, which gzip makes use of.
 module.runPasses(['reorder-functions-by-name', 'strip-producers']);
 writeFileSync(positionals[0], module.emitBinary());

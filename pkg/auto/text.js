@@ -32,12 +32,12 @@ export function decode({ order, text }) {
     const page = Math.floor(rank / ALPHABET.length);
     table[128 * page + ALPHABET.charCodeAt(rank % ALPHABET.length)] = byte;
   });
-  const bytes = new TextEncoder().encode(text);
+  const bytes = new Uint8Array(text.length);
   let length = 0;
-  for (let at = 0; at < bytes.length; at++) {
-    const code = bytes[at];
-    bytes[length++] =
-      table[code < FIRST_ESCAPE ? code : 128 * (code - FIRST_ESCAPE + 1) + bytes[++at]];
+  for (let at = 0; at < text.length; at++) {
+    let code = text.charCodeAt(at);
+    if (code >= FIRST_ESCAPE) code = 128 * (code - FIRST_ESCAPE + 1) + text.charCodeAt(++at);
+    bytes[length++] = table[code];
   }
   return bytes.subarray(0, length);
 }

@@ -2,10 +2,10 @@
 
 use super::outline::write_key;
 use super::sample::{Sample, cost};
-use super::{Applied, Legalizer, Report, Scope};
+use super::{Applied, Legalizer, Means, Report, Scope};
 use crate::collections::Dictionary;
 use crate::ir::{Function, Op, Value};
-use crate::rules::{Case, Known, Risk, RuleSet};
+use crate::rules::{Case, Known, Risk};
 use crate::target::Profile;
 use alloc::{rc::Rc, vec::Vec};
 
@@ -55,7 +55,7 @@ impl Explainer {
             let mut trial = Function::default();
             Sample::whole(f, instruction).build(&mut trial);
             // It has been lowered once without a fault.
-            let mut legalizer = Legalizer::new(profile.clone(), RuleSet::ALL);
+            let mut legalizer = Legalizer::new(profile.clone(), Means::ALL);
             _ = legalizer.run(&mut trial, Scope::Everything, &mut Report::default());
             cost(&trial)
         })

@@ -23,9 +23,29 @@ pub enum Scope {
     Instructions,
 }
 
+const NO_RULE: &str = "lowerkit has no rule for it";
+
+/// What a legalizer lowers with. A program has the code of just the means that it names.
+#[derive(Clone, Copy)]
+pub struct Means {
+    rules: RuleSet,
+    /// The error for an instruction that no rule fits.
+    unsupported: fn(&Function, Value, &Profile) -> Fault,
+}
+
+impl Means {
+    pub const ALL: Means = Means { rules: RuleSet::ALL, unsupported };
+
+    #[cfg(feature = "wgsl")]
+    pub const GUARDS: Means = Means {
+        rules: RuleSet::GUARDS,
+        unsupported: |function, value, profile| refuse(function, value, profile, NO_RULE),
+    };
+}
+
 pub struct Legalizer<'a> {
     profile: Rc<Profile<'a>>,
-    rules: RuleSet,
+    means: Means,
     builder: Builder,
     is_ever_lowered: [bool; Op::COUNT],
     order: Vec<Value>,
@@ -35,14 +55,14 @@ pub struct Legalizer<'a> {
 }
 
 impl<'a> Legalizer<'a> {
-    pub fn new(profile: Rc<Profile<'a>>, rules: RuleSet) -> Self {
+    pub fn new(profile: Rc<Profile<'a>>, means: Means) -> Self {
         Legalizer {
             builder: Builder::new(profile.legality.clone()),
             is_ever_lowered: core::array::from_fn(|op| {
                 !profile.legality.is_always_native(Op::ALL[op])
             }),
             profile,
-            rules,
+            means,
             order: Vec::new(),
             pending: Vec::new(),
             warned: Vec::new(),
@@ -170,11 +190,11 @@ impl<'a> Legalizer<'a> {
     ) -> Result<&'static Rule, Fault> {
         let (op, ty) = (function[value].op, function.operating_type(value));
         let is_fast = self.profile.accuracy == Accuracy::Fast && !function.is_new(value);
-        let rule = self.rules.find_soft(op, ty, is_fast);
+        let rule = self.means.rules.find_soft(op, ty, is_fast);
         let rule =
-            rule.or_else(|| self.rules.find(op, ty, self.mode(function, value), true, false));
+            rule.or_else(|| self.means.rules.find(op, ty, self.mode(function, value), true, false));
         rule.filter(|_| depth < MAX_DEPTH)
-            .ok_or_else(|| unsupported(function, value, &self.profile))
+            .ok_or_else(|| (self.means.unsupported)(function, value, &self.profile))
     }
 
     #[inline(never)]
@@ -227,12 +247,13 @@ impl<'a> Legalizer<'a> {
             Support::Approximate | Support::Missing | Support::Carried => true,
         };
         let can_run = |rule: &&Rule| rule.needs.is_none_or(|op| self.builder.has(op, ty));
-        let found = self.rules.find(op, ty, mode, is_missing, self.profile.legality.reassociates);
+        let found =
+            self.means.rules.find(op, ty, mode, is_missing, self.profile.legality.reassociates);
         match found.filter(can_run).filter(|_| depth < MAX_DEPTH) {
             Some(rule) => Ok(Some(rule)),
             None if scope == Scope::Intrinsics => Ok(None),
             None if is_missing || ty.kind() == Kinds::OTHER => {
-                Err(unsupported(function, value, &self.profile))
+                Err((self.means.unsupported)(function, value, &self.profile))
             }
             None if mode != self.profile.accuracy => {
                 // Its `afn` may not outlive this lowering.
@@ -293,7 +314,7 @@ fn unsupported(function: &Function, value: Value, profile: &Profile) -> Fault {
         let reason = format!("LLVM says \"error: Unsupported intrinsic {name} for DXIL lowering\"");
         return refuse(function, value, profile, &reason);
     }
-    refuse(function, value, profile, reason.as_deref().unwrap_or("lowerkit has no rule for it"))
+    refuse(function, value, profile, reason.as_deref().unwrap_or(NO_RULE))
 }
 
 fn imprecise(function: &Function, value: Value, profile: &Profile) -> Fault {

@@ -23,13 +23,14 @@ use crate::error::Code;
 use crate::ir::Fault;
 use crate::ir::{Cfg, Function, Kinds, Op, Role, Type, Value, validate};
 use crate::options::{Accuracy, Pass, Target};
-use crate::rules::{Risk, RuleSet};
+use crate::rules::Risk;
 use crate::target::Profile;
 use alloc::{format, rc::Rc, vec::Vec};
 use core::mem::{replace, take};
 use dxil::Style;
 use edit::Editor;
 use explain::Explainer;
+use legalize::Means;
 use outline::Outliner;
 use scalarize::Scalarizer;
 
@@ -90,7 +91,7 @@ pub fn check_size<At>(values: usize, at: At) -> Result<(), Fault<At>> {
 #[derive(Clone, Copy)]
 pub struct PassSet {
     run: fn(&mut Pipeline, &mut Function) -> Result<(), Fault>,
-    rules: RuleSet,
+    means: Means,
 }
 
 /// Its flag tells whether the function has been validated, and found sound.
@@ -98,18 +99,16 @@ type RunPasses<'a> = fn(&mut Pipeline<'a>, &mut Function, bool) -> Result<(), Fa
 
 impl PassSet {
     pub const ALL: PassSet =
-        PassSet { run: |it, f| it.run_watched(f, Pipeline::run_and_check), rules: RuleSet::ALL };
+        PassSet { run: |it, f| it.run_watched(f, Pipeline::run_and_check), means: Means::ALL };
 
     /// Those that serve every format. A source language refuses the rest as options.
     #[cfg(feature = "source")]
-    pub const COMMON: PassSet = PassSet {
-        run: |it, f| it.run_watched(f, Pipeline::run_common_passes),
-        rules: RuleSet::ALL,
-    };
+    pub const COMMON: PassSet =
+        PassSet { run: |it, f| it.run_watched(f, Pipeline::run_common_passes), means: Means::ALL };
 
     /// The default guards of a source language. Nothing is validated, observed or explained.
     #[cfg(feature = "wgsl")]
-    pub const GUARDS: PassSet = PassSet { run: |it, f| it.legalize(f), rules: RuleSet::GUARDS };
+    pub const GUARDS: PassSet = PassSet { run: |it, f| it.legalize(f), means: Means::GUARDS };
 }
 
 /// Holds each pass's memory from one function to the next.
@@ -132,7 +131,7 @@ impl<'a> Pipeline<'a> {
     pub fn new(profile: &Profile<'a>, set: PassSet) -> Self {
         let profile = Rc::new(profile.clone());
         Pipeline {
-            legalizer: Legalizer::new(profile.clone(), set.rules),
+            legalizer: Legalizer::new(profile.clone(), set.means),
             profile,
             set,
             observer: None,
