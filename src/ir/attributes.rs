@@ -25,6 +25,8 @@ bitflags::bitflags! {
         const PARTIAL = 1 << 9;
         /// No input has it, and no target. It stands in for a type that the device lacks.
         const EMULATION = 1 << 10 | Self::INTRINSIC.bits();
+        /// Only a math library has it, so every target lacks it.
+        const LIBRARY = 1 << 11 | Self::INTRINSIC.bits();
     }
 }
 
@@ -63,6 +65,10 @@ impl Op {
 
     pub fn is_emulation(self) -> bool {
         self.has(Attributes::EMULATION)
+    }
+
+    pub fn is_only_in_libraries(self) -> bool {
+        self.has(Attributes::LIBRARY)
     }
 
     pub fn is_transcendental(self) -> bool {

@@ -3,7 +3,9 @@
 
 use super::signature::Form::{self, Irregular, Leaf, Terminator};
 use super::signature::Signature;
-use super::signature::Slot::{self, Condition, Count, Element, Lanes, Scalar, Stated, T, With};
+use super::signature::Slot::{
+    self, Condition, Count, Element, Lanes, Scalar, Stated, T, Twice, With,
+};
 use super::{Kinds, Type, attributes::Attributes, names::Names};
 
 pub(super) struct Row {
@@ -225,6 +227,43 @@ operations! {
     Log10 "log10" FLOAT(T) -> T [TRANSCENDENTAL] llvm "llvm.log10";
     Pow "pow" FLOAT(T, T) -> T [TRANSCENDENTAL] llvm "llvm.pow", spirv "Pow", wgsl "pow", glsl "pow";
     Powi "powi" FLOAT(T, Count) -> T [TRANSCENDENTAL] llvm "llvm.powi";
+
+    /// The sine, and then the cosine.
+    Sincos "sincos" FLOAT(T) -> Twice [TRANSCENDENTAL] llvm "llvm.sincos";
+    Sincospi "sincospi" FLOAT(T) -> Twice [TRANSCENDENTAL] llvm "llvm.sincospi";
+    /// The fraction, and then the whole part. Both have the operand's sign.
+    Modf "modf" FLOAT(T) -> Twice [INTRINSIC] llvm "llvm.modf";
+    LRound "lround" FLOAT(T) -> Stated [INTRINSIC] llvm "llvm.lround";
+    LLRound "llround" FLOAT(T) -> Stated [INTRINSIC] llvm "llvm.llround";
+    LRint "lrint" FLOAT(T) -> Stated [INTRINSIC] llvm "llvm.lrint";
+    LLRint "llrint" FLOAT(T) -> Stated [INTRINSIC] llvm "llvm.llrint";
+
+    // As C defines them, or else OpenCL.
+    Sinpi "sinpi" FLOAT(T) -> T [LIBRARY TRANSCENDENTAL];
+    Cospi "cospi" FLOAT(T) -> T [LIBRARY TRANSCENDENTAL];
+    Expm1 "expm1" FLOAT(T) -> T [LIBRARY TRANSCENDENTAL];
+    Log1p "log1p" FLOAT(T) -> T [LIBRARY TRANSCENDENTAL];
+    Cbrt "cbrt" FLOAT(T) -> T [LIBRARY TRANSCENDENTAL];
+    Hypot "hypot" FLOAT(T, T) -> T [LIBRARY TRANSCENDENTAL];
+    Powr "powr" FLOAT(T, T) -> T [LIBRARY TRANSCENDENTAL];
+    Erf "erf" FLOAT(T) -> T [LIBRARY TRANSCENDENTAL];
+    Erfc "erfc" FLOAT(T) -> T [LIBRARY TRANSCENDENTAL];
+    Tgamma "tgamma" FLOAT(T) -> T [LIBRARY TRANSCENDENTAL];
+    Lgamma "lgamma" FLOAT(T) -> T [LIBRARY TRANSCENDENTAL];
+    Fdim "fdim" FLOAT(T, T) -> T [LIBRARY];
+    Remainder "remainder" FLOAT(T, T) -> T [LIBRARY];
+    NextAfter "nextafter" FLOAT(T, T) -> T [LIBRARY];
+    Logb "logb" FLOAT(T) -> T [LIBRARY];
+    /// A zero gives the least i32. A NaN gives the greatest, or the least if `imm` is 1.
+    ILogb "ilogb" FLOAT(T) -> WORDS [LIBRARY];
+    /// OpenCL's `fract`: the fraction, and then the floor.
+    FractAndFloor "fract" FLOAT(T) -> Twice [LIBRARY];
+    /// OpenCL's `sign`, which is 0 for a NaN.
+    Signum "signum" FLOAT(T) -> T [LIBRARY];
+    /// OpenCL's `length`, in which no square overflows or underflows.
+    Norm "norm" FLOAT(T) -> Element [LIBRARY];
+    /// OpenCL's `normalize`: likewise, and a zero vector is its own.
+    Direction "direction" FLOAT(T) -> T [LIBRARY MIXES_LANES];
 
     /// Two floats as halves in a word, the first in its low bits.
     PackHalf "packhalf2x16" FLOAT(T) -> Scalar(Type::I32) [INTRINSIC] spirv "PackHalf2x16", wgsl "pack2x16float";

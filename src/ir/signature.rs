@@ -16,6 +16,8 @@ pub enum Slot {
     Scalar(Type),
     /// A pair: `T`, and as many lanes of this element.
     With(Type),
+    /// A pair of `T`.
+    Twice,
     /// An integer of any width, for each lane or for all.
     Count,
     /// An `i1`, for each lane or for all.
@@ -51,6 +53,7 @@ impl Slot {
             Lanes(element) => Some(t.of(element)),
             Scalar(ty) => Some(ty),
             With(second) => t.pair(second),
+            Twice => t.pair(t),
             Stated | Count | Condition => None,
         }
     }

@@ -74,7 +74,9 @@ impl Legality {
     /// What holds before the table's rows are applied.
     pub(super) fn baseline(table: &Table, limits: &'static Limits) -> Legality {
         let support = core::array::from_fn(|index| match Op::ALL[index] {
-            op if op.is_trinary() || op.is_emulation() => [Support::Missing; Kinds::COUNT],
+            op if op.is_trinary() || op.is_emulation() || op.is_only_in_libraries() => {
+                [Support::Missing; Kinds::COUNT]
+            }
             op if op.is_directx() => [table.directx; Kinds::COUNT],
             op if op.is_intrinsic() => [table.intrinsics; Kinds::COUNT],
             _ => [Support::Native; Kinds::COUNT],

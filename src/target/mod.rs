@@ -4,6 +4,7 @@ mod amdgcn;
 pub mod amdgcn_cpu;
 pub mod dxil;
 mod legality;
+pub mod library;
 pub mod limits;
 mod nvptx;
 mod profile;

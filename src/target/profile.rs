@@ -175,6 +175,14 @@ fn legality(
         }
     }
     legality.set_rows(target.table());
+    // A library has these, and LLVM IR no name for them.
+    for op in [Op::Asinh, Op::Acosh, Op::Atanh, Op::Smoothstep] {
+        legality.set(
+            op,
+            if language == Language::Llvm { Kinds::ANY } else { Kinds::empty() },
+            Support::Missing,
+        );
+    }
     // DirectX's pass does its own work, whatever the target.
     let is_dxil = options.passes.iter().flatten().any(|&pass| pass == Pass::DxilLegalize);
     for &(action, kinds) in if is_dxil { Target::Dxil } else { target }.table().types {

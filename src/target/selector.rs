@@ -1,5 +1,6 @@
 //! What a name in `expand` or `keep` selects: `atan2`, `sin.f64`, `f64-to-f16`, `%`, `OpFRem`.
 
+use super::library;
 use crate::error::Diagnostic;
 use crate::ir::{Kinds, Language, Op, Type};
 use crate::options::{Options, Target};
@@ -31,7 +32,9 @@ fn nameable() -> impl Iterator<Item = (Op, Kinds)> {
 }
 
 fn selected_kinds(selector: &str, op: Op, kinds: Kinds, languages: &[Language]) -> Kinds {
-    let spellings = || languages.iter().flat_map(|&it| op.option_spellings(it)).copied();
+    let in_libraries = || library::names_of(op).filter(|_| languages.contains(&Language::Llvm));
+    let spellings =
+        || languages.iter().flat_map(|&it| op.option_spellings(it)).copied().chain(in_libraries());
     if selector == op.name(Type::VOID) || spellings().any(|name| name == selector) {
         return Kinds::ANY;
     }

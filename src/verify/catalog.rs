@@ -7,7 +7,7 @@ use crate::options::{Accuracy, Options, Pass, Target};
 use crate::pass::sample::{Sample, cost};
 use crate::pass::{PassSet, Pipeline, min3};
 use crate::rules::{self, Bound};
-use crate::target::{ModuleTarget, Profile};
+use crate::target::{ModuleTarget, Profile, library};
 use alloc::vec::Vec;
 
 #[derive(Clone, PartialEq, Debug)]
@@ -55,7 +55,7 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
         _ if profile.target == Target::WebGl => crate::format::glsl::can_occur(op, ty),
         _ if op.is_emulation() => profile.legality.is_expanded(op, ty),
         true => spirv::can_occur(op, ty),
-        false => !(op.is_trinary() || is_for_llvm && !op.is_in_llvm()),
+        false => !(op.is_trinary() || is_for_llvm && !op.is_in_llvm() && !library::has(op)),
     };
     for &op in Op::ALL {
         for ty in op.signature().into_iter().flat_map(|signature| signature.kinds.types()) {

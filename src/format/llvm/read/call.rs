@@ -206,7 +206,7 @@ impl Reader<'_> {
                     node.ty = if is_spelled { pair } else { node.ty };
                     is_spelled
                 }
-                (Slot::With(_), _) => false,
+                (Slot::With(_) | Slot::Twice, _) => false,
                 (Slot::Stated, _) if node.op == Op::FPTruncRound => {
                     let mut strings = self.text[..end_of_arguments as usize].rsplit('"');
                     let mode = strings.nth(1).and_then(|it| it.strip_prefix("round."));
