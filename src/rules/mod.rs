@@ -20,6 +20,7 @@ mod guard;
 mod guard_remainder;
 mod half;
 mod hlsl;
+mod library;
 mod log;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 pub mod nested;
@@ -88,6 +89,20 @@ pub const FAMILIES: &[&[Rule]] = &[
     packing::RULES,
     trig::RULES,
     words::RULES,
+    library::cbrt::RULES,
+    library::erf::RULES,
+    library::expm1::RULES,
+    library::gamma::RULES,
+    library::geometry::RULES,
+    library::half_turns::RULES,
+    library::hypot::RULES,
+    library::log1p::RULES,
+    library::neighbours::RULES,
+    library::parts::RULES,
+    library::powr::RULES,
+    library::remainder::RULES,
+    library::signs::RULES,
+    library::to_integer::RULES,
 ];
 
 pub type Build = for<'b> fn(&'b Builder, &[Term<'b>]) -> Term<'b>;

@@ -10,6 +10,7 @@ pub static TABLE: Table = Table {
     directx: Missing,
     rows: &[
         (Missing, Kinds::ANY, &[Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh]),
+        (Missing, Kinds::ANY, &[Sincos, Sincospi, Modf]),
         (Missing, Kinds::ANY, &[Sin, Cos, Exp, Exp2, Exp10, Log, Log2, Log10, Pow, Powi]),
         (Native, Kinds::F16_F32, &[Exp, Exp2, Exp10, Log, Log2, Log10]),
         // No real range reduction; pow and powi are exp2(y * log2(x)), NaN for a negative base.

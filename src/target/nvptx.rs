@@ -11,6 +11,7 @@ pub static TABLE: Table = Table {
     directx: Missing,
     rows: &[
         (Missing, Kinds::ANY, &[Sin, Cos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh]),
+        (Missing, Kinds::ANY, &[Sincos, Sincospi, Modf]),
         (Missing, Kinds::ANY, &[Exp, Exp2, Exp10, Log, Log2, Log10, Pow, Powi]),
         (Native, Kinds::F16_F32, &[Exp2]),
         // Not log2: llc takes that only under -nvptx-approx-log2f32, whatever its flags.

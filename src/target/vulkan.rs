@@ -27,6 +27,7 @@ pub static TABLE: Table = Table {
         (super::Support::Carried, Kinds::FLOAT, &[Fma]),
         // A driver may go through f32, and so round twice.
         (Unreliable, Kinds::F64, &[ToHalf]),
+        (Missing, Kinds::ANY, &[Sincos, Sincospi, Modf]),
         // GLSL.std.450 has these for 16 and 32 bits only.
         (Missing, Kinds::F64, &[Sin, Cos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh]),
         (Missing, Kinds::F64, &[Asinh, Acosh, Atanh, Exp, Exp2, Exp10, Log, Log2, Log10, Pow]),
