@@ -14,7 +14,7 @@ pub fn ln10<R: Real>() -> R {
     R::new(LN_10, -2.1707562233822494e-16)
 }
 
-fn pi<R: Real>() -> R {
+pub fn pi<R: Real>() -> R {
     R::new(PI, PI_LOW)
 }
 
@@ -107,6 +107,19 @@ pub fn angle<R: Real>(y: R, x: R) -> R {
 /// For x from zero up.
 pub fn sin_cos<R: Real>(x: f64) -> (R, R) {
     let (r, quadrant) = if x < FRAC_PI_4 { (x.into(), 0) } else { reduce::<R>(x) };
+    turned(r, quadrant)
+}
+
+/// Of π·x, for x from zero up. A zero is positive.
+pub fn sin_cos_pi<R: Real>(x: f64) -> (R, R) {
+    let halves = 2.0 * libm::fmod(x, 2.0);
+    let quadrant = libm::rint(halves);
+    let (sine, cosine) = turned(pi::<R>() * ((halves - quadrant) / 2.0).into(), quadrant as usize);
+    (sine + 0.0.into(), cosine + 0.0.into())
+}
+
+/// The sine and the cosine of r + quadrant * π/2, for |r| up to π/4.
+fn turned<R: Real>(r: R, quadrant: usize) -> (R, R) {
     let terms = if R::IS_DOUBLE { 8 } else { 13 };
     let sine = r * nested(-(r * r), terms, |k| 2 * k * (2 * k + 1));
     let cosine = nested(-(r * r), terms, |k| 2 * k * (2 * k - 1));

@@ -78,6 +78,13 @@ fn compute<R: Real>(op: Op, x: f64, y: f64) -> Option<Truth> {
                 _ => odd(sine / cosine),
             }
         }
+        Sinpi | Cospi if !x.is_finite() => return special(f64::NAN),
+        Sinpi if size < TINY => {
+            let (fraction, exponent) = libm::frexp(size);
+            Truth::of((pi::<R>() * fraction.into(), exponent)).times_sign_of(x)
+        }
+        Sinpi => odd(sin_cos_pi(size).0),
+        Cospi => whole(sin_cos_pi(size).1),
         Asin | Acos | Atanh if size > 1.0 => return special(f64::NAN),
         Acosh if x < 1.0 => return special(f64::NAN),
         Log | Log2 | Log10 | Rsqrt if x < 0.0 => return special(f64::NAN),
@@ -191,6 +198,21 @@ mod tests {
         (Op::Log10, |x, _| libm::log10(x)), (Op::Rsqrt, |x, _| 1.0 / libm::sqrt(x)),
         (Op::Atan2, libm::atan2), (Op::Pow, libm::pow),
     ];
+
+    #[test]
+    fn half_turns_are_exact_and_their_zeros_have_the_signs_of_c() {
+        let at = |op, x: f64| truth(op, Type::F64, x, 0.0).unwrap().nearest();
+        let root = core::f64::consts::FRAC_1_SQRT_2;
+        let sines = [0.0, root, 1.0, root, 0.0, -root, -1.0, -root];
+        for quarter in 0..24 {
+            let x = quarter as f64 / 4.0;
+            let (sine, cosine): (f64, f64) = (sines[quarter % 8], sines[(quarter + 2) % 8]);
+            let actual = [at(Op::Sinpi, x), at(Op::Sinpi, -x), at(Op::Cospi, x), at(Op::Cospi, -x)];
+            assert_eq!(actual.map(f64::to_bits), [sine, -sine, cosine, cosine].map(f64::to_bits));
+        }
+        assert_eq!((at(Op::Sinpi, 1e300), at(Op::Cospi, 1e300)), (0.0, 1.0));
+        assert_eq!(at(Op::Sinpi, 5e-324), 3.0 * 5e-324);
+    }
 
     #[test]
     fn agrees_with_the_libm_crate() {
