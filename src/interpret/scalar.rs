@@ -2,7 +2,7 @@
 
 use super::model::{Model, decode, encode, half_toward_zero, sticky_sum};
 use crate::ir::{Op, Predicate, Type, float};
-use core::f64::consts::PI;
+use core::{cmp::Ordering, f64::consts::PI};
 
 /// An operation on scalars.
 #[derive(Clone, Copy)]
@@ -140,10 +140,14 @@ impl Scalar {
             Op::Frexp if self.imm == 1 => return Ok(libm::frexp(decode(a, ty)).1 as u32 as u64),
             Op::Frexp => libm::frexp(decode(a, ty)).0,
             Op::FPToUISat => return Ok((x as u64).min(result.mask())),
-            Op::FPToSISat => {
-                let most = (result.mask() >> 1) as i64;
-                return Ok((x as i64).clamp(!most, most) as u64 & result.mask());
-            }
+            Op::FPToSISat => return Ok(saturated(x, result)),
+            // Out of range, these may give any integer.
+            Op::LRound | Op::LLRound => return Ok(saturated(libm::round(x), result)),
+            Op::LRint | Op::LLRint => return Ok(saturated(libm::rint(x), result)),
+            Op::ILogb if x.is_nan() && self.imm == 1 => return Ok(i32::MIN as u32 as u64),
+            Op::ILogb => return Ok(saturated(if x.is_nan() { f64::MAX } else { logb(x) }, result)),
+            Op::Logb => logb(x),
+            Op::NextAfter => return Ok(model.flush(next_after(x, y, ty), ty)),
             Op::FPTruncRound => return Ok(rounded_by(self.imm, x, result)),
             Op::Rcp => return Ok(model.divide(1.0, x, ty, false)),
             Op::IsFPClass => return Ok(b >> class(a, ty) & 1),
@@ -159,8 +163,13 @@ impl Scalar {
             Op::FromHalf | Op::FromHalfBits => model.read(a, Type::F16),
             Op::Canonicalize => x,
             Op::FSign if x == 0.0 || x.is_nan() => x,
-            Op::FSign => 1f64.copysign(x),
+            Op::Signum if x.is_nan() => 0.0,
+            Op::Signum if x == 0.0 => x,
+            Op::FSign | Op::Signum => 1f64.copysign(x),
+            Op::Fdim if x <= y => 0.0,
+            Op::Fdim => add(x, -y),
             Op::FRem => libm::fmod(x, y),
+            Op::Remainder => libm::remainder(x, y),
             Op::FMod => match libm::fmod(x, y) {
                 0.0 => 0f64.copysign(y),
                 rest if (rest < 0.0) != (y < 0.0) => rest + y,
@@ -187,7 +196,11 @@ impl Scalar {
             Op::FTrunc => libm::trunc(x),
             Op::Round => libm::round(x),
             Op::RoundEven | Op::Rint | Op::NearbyInt => libm::rint(x),
-            Op::Frac => match add(x, -libm::floor(x)) {
+            Op::Modf if self.imm == 1 => libm::trunc(x),
+            Op::FractAndFloor if self.imm == 1 => libm::floor(x),
+            Op::Modf | Op::FractAndFloor if x == 0.0 || x.is_infinite() => 0f64.copysign(x),
+            Op::Modf => (x - libm::trunc(x)).copysign(x),
+            Op::Frac | Op::FractAndFloor => match add(x, -libm::floor(x)) {
                 1.0 => return Ok(encode(1.0, ty) - 1),
                 fraction => fraction,
             },
@@ -205,6 +218,11 @@ impl Scalar {
             Op::Radians => times(x, constant(PI / 180.0)),
             Op::Degrees => times(x, constant(180.0 / PI)),
             _ => {
+                let op = match op {
+                    Op::Sincos => [Op::Sin, Op::Cos][usize::from(self.imm)],
+                    Op::Sincospi => [Op::Sinpi, Op::Cospi][usize::from(self.imm)],
+                    _ => op,
+                };
                 let y = if op == Op::Powi { b as i64 as f64 } else { y };
                 return model.built_in(op, x, y, ty).ok_or(Refusal::NoMeaning);
             }
@@ -313,6 +331,30 @@ impl Scalar {
             Op::MakeDouble => a | b << 32,
             _ => return Err(Refusal::NoMeaning),
         })
+    }
+}
+
+/// Toward zero, and into the range of the signed integer `ty`. A NaN gives 0.
+fn saturated(x: f64, ty: Type) -> u64 {
+    let most = (ty.mask() >> 1) as i64;
+    (x as i64).clamp(!most, most) as u64 & ty.mask()
+}
+
+fn logb(x: f64) -> f64 {
+    match x.abs() {
+        0.0 => f64::NEG_INFINITY,
+        size if size.is_finite() => (libm::frexp(size).1 - 1).into(),
+        size => size,
+    }
+}
+
+fn next_after(x: f64, toward: f64, ty: Type) -> u64 {
+    match x.partial_cmp(&toward) {
+        None => encode(f64::NAN, ty),
+        Some(Ordering::Equal) => encode(toward, ty),
+        _ if x == 0.0 => encode(0f64.copysign(toward), ty) + 1,
+        Some(order) if order.is_lt() == (x > 0.0) => encode(x, ty) + 1,
+        _ => encode(x, ty) - 1,
     }
 }
 
