@@ -7,6 +7,11 @@ use alloc::vec::Vec;
 const TWO_WORDS: Type = Type::I32.with_lanes(2);
 
 impl Builder {
+    /// Whether a double's words are reached through an i64, so that a rule may compute in one too.
+    pub fn has_long_integers(&self) -> bool {
+        !(self.legality.avoids_i64 || self.shuns(Type::I64) || self.has(Op::SplitDouble, Type::F64))
+    }
+
     /// The doubles whose bits are these two i32.
     pub fn join_double<'b>(&'b self, low: Term<'b>, high: Term<'b>) -> Term<'b> {
         self.join(Type::F64, low, high)

@@ -110,10 +110,11 @@ impl Builder {
         self.subject.get().node.imm
     }
 
-    /// The type that the replaced instruction gives.
+    /// The type that the replaced instruction gives; of a pair of floats, that of each.
     #[inline(never)]
     pub fn result_type(&self) -> Type {
-        self.subject.get().node.ty
+        let ty = self.subject.get().node.ty;
+        ty.field(1).filter(|it| it.is_float()).unwrap_or(ty)
     }
 
     /// Whether the replaced instruction rules these cases out, by its flags or by the mode.
@@ -325,7 +326,7 @@ impl Builder {
 
     /// The result of an operation that gives two values.
     pub fn pair<'b>(&'b self, first: Term<'b>, second: Term<'b>) -> Term<'b> {
-        self.pair_as(self.result_type(), first, second)
+        self.pair_as(self.subject.get().node.ty, first, second)
     }
 
     #[inline(never)]

@@ -468,6 +468,15 @@ impl Op {
         })
     }
 
+    /// The operations that give the two fields of this one.
+    pub fn fields(self) -> Option<[Op; 2]> {
+        match self {
+            Op::Sincos => Some([Op::Sin, Op::Cos]),
+            Op::Sincospi => Some([Op::Sinpi, Op::Cospi]),
+            _ => None,
+        }
+    }
+
     /// The operation by which a vector reduction combines lanes.
     pub fn reduces_by(self) -> Option<Op> {
         Some(match self {

@@ -81,7 +81,7 @@ impl<'a> Legalizer<'a> {
         self.order.extend_from_slice(&f.order[..first]);
         self.pending.clear();
         let (mut changed, mut added_blocks, mut made_pairs) = (false, false, false);
-        let mut made_words = false;
+        let mut made_spares = false;
         for position in first..f.order.len() {
             let instruction = f.order[position];
             if !self.is_suspect(f, instruction) {
@@ -112,7 +112,9 @@ impl<'a> Legalizer<'a> {
                 f.replace(value, result);
                 check_size(f.value_count(), value)?;
                 changed = true;
-                made_words |= self.profile.legality.emulates_at(f, value);
+                // Of two floats, the input may use just one.
+                made_spares |= self.profile.legality.emulates_at(f, value)
+                    || f[value].ty.field(1).is_some_and(Type::is_float);
                 made_pairs |= f[result].op == Op::InsertWord;
             }
         }
@@ -128,7 +130,7 @@ impl<'a> Legalizer<'a> {
         // What the SPIR-V reader passed over may use any result.
         let knows_all_uses =
             self.profile.language != Language::Spirv || f.header.role != Role::Input;
-        if made_words && knows_all_uses {
+        if made_spares && knows_all_uses {
             tuples::drop_unused(f, &is_spare_step);
         }
         Ok(())
@@ -180,6 +182,16 @@ impl<'a> Legalizer<'a> {
             || !legality.split.is_empty() && function.header.role == Role::Part
     }
 
+    /// Whether a sine and a cosine by themselves would both be left to the target.
+    fn leaves_sine_and_cosine(&self, ty: Type, mode: Accuracy) -> bool {
+        let legality = &self.profile.legality;
+        let may_use_hardware = mode == Accuracy::Fast && !legality.is_expanded(Op::Sincos, ty);
+        [Op::Sin, Op::Cos].into_iter().all(|op| {
+            legality.is_kept(op, ty)
+                || may_use_hardware && legality.support(op, ty) != Support::Missing
+        })
+    }
+
     /// For an instruction that takes or gives a type that is split.
     #[inline(never)]
     fn emulating_rule(
@@ -222,6 +234,10 @@ impl<'a> Legalizer<'a> {
         let may_stay = !is_emulated || self.profile.language == Language::Llvm;
         if !in_scope || may_stay && self.profile.legality.is_kept(op, ty) {
             return Ok(None);
+        }
+        if (op, support) == (Op::Sincos, Support::Missing) && self.leaves_sine_and_cosine(ty, mode)
+        {
+            return Ok(Some(&rules::SINCOS_APART));
         }
         if is_emulated {
             return self.emulating_rule(function, value, depth).map(Some);

@@ -4,7 +4,7 @@
 //! one, and those in earlier functions stay as they were written.
 
 use super::sample::{Sample, cost};
-use super::{Legalizer, Report, Scope, check_size};
+use super::{Legalizer, Report, Scope, check_size, tuples};
 use crate::builder::Calls;
 use crate::collections::Dictionary;
 use crate::ir::{Fault, Flags, Function, Node, Op, Role, Symbol, Type, Value};
@@ -164,6 +164,9 @@ impl Outliner {
             check_size(function.value_count(), value)?;
         }
         function.commit(&mut order);
+        if self.found.iter().any(|it| function[it.0].ty.is_tuple()) {
+            tuples::forward_inserts(function, Op::InsertWord, &mut order);
+        }
         Ok(())
     }
 }
@@ -221,9 +224,11 @@ fn define(
     legalizer: &mut Legalizer,
 ) -> Symbol {
     let mut body = Function::default();
-    sample.build(&mut body);
+    let result = sample.begin(&mut body);
+    body.append(Node::new(Op::Ret, Type::VOID), &[result]);
     body.header.role = Role::Operation;
-    let stem = format!("{}{}", sample.op.name(sample.result), caller.symbols.mangle(sample.result));
+    let ty = sample.result.field(0).unwrap_or(sample.result);
+    let stem = format!("{}{}", sample.op.name(ty), caller.symbols.mangle(ty));
     legalizer.functions().add(caller, site, &stem, body)
 }
 
@@ -237,10 +242,12 @@ fn call(
     order: &mut Vec<Value>,
 ) -> Value {
     let (ty, operands) = (function[instruction].ty, function.operands(instruction).to_vec());
-    let mut emit = |function: &mut Function, op, ty, operands: &[Value]| {
-        *order.push_mut(function.derive(instruction, Node::new(op, ty), operands))
+    let mut emit = |function: &mut Function, op, imm, ty, operands: &[Value]| {
+        *order.push_mut(function.derive(instruction, Node::new(op, ty).with_imm(imm), operands))
     };
-    let (callee, mut result) = (function.address_of(name), function.poison(ty));
+    // The two fields of a pair have one type, and each is gathered by itself.
+    let (vector, count) = ty.field(0).map_or((ty, 1), |field| (field, 2));
+    let (callee, mut results) = (function.address_of(name), [function.poison(vector); 2]);
     for lane in 0..ty.lanes().max(1) {
         let index = function.constant(index_type, lane as u64);
         let mut arguments = Vec::from([callee]);
@@ -248,16 +255,27 @@ fn call(
             arguments.extend(match constant {
                 Some(_) => None,
                 None if function[operand].ty == taken => Some(operand),
-                None => Some(emit(function, Op::ExtractElement, taken, &[operand, index])),
+                None => Some(emit(function, Op::ExtractElement, 0, taken, &[operand, index])),
             });
         }
-        let value = emit(function, Op::Call, sample.result, &arguments);
+        let value = emit(function, Op::Call, 0, sample.result, &arguments);
         if sample.result == ty {
             return value;
         }
-        result = emit(function, Op::InsertElement, ty, &[result, value, index]);
+        for (field, result) in (0..count).zip(&mut results) {
+            let element = match count {
+                1 => value,
+                _ => emit(function, Op::Word, field, vector.element(), &[value]),
+            };
+            *result = emit(function, Op::InsertElement, 0, vector, &[*result, element, index]);
+        }
     }
-    result
+    if count == 1 {
+        return results[0];
+    }
+    let empty = function.poison(ty);
+    let first = emit(function, Op::InsertWord, 0, ty, &[empty, results[0]]);
+    emit(function, Op::InsertWord, 1, ty, &[first, results[1]])
 }
 
 /// A sample has none of the flags that keep an instruction as it is.

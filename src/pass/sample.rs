@@ -58,6 +58,28 @@ impl Sample {
 
     /// Replaces all of `function` but its symbols. Gives the instruction.
     pub fn build(&self, function: &mut Function) -> Value {
+        let instruction = self.begin(function);
+        let mut value = instruction;
+        if let Some(ty) = self.result.field(0).filter(|_| self.op != Op::SplitDouble) {
+            // A pair is measured as a vector of its first type, which can hold the second.
+            value = function.poison(ty.with_lanes(2));
+            for (index, field) in (0..).map_while(|it| Some((it as u8, self.result.field(it)?))) {
+                let mut lane =
+                    function.append(Node::new(Op::Word, field).with_imm(index), &[instruction]);
+                if field != ty {
+                    let cast = if ty.is_float() { Op::SIToFP } else { Op::ZExt };
+                    lane = function.append(Node::new(cast, ty), &[lane]);
+                }
+                let operands = [value, lane, function.constant(Type::I32, index.into())];
+                value = function.append(Node::new(Op::InsertElement, ty.with_lanes(2)), &operands);
+            }
+        }
+        function.append(Node::new(Op::Ret, Type::VOID), &[value]);
+        instruction
+    }
+
+    /// As [`Sample::build`], up to the instruction.
+    pub fn begin(&self, function: &mut Function) -> Value {
         function.clear();
         function.header.name = function.symbols.intern("sample");
         let parameter = |function: &mut Function, ty| {
@@ -81,24 +103,7 @@ impl Sample {
             }
             operands = Vec::from([function.append(node(inner), &[a, b]), c]);
         }
-        let mut value = function.append(node(self.op), &operands);
-        let instruction = value;
-        if let Some(ty) = self.result.field(0).filter(|_| self.op != Op::SplitDouble) {
-            // A pair is measured as a vector of its first type, which can hold the second.
-            value = function.poison(ty.with_lanes(2));
-            for (index, field) in (0..).map_while(|it| Some((it as u8, self.result.field(it)?))) {
-                let mut lane =
-                    function.append(Node::new(Op::Word, field).with_imm(index), &[instruction]);
-                if field != ty {
-                    let cast = if ty.is_float() { Op::SIToFP } else { Op::ZExt };
-                    lane = function.append(Node::new(cast, ty), &[lane]);
-                }
-                let operands = [value, lane, function.constant(Type::I32, index.into())];
-                value = function.append(Node::new(Op::InsertElement, ty.with_lanes(2)), &operands);
-            }
-        }
-        function.append(Node::new(Op::Ret, Type::VOID), &[value]);
-        instruction
+        function.append(node(self.op), &operands)
     }
 }
 

@@ -48,6 +48,7 @@ pub use exponent::FINITE_SQRT;
 pub use guard::{Known, edge::meant, trig::is_reduced_fully};
 pub use risk::{Case, Rank, Risk};
 pub use set::RuleSet;
+pub use trig::SINCOS_APART;
 
 use crate::builder::{Builder, Term};
 use crate::ir::{Kinds, Op, Type};

@@ -1,7 +1,7 @@
 //! Writes an angle as k·π/2 + r, with r in about [-π/4, π/4] and good to an ULP of itself.
 //!
 //! An ordinary angle has k·π/2 taken off in pieces, as Cody and Waite do. A large one is
-//! multiplied, in 32-bit integers, by just those bits of 2/π that reach the last two bits of k and
+//! multiplied, in integers, by just those bits of 2/π that reach the last two bits of k and
 //! the fraction after them, as Payne and Hanek do. A tree of selects finds those bits, so there
 //! is no table in memory.
 
@@ -69,15 +69,52 @@ fn reduce_large<'b>(b: &'b Builder, [size]: [Term<'b>; 1]) -> [Term<'b>; 2] {
     significand[0] = (top & ((1 << shift) - 1)) | 1 << shift;
     let exponent = (top >> shift) - i64::from(exponent_bias(size.ty()));
     let window = window(exponent, by_type(size, &TWO_OVER_PI_F32, &TWO_OVER_PI_F64));
+    match significand[..] {
+        [high, low] if b.has_long_integers() => by_words(b, [high, low], &window),
+        _ => by_digits(b, size, &significand, &window),
+    }
+}
 
+/// For a double, where the product of two words is one step.
+fn by_words<'b>(b: &'b Builder, significand: [Term<'b>; 2], window: &[Term<'b>]) -> [Term<'b>; 2] {
+    let long = |word: Term<'b>| word.zext(Type::I64);
+    let [high, low] = significand.map(long);
+    let window: Vec<Term> = window.iter().map(|&word| long(word)).collect();
+    // Two rows, from the last column to the first. Of the last, only the carries count.
+    let (mut lower, mut upper) = (low * window[4], high * window[5]);
+    let mut words = [low; 4];
+    for index in (0..4).rev() {
+        lower = low * window[index] + (lower >> 32);
+        upper = high * window[index + 1] + (upper >> 32) + (lower & 0xFFFF_FFFF);
+        words[index] = upper.trunc(Type::I32);
+    }
+
+    // The first word holds two bits of k. If the next bit is set, k rounds up and r is negative.
+    let k = (words[0] + (1 << 29)) >> 30;
+    let first = Wide::exact((words[0] << 2).sitofp(Type::F64) * power_of_two(-32));
+    // Each sum is a multiple of the next part's last place, so `plus` loses nothing.
+    let fraction = (1..4).fold(first, |sum, index| {
+        let weight = power_of_two(-30 - 32 * index as i32);
+        sum.plus(Wide::exact(words[index].uitofp(Type::F64) * weight))
+    });
+    [k, in_radians(b, fraction)]
+}
+
+/// In words alone.
+fn by_digits<'b>(
+    b: &'b Builder,
+    size: Term<'b>,
+    significand: &[Term<'b>],
+    window: &[Term<'b>],
+) -> [Term<'b>; 2] {
     // The fraction can start with 29 zeros for a float, and 61 for a double.
     let (count, kept) = by_type(size, (6, 4), (12, 8));
     let (mut factors, mut digits) = (Vec::new(), Vec::new());
     for index in 0..count - kept {
-        factors.push(digit(&significand, 32 * significand.len() - DIGIT * (index + 1)));
+        factors.push(digit(significand, 32 * significand.len() - DIGIT * (index + 1)));
     }
     for index in 0..count {
-        digits.push(digit(&window, DIGIT * index));
+        digits.push(digit(window, DIGIT * index));
     }
     // From the last column to the first, which drops whole turns.
     let mut columns: Vec<Term> = Vec::new();
@@ -105,8 +142,11 @@ fn reduce_large<'b>(b: &'b Builder, [size]: [Term<'b>; 1]) -> [Term<'b>; 2] {
         Wide::exact(digits.sitofp(size.ty()) * power_of_two(2 - (DIGIT * (first + step)) as i32))
     };
     let fraction = (step..kept).step_by(step).fold(part(0), |sum, first| sum.plus(part(first)));
-    let r = fraction.times(b, Wide::constant(size, &HALF_PI_F32, &HALF_PI_F64)).rounded();
-    [k, flip_sign(b, r, sign)]
+    [k, flip_sign(b, in_radians(b, fraction), sign)]
+}
+
+fn in_radians<'b>(b: &'b Builder, quarters: Wide<'b>) -> Term<'b> {
+    quarters.times(b, Wide::constant(quarters.high, &HALF_PI_F32, &HALF_PI_F64)).rounded()
 }
 
 /// The words of `table` from bit `start` on: three of a float's table, six of a double's.

@@ -1,4 +1,4 @@
-//! sin, cos and tan.
+//! sin, cos, sincos and tan.
 //!
 //! [`reduce`] writes |x| as k·π/2 + r. The last two bits of k pick ±sin(r) or ±cos(r), and for
 //! tan, tan(r) or -1/tan(r); each is a polynomial. A half is computed as a float. Fast leaves the
@@ -19,30 +19,68 @@ use super::numeric::{
     GRADE_BELOW, HALF_OVERFLOW, fast_rule, flip_sign, graded, is_half, mad, narrow, odd,
     overflow_saturates, precise_rule, quotient, top_word, widen,
 };
-use super::{Modes, Rule, quadrant::reduce};
+use super::{Bound, Modes, Rule, quadrant::reduce};
 use crate::builder::{Builder, Term};
-use crate::ir::Op;
+use crate::ir::{Flags, Kinds, Op};
 
 pub const RULES: &[Rule] = &[
     precise_rule("sin.precise", Op::Sin, [3, 6], sin_or_cos),
     fast_rule("sin.fast", Op::Sin, GRADE_BELOW, sin_or_cos).if_unreliable(Modes::empty()),
     precise_rule("cos.precise", Op::Cos, [3, 6], sin_or_cos),
     fast_rule("cos.fast", Op::Cos, GRADE_BELOW, sin_or_cos).if_unreliable(Modes::empty()),
+    precise_rule("sincos.precise", Op::Sincos, [3, 6], sin_or_cos),
+    fast_rule("sincos.fast", Op::Sincos, GRADE_BELOW, sin_or_cos),
+    SINCOS_APART,
     precise_rule("tan.precise", Op::Tan, [4, 10], tan),
     fast_rule("tan.fast", Op::Tan, GRADE_BELOW, tan).if_unreliable(Modes::empty()),
 ];
 
+/// For where the target's own sine and cosine will do. The legalizer knows when that is.
+pub const SINCOS_APART: Rule =
+    Rule::new("sincos.apart", Op::Sincos, Kinds::FLOAT, Modes::empty(), Bound::BuiltIn, |b, x| {
+        b.keep_flags(Flags::FAST);
+        b.pair(x[0].apply(Op::Sin), x[0].apply(Op::Cos))
+    });
+
+/// An angle k·π/2 + r, as far as its sine and its cosine have steps in common.
+pub struct Angle<'b> {
+    k: Term<'b>,
+    is_even: Term<'b>,
+    sin_r: Term<'b>,
+    cos_r: Term<'b>,
+}
+
+impl<'b> Angle<'b> {
+    pub fn new(b: &'b Builder, [k, r]: [Term<'b>; 2]) -> Self {
+        let square = r * r;
+        let sin_r = odd(b, r, square, &[&SIN_COARSE, &SIN_F32, &SIN_F64]);
+        let cos_r = mad(b, square, graded(b, square, &[&COS_COARSE, &COS_F32, &COS_F64]), 1.0);
+        Angle { k, is_even: (k & 1).eq(0), sin_r, cos_r }
+    }
+
+    /// Negated once more if `x` is given, and is negative.
+    pub fn sine(&self, b: &'b Builder, x: Option<Term<'b>>) -> Term<'b> {
+        let sign = self.k << 30;
+        let sign = x.map_or(sign, |x| sign ^ top_word(x));
+        flip_sign(b, self.is_even.select(self.sin_r, self.cos_r), sign)
+    }
+
+    /// The sine of a quarter turn more.
+    pub fn cosine(&self, b: &'b Builder) -> Term<'b> {
+        flip_sign(b, self.is_even.select(self.cos_r, self.sin_r), (self.k + 1) << 30)
+    }
+}
+
 fn sin_or_cos<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let x = widen(b, operands[0]);
-    let [k, r] = reduce(b, x.abs());
-    let square = r * r;
-    let sine = odd(b, r, square, &[&SIN_COARSE, &SIN_F32, &SIN_F64]);
-    let cosine = mad(b, square, graded(b, square, &[&COS_COARSE, &COS_F32, &COS_F64]), 1.0);
-    // The cosine is the sine of a quarter turn more.
-    let is_cos = b.operation() == Op::Cos;
-    let k = if is_cos { k + 1 } else { k };
-    let sign = if is_cos { k << 30 } else { (k << 30) ^ top_word(x) };
-    narrow(b, flip_sign(b, (k & 1).eq(0).select(sine, cosine), sign))
+    let angle = Angle::new(b, reduce(b, x.abs()));
+    let sine = || narrow(b, angle.sine(b, Some(x)));
+    let cosine = || narrow(b, angle.cosine(b));
+    match b.operation() {
+        Op::Sin => sine(),
+        Op::Cos => cosine(),
+        _ => b.pair(sine(), cosine()),
+    }
 }
 
 fn tan<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {

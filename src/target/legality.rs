@@ -163,8 +163,12 @@ impl Legality {
                 let message = format!("'{name}' is in `expand`, and `keep` names it too");
                 return Err(Diagnostic::new(Code::InvalidOption, message));
             }
-            self.set(op, kinds - self.split, Support::Missing);
-            self.expanded[op as usize] |= kinds;
+            // A pair would still need the target's own version of it.
+            let pairs = Op::ALL.iter().filter(|it| it.fields().is_some_and(|it| it.contains(&op)));
+            for &op in pairs.chain([&op]) {
+                self.set(op, kinds - self.split, Support::Missing);
+                self.expanded[op as usize] |= kinds;
+            }
         }
         Ok(())
     }

@@ -286,7 +286,8 @@ impl Compiler<'_> {
             })),
             op => match op.signature().map(|signature| signature.result) {
                 // One field after the other, each with its index as `imm`.
-                Some(Slot::With(second)) => {
+                Some(slot @ (Slot::With(_) | Slot::Twice)) => {
+                    let second = if let Slot::With(second) = slot { second } else { t };
                     let fields = [(t, 0), (second, 1)]
                         .map(|(ty, imm)| node.with_type(first_type.of(ty)).with_imm(imm));
                     let [first, second] = fields.map(|field| self.lanewise(field, operands));

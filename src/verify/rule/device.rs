@@ -37,8 +37,7 @@ impl Run<'_> {
         let actual = device.results.1[row].is_none().then_some(device.results.0[at]);
         let mut verdict = self.judge(case, actual, promise.worst_case);
         if promise.bound == Bound::BuiltIn {
-            let own =
-                device.model.built_in(self.check.sample.op, case.operands[0], 0.0, self.result);
+            let own = device.model.built_in(case.op, case.operands[0], 0.0, self.result);
             verdict.is_met = actual == own;
         }
         if let Some(formula) = &device.formula {
@@ -87,7 +86,7 @@ impl Run<'_> {
         let computed = self.computed(model.only_flushing(), row).map(|it| it.0[at / inputs.rows]);
         let exact = Model::default();
         let [of_zeros, of_first, of_second] = [[model, model], [model, exact], [exact, model]]
-            .map(|models| self.case(models, row, 0, computed));
+            .map(|models| self.case(models, row, at / inputs.rows, computed));
         let is_negative_zero = |x: f64| x == 0.0 && x.is_sign_negative();
         let mut facts = self.facts(row, 0, of_zeros);
         facts.has_negative_zero |= of_zeros.operands.into_iter().any(is_negative_zero);

@@ -50,6 +50,8 @@ struct Run<'a> {
 /// One lane of one input's result.
 #[derive(Clone, Copy)]
 struct Case {
+    /// Of a pair, the operation that gives this field, if there is one.
+    op: Op,
     operands: [f64; 2],
     truth: Option<Truth>,
     expected: u64,
@@ -140,30 +142,37 @@ impl Run<'_> {
 
     /// The operation's own results, unless it has a reference that is more precise than that.
     fn computed(&self, model: Model, inputs: Table) -> Option<Results> {
-        (!has_truth(self.check.sample.op)).then(|| self.execute(&self.check.before, model, inputs))
+        (!has_truth(self.operation(0))).then(|| self.execute(&self.check.before, model, inputs))
+    }
+
+    /// What gives this lane of the result. A pair's fields are measured as two lanes.
+    fn operation(&self, lane: usize) -> Op {
+        let op = self.check.sample.op;
+        op.fields().map_or(op, |fields| fields[lane])
     }
 
     /// With each of the first two operands as its model reads it.
-    fn case(&self, models: [Model; 2], inputs: Table, row: usize, computed: Option<u64>) -> Case {
+    fn case(&self, models: [Model; 2], inputs: Table, at: usize, computed: Option<u64>) -> Case {
+        let (op, row) = (self.operation(at / inputs.rows), at % inputs.rows);
         let operand = |index: usize| {
             let (ty, constant, column) = self.sources[index];
             let bits = constant.unwrap_or_else(|| inputs.columns[column * inputs.rows + row]);
             if ty.is_float() { models[index].read(bits, ty) } else { signed(bits, ty) as f64 }
         };
-        let (RuleCheck { sample: Sample { op, .. }, promise, .. }, ty) = (self.check, self.result);
+        let (promise, ty) = (&self.check.promise, self.result);
         let [mut x, y] = [operand(0), operand(1)];
-        let is_possible = Known::admits(*op, self.check.sample.imm, [x, y]);
+        let is_possible = Known::admits(op, self.check.sample.imm, [x, y]);
         if promise.forgives {
-            x = rules::meant(*op, promise.rounding_type, [x, y]);
+            x = rules::meant(op, promise.rounding_type, [x, y]);
         }
         let truth = match computed {
-            _ if promise.forgives && *op == Op::Sqrt => Some(Truth::exactly(libm::sqrt(x))),
+            _ if promise.forgives && op == Op::Sqrt => Some(Truth::exactly(libm::sqrt(x))),
             Some(_) => None,
-            None => truth(*op, ty, x, y),
+            None => truth(op, ty, x, y),
         };
         let expected = truth.map(|it| encode(it.nearest(), ty)).or(computed).unwrap_or(0);
         let size = if matches!(promise.bound, Bound::Angle { .. }) { 1.0 } else { 0.0 };
-        Case { operands: [x, y], truth, expected, size, is_possible }
+        Case { op, operands: [x, y], truth, expected, size, is_possible }
     }
 
     /// Gives each row's error with correctly rounded primitives, and on the worst device.
@@ -176,7 +185,7 @@ impl Run<'_> {
         let mut errors = [vec![f64::NAN; rows], vec![f64::NAN; rows]];
         for (at, row) in (0..rounded.0.len()).zip((0..rows).cycle()) {
             let case =
-                self.case([Model::default(); 2], inputs, row, computed.as_ref().map(|it| it.0[at]));
+                self.case([Model::default(); 2], inputs, at, computed.as_ref().map(|it| it.0[at]));
             let Some(case) = self.with_vector_truth(case, inputs, at) else { continue };
             let facts = self.facts(inputs, row, case);
             let is_undefined = check.promise.is_poison(case.operands, self.result)

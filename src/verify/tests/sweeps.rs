@@ -11,7 +11,7 @@ use crate::options::{Accuracy, Options, Target};
 use crate::pass::sample::Sample;
 use crate::pass::{PassSet, Pipeline};
 use crate::rules::Known;
-use crate::target::{ModuleTarget, Profile};
+use crate::target::{ModuleTarget, Profile, library};
 use crate::verify::{Sampling, evidence::Evidence};
 use alloc::{format, string::String, vec::Vec};
 use core::cell::RefCell;
@@ -65,7 +65,7 @@ pub fn failures(setting: Setting, options: Options, samples: &[Sample]) -> (Vec<
         let instruction = sample.build(&mut function);
         let ty = function.operating_type(instruction);
         let can_occur = match setting {
-            Llvm(_) => sample.op.is_in_llvm(),
+            Llvm(_) => sample.op.is_in_llvm() || library::has(sample.op),
             _ => spirv::can_occur(sample.op, ty) || sample.op.is_emulation(),
         };
         if can_occur && check_types(&function, instruction).is_ok() {
