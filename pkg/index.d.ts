@@ -42,7 +42,8 @@ export interface Options {
    */
   expand?: readonly string[] | undefined;
   /**
-   * Operations to leave alone; `'min3'` and `'outline'` turn those passes off. `'f64'` and `'i64'`
+   * Operations to leave alone; `'min3'` and `'outline'` turn those passes off, and `'library'` leaves
+   * every call to a math library. `'f64'` and `'i64'`
    * say that a `'webgpu'` device has the type.
    */
   keep?: readonly string[] | undefined;

@@ -181,7 +181,7 @@ impl Legality {
             let message = format!("'{name}' is a type, which only `expand` takes");
             return Err(Diagnostic::new(Code::InvalidOption, message));
         }
-        for (op, kinds) in select(name, language, &["min3", "outline"])? {
+        for (op, kinds) in select(name, language, &super::profile::SWITCHES)? {
             self.kept[op as usize] |=
                 if language == Language::Llvm { kinds } else { kinds - self.split };
         }

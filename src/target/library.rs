@@ -29,7 +29,7 @@ const FUNCTIONS: &[(Home, &[(&str, Op)])] = &[
         ("roundeven", RoundEven), ("rint", Rint), ("nearbyint", NearbyInt),
         ("lround", LRound), ("llround", LLRound), ("lrint", LRint), ("llrint", LLRint),
         ("fmod", FRem), ("remainder", Remainder), ("modf", Modf), ("fma", Fma),
-        ("frexp", Frexp), ("ldexp", Ldexp), ("scalbn", Ldexp), ("scalbln", Ldexp),
+        ("frexp", Frexp), ("ldexp", Ldexp), ("scalbn", Ldexp),
         ("ilogb", ILogb), ("logb", Logb), ("nextafter", NextAfter),
         ("fabs", FAbs), ("copysign", CopySign), ("fdim", Fdim), ("fmin", MinNum), ("fmax", MaxNum),
         ("fminimum", Minimum), ("fmaximum", Maximum),
@@ -42,11 +42,13 @@ const FUNCTIONS: &[(Home, &[(&str, Op)])] = &[
         ("degrees", Degrees), ("radians", Radians),
         ("dot", FDot), ("cross", Cross), ("length", Norm), ("distance", Norm), ("normalize", Direction),
         ("fast_length", Length), ("fast_distance", Length), ("fast_normalize", Direction),
-        ("isnan", IsNan), ("isinf", IsInf), ("isfinite", IsFinite), ("isnormal", IsNormal),
+        ("isnan", IsNan), ("isinf", IsInf), ("isfinite", IsFinite), ("finite", IsFinite),
+        ("isnormal", IsNormal),
         ("min", MinNum), ("min", SMin), ("min", UMin), ("umin", UMin),
         ("max", MaxNum), ("max", SMax), ("max", UMax), ("umax", UMax),
-        ("clamp", NClamp), ("clamp", SClamp), ("clamp", UClamp), ("abs", Abs),
-        ("mul24", Mul), ("mad24", IMad), ("popcount", CtPop), ("clz", Ctlz), ("ctz", Cttz),
+        ("clamp", NClamp), ("clamp", SClamp), ("clamp", UClamp), ("abs", Abs), ("abs", Freeze),
+        ("mul24", Mul), ("mad24", IMad), ("mad24", UMad),
+        ("popcount", CtPop), ("clz", Ctlz), ("ctz", Cttz),
         ("add_sat", SAddSat), ("add_sat", UAddSat), ("sub_sat", SSubSat), ("sub_sat", USubSat),
     ]),
 ];
@@ -56,7 +58,7 @@ const OTHERS: [(Home, &str); 2] = [
     (
         Home::C,
         "tanpi asinpi acospi atanpi atan2pi exp2m1 exp10m1 log2p1 log10p1 rootn remquo lgamma_r \
-         lgammaf_r nexttoward nextup nextdown j0 j1 jn y0 y1 yn",
+         lgammaf_r scalbln nexttoward nextup nextdown j0 j1 jn y0 y1 yn",
     ),
     (Home::Gpu, "maxmag minmag nan signbit abs_diff mul_hi mad_hi mad_sat hadd rhadd rotate"),
 ];
@@ -71,7 +73,9 @@ pub fn has(op: Op) -> bool {
 
 /// Those that `expand` and `keep` take. The rest are the names of other operations, or no math.
 pub fn names_of(op: Op) -> impl Iterator<Item = &'static str> {
-    let is_plain = move |name| name != "divide" && name != "fdivide" && !matches!(op, Mul | IMad);
+    let is_plain = move |name| {
+        name != "divide" && name != "fdivide" && !matches!(op, Mul | IMad | UMad | Freeze)
+    };
     rows().filter(move |&(_, name, own)| own == op && is_plain(name)).map(|it| it.1)
 }
 

@@ -38,7 +38,12 @@ pub struct Profile<'a> {
     pub cpu: Option<&'a str>,
     pub folds_min3: bool,
     pub outlines: bool,
+    /// Whether a call to a math library is taken for its operation.
+    pub lowers_calls: bool,
 }
+
+/// What `keep` takes besides operations and types.
+pub const SWITCHES: [&str; 3] = ["min3", "outline", "library"];
 
 const SHADER_MODELS: &[&str] =
     &["6.0", "6.1", "6.2", "6.3", "6.4", "6.5", "6.6", "6.7", "6.8", "6.9", "6.10"];
@@ -88,6 +93,7 @@ impl<'a> Profile<'a> {
             cpu: options.cpu.as_deref(),
             folds_min3: !options.keep.iter().any(|name| name == "min3"),
             outlines: !options.keep.iter().any(|name| name == "outline"),
+            lowers_calls: !options.keep.iter().any(|name| name == "library"),
         })
     }
 
@@ -120,6 +126,7 @@ impl<'a> Profile<'a> {
             cpu: None,
             folds_min3: true,
             outlines: true,
+            lowers_calls: true,
         }
     }
 }
@@ -161,6 +168,12 @@ fn legality(
     ModuleTarget { language, restrict, .. }: ModuleTarget,
 ) -> Result<Legality, Diagnostic> {
     let mut legality = Legality::baseline(target.table(), target.limits());
+    if language == Language::Llvm {
+        // A library has these, and LLVM IR no name for them.
+        for op in [Op::Asinh, Op::Acosh, Op::Atanh, Op::Smoothstep, Op::IsFinite, Op::IsNormal] {
+            legality.set(op, Kinds::ANY, Support::Missing);
+        }
+    }
     if target == Target::Dxil {
         for operation in dxil::OPERATIONS.iter().filter(|it| it.first_shader_model() <= model) {
             legality.set(operation.op, operation.kinds, Support::Native);
@@ -175,14 +188,6 @@ fn legality(
         }
     }
     legality.set_rows(target.table());
-    // A library has these, and LLVM IR no name for them.
-    for op in [Op::Asinh, Op::Acosh, Op::Atanh, Op::Smoothstep] {
-        legality.set(
-            op,
-            if language == Language::Llvm { Kinds::ANY } else { Kinds::empty() },
-            Support::Missing,
-        );
-    }
     // DirectX's pass does its own work, whatever the target.
     let is_dxil = options.passes.iter().flatten().any(|&pass| pass == Pass::DxilLegalize);
     for &(action, kinds) in if is_dxil { Target::Dxil } else { target }.table().types {
@@ -212,7 +217,7 @@ fn legality(
         }
     }
     legality.split_types(split, target == Target::Dxil);
-    for name in options.keep.iter().filter(|&name| name != "min3" && name != "outline") {
+    for name in options.keep.iter().filter(|&name| !SWITCHES.contains(&name.as_str())) {
         legality.keep(name, language)?;
     }
     options.expand.iter().try_for_each(|name| legality.expand(name, language))?;

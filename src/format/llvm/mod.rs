@@ -1,5 +1,6 @@
 //! LLVM IR text, from LLVM 3.7 to 23.
 
+mod calls;
 mod keyword;
 mod lexer;
 mod literal;
@@ -17,6 +18,7 @@ use crate::options::{Accuracy, Target};
 use crate::pass::{PassSet, Pipeline, Sharing};
 use crate::target::{Legality, Profile, Support};
 use alloc::{borrow::Cow, format, vec::Vec};
+use calls::Calls;
 use read::Reader;
 use source::Module;
 use write::Writer;
@@ -90,8 +92,10 @@ fn lower_functions<'a>(
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     let count = reader.module.definitions.len();
     let mut known_in_words = 0;
+    let mut calls = Calls::new(profile, options);
     for index in 0..count {
         reader.read_function(index)?;
+        calls.adopt(reader, &mut pipeline.report.warnings);
         if !profile.legality.split.is_empty() {
             let warnings = &mut pipeline.report.warnings;
             unsplit::check(reader, &profile.legality, warnings).map_err(|it| locate(reader, it))?;
@@ -104,6 +108,7 @@ fn lower_functions<'a>(
                 fault
             });
         }
+        calls.finish(&mut reader.function, &mut pipeline.report);
         if index == 0 {
             known_in_words = reader.function.symbols.in_words.len();
         }
@@ -116,11 +121,15 @@ fn lower_functions<'a>(
         } else {
             usize::MAX
         };
-        records.extend(pipeline.report.rewrites.drain(..).take(wanted).map(|applied| Record {
-            source_name: applied.op.name_in(Language::Llvm, applied.ty),
-            span: reader.source.span_of(applied.instruction),
-            function: reader.function.header.name,
-            applied,
+        records.extend(pipeline.report.rewrites.drain(..).take(wanted).map(|applied| {
+            Record {
+                source_name: calls
+                    .name_of(applied.instruction)
+                    .unwrap_or(applied.op.name_in(Language::Llvm, applied.ty)),
+                span: reader.source.span_of(applied.instruction),
+                function: reader.function.header.name,
+                applied,
+            }
         }));
         if options.wanted != Wanted::Rewrites {
             let dialect = reader.dialect();

@@ -100,7 +100,7 @@ impl Source {
 #[derive(Clone, Copy, Default)]
 pub struct Global {
     pub is_defined: bool,
-    /// Its `declare`, if it is an intrinsic or one of DXIL's operations.
+    /// Its `declare`.
     pub declaration: Option<Span>,
     pub first_use: Option<Span>,
     /// Kept up to date as calls are dropped and added.
@@ -114,11 +114,12 @@ pub struct Global {
     pub casts_pointer: bool,
 }
 
-/// The values of the two string attributes that say what a function runs on.
+/// What some attributes say: what a function runs on, and whether it is the library's.
 #[derive(Clone, Copy, Default)]
 pub struct TargetAttributes {
     pub cpu: Option<Symbol>,
     pub features: Option<Symbol>,
+    pub is_nobuiltin: bool,
 }
 
 /// What lies outside the function bodies.
@@ -141,6 +142,9 @@ pub struct Module<'a> {
     pub group_uses: Vec<(u64, Span)>,
     /// Where the last constant that was read turns a pointer into a number, or back.
     pub last_pointer_cast: Option<u32>,
+    /// Whether it has `!llvm.ident`, and `!opencl.ocl.version`.
+    pub names_compiler: bool,
+    pub names_opencl: bool,
     // The ends of the entities that new ones of each kind should follow.
     pub end_of_types: Option<u32>,
     pub end_of_functions: u32,
@@ -148,6 +152,11 @@ pub struct Module<'a> {
 }
 
 impl Module<'_> {
+    /// Otherwise it is C++, say, where a function named `step` is the program's own.
+    pub fn may_be_opencl(&self) -> bool {
+        self.names_opencl || !self.names_compiler
+    }
+
     pub fn global(&mut self, symbol: Symbol) -> &mut Global {
         if self.globals.len() <= symbol.index() {
             self.globals.resize(symbol.index() + 1, Global::default());

@@ -212,7 +212,7 @@ impl Reader<'_> {
     fn is_kept(&self, op: Op) -> bool {
         let gap = self.slice(Span { start: self.end, end: self.token.span.start });
         let comment = gap.trim_start_matches([' ', '\t']).strip_prefix(';');
-        op.signature().is_some()
+        (op.signature().is_some() || matches!(op, Op::Call | Op::Intrinsic))
             && comment.is_some_and(|it| it.lines().next().is_some_and(|line| line.contains(KEEP)))
     }
 

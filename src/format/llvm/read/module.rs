@@ -173,10 +173,7 @@ impl<'a> Reader<'a> {
         let (name, _) = self.signature(false)?;
         let symbol = self.define_global(name)?;
         self.skip_rest_of_entity()?;
-        let name = self.function.symbols.name(symbol);
-        if name.starts_with("llvm.") || name.starts_with("dx.op.") {
-            self.module.global(symbol).declaration = Some(Span { start, end: self.end });
-        }
+        self.module.global(symbol).declaration = Some(Span { start, end: self.end });
         self.module.end_of_functions = self.end;
         Ok(())
     }
@@ -210,6 +207,7 @@ impl<'a> Reader<'a> {
         self.expect(b'=')?;
         self.expect(b'{')?;
         while !self.eat(b'}') {
+            found.is_nobuiltin |= self.word() == "nobuiltin";
             self.attribute(&mut found)?;
         }
         *self.module.attribute_groups.entry(id, || found) = found;
@@ -224,6 +222,8 @@ impl<'a> Reader<'a> {
         if is_numbered {
             self.last_metadata = self.last_metadata.max(Some(self.id(name)));
         }
+        self.module.names_compiler |= self.slice(name) == "!llvm.ident";
+        self.module.names_opencl |= self.slice(name) == "!opencl.ocl.version";
         self.expect(b'=')?;
         self.eat_word("distinct");
         let start = self.token.span.start;
