@@ -1,6 +1,6 @@
 // The elementary functions and their constants, in fixed point.
 
-import { div, mul, ONE, series } from './fixed.js';
+import { div, FRACTION, mul, ONE, series } from './fixed.js';
 
 /** atan(x) / x at z = x * x, by Euler's series, which converges quickly even at 1. */
 export function atanOverX(z) {
@@ -28,3 +28,19 @@ export const exp2OverF = (f) => series(LN_2, (term, n) => mul(term, mul(f, LN_2)
 
 /** log2(1 + f) / f. */
 export const log2OverF = (f) => series(div(ONE, LN_2), (term, n) => (-mul(term, f) * n) / (n + 1n));
+
+export function exp(x) {
+  return x < 0n ? div(ONE, exp(-x)) : series(ONE, (term, n) => mul(term, x) / n);
+}
+
+export function ln(x) {
+  const k = BigInt(((x * 3n) / 4n).toString(2).length) - FRACTION;
+  const s = div(x - (ONE << k), x + (ONE << k));
+  return k * LN_2 + 2n * mul(s, atanhOverX(mul(s, s)));
+}
+
+/** `f`, for one that is slow, and is sampled again for each grade. */
+export function remembered(f) {
+  const known = new Map();
+  return (x) => known.get(x) ?? known.set(x, f(x)).get(x);
+}

@@ -19,7 +19,7 @@ const horner = (coefficients, z) => coefficients.reduceRight((sum, c) => mul(sum
 
 /** The relative error of a polynomial at each sample. */
 export const errors = (coefficients, samples) =>
-  samples.map(({ z, value }) => div(horner(coefficients, z) - value, value));
+  samples.map(({ z, value, unit }) => div(horner(coefficients, z) - value, unit));
 
 /** The index of the largest error in each run of one sign. */
 function peaks(curve) {
@@ -39,25 +39,35 @@ export function minimax(known, count, samples) {
   );
   for (let step = 0; step < 50; step++) {
     const rows = nodes.map((node, i) => {
-      const { z, value } = samples[node];
+      const { z, value, unit } = samples[node];
       const powers = [ONE];
       while (powers.length < known.length + count) powers.push(mul(powers.at(-1), z));
-      return [...powers.slice(known.length), i % 2 ? value : -value, value - horner(known, z)];
+      return [...powers.slice(known.length), i % 2 ? unit : -unit, value - horner(known, z)];
     });
     const coefficients = [...known, ...solve(rows).slice(0, count)];
-    const next = peaks(errors(coefficients, samples)).slice(-nodes.length);
+    const curve = errors(coefficients, samples);
+    const next = peaks(curve);
+    while (next.length > nodes.length) {
+      // A coefficient that is held leaves an error at zero which no exchange can mend.
+      if (known.length > 0 || abs(curve[next[0]]) < abs(curve[next.at(-1)])) next.shift();
+      else next.pop();
+    }
     if (next.join() === nodes.join()) return coefficients;
     nodes = next;
   }
   throw new Error('the exchange did not settle');
 }
 
-/** `f` over (start, end]. Smoothstep crowds the points at both ends, where the error turns fastest. */
-export function sample(f, start, end) {
+/**
+ * `f` over (start, end]. Smoothstep crowds the points at both ends, where the error turns fastest.
+ * An error is relative to the value, or to what `unitOf` makes of that.
+ */
+export function sample(f, start, end, unitOf = (value) => value) {
   return Array.from({ length: GRID_POINTS }, (_, i) => {
     const t = (i + 1) / GRID_POINTS;
     const z = fixed(start + (end - start) * t * t * (3 - 2 * t));
-    return { z, value: f(z) };
+    const value = f(z);
+    return { z, value, unit: unitOf(value) };
   });
 }
 

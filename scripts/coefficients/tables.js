@@ -28,8 +28,8 @@ export function symmetric(name, { form, f, end, given = [ONE] }, format, terms) 
 }
 
 /** Rounds all at once: across zero, the exchange cannot hold a coefficient fixed. */
-export function acrossZero(name, { form, f, start, end }, format, terms) {
-  const samples = sample(f, start, end);
+export function acrossZero(name, { form, f, start, end, unitOf }, format, terms) {
+  const samples = sample(f, start, end, unitOf);
   const coefficients = minimax([], terms, samples).map((c) => round(c, PRECISION[format]));
   return table(name, `${form} ${quality(coefficients, samples, format)}.`, coefficients);
 }

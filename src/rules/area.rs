@@ -56,14 +56,15 @@ fn acosh<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 /// ln(1 + t), or what asinh and acosh both are for a huge, infinite or NaN x.
 fn unless_huge<'b>(b: &'b Builder, x: Term<'b>, t: Term<'b>) -> Term<'b> {
     let is_huge = x.gt(HUGE);
-    let area = log::of_one_plus(b, is_huge.select(x, t)) + is_huge.select(x.constant(LN_2), 0.0);
+    let area =
+        log::of_one_plus(b, is_huge.select(x, t), false) + is_huge.select(x.constant(LN_2), 0.0);
     if b.assumes(Flags::NNAN | Flags::NINF) { area } else { x.lt(f64::INFINITY).select(area, x) }
 }
 
 fn atanh<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let x = widen(b, operands[0]);
     let size = x.abs();
-    let mut area = log::of_one_plus(b, quotient(b, size + size, 1.0 - size)) * 0.5;
+    let mut area = log::of_one_plus(b, quotient(b, size + size, 1.0 - size), false) * 0.5;
     if !b.assumes(Flags::NNAN | Flags::NINF) {
         let limit = size.eq(1.0).select(x.constant(f64::INFINITY), f64::NAN);
         area = size.lt(1.0).select(area, limit);

@@ -27,6 +27,12 @@ pub enum Bound {
         absolute: f64,
         reach: f64,
     },
+    /// Within `ulp`; or, but for a half, within this many millionths. A negative operand's result
+    /// may cancel, so there both are of twice the operand, if that is larger than the result.
+    Reflected {
+        ulp: u32,
+        millionths: u32,
+    },
     /// That of the driver's built-in. An operand just out of its domain counts as the edge.
     BuiltIn,
     /// Absolute, in millionths, for a float and for a half; for a tangent, in those of a radian.
@@ -82,6 +88,13 @@ impl fmt::Display for Bound {
                     ..1e6 => write!(formatter, "; last operand up to {}", reach as u32),
                     _ => write!(formatter, "; last operand up to 2^{}", libm::ilogb(reach)),
                 }
+            }
+            &Bound::Reflected { ulp, millionths } => {
+                match millionths {
+                    0 => Bound::Ulp(ulp).fmt(formatter)?,
+                    _ => Bound::Relative { millionths, half: ulp }.fmt(formatter)?,
+                }
+                formatter.write_str("; below zero, of 2x if that is the larger")
             }
             Bound::BuiltIn => formatter.write_str("the built-in's own"),
             Bound::Angle { millionths, half, places } => write!(

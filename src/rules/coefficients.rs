@@ -313,6 +313,40 @@ pub const SINH_F64: [f64; 7] = [
     f64::from_bits(0x3D6B_50F3_A386_BD3E),
 ];
 
+/// e^r - 1 = r + r²·P(r) for r up to ln(2)/2 in size in float, to 5.0e-6 relative.
+#[rustfmt::skip]
+pub const EXPM1_COARSE: [f64; 4] = [
+    f64::from_bits(0x3FDF_FFF5_8000_0000),
+    f64::from_bits(0x3FC5_555E_6000_0000),
+    f64::from_bits(0x3FA5_6B44_4000_0000),
+    f64::from_bits(0x3F81_153C_C000_0000),
+];
+
+/// e^r - 1 = r + r²·P(r) for r up to ln(2)/2 in size in float, to 1.4e-7 relative.
+#[rustfmt::skip]
+pub const EXPM1_F32: [f64; 5] = [
+    f64::from_bits(0x3FE0_0000_0000_0000),
+    f64::from_bits(0x3FC5_554D_C000_0000),
+    f64::from_bits(0x3FA5_555B_A000_0000),
+    f64::from_bits(0x3F81_20BB_8000_0000),
+    f64::from_bits(0x3F56_C6A3_0000_0000),
+];
+
+/// e^r - 1 = r + r²·P(r) for r up to ln(2)/2 in size in double, to 2.3e-16 relative.
+#[rustfmt::skip]
+pub const EXPM1_F64: [f64; 10] = [
+    f64::from_bits(0x3FE0_0000_0000_0001),
+    f64::from_bits(0x3FC5_5555_5555_554D),
+    f64::from_bits(0x3FA5_5555_5555_3D46),
+    f64::from_bits(0x3F81_1111_1111_4503),
+    f64::from_bits(0x3F56_C16C_1789_8FC7),
+    f64::from_bits(0x3F2A_01A0_18C0_EE1A),
+    f64::from_bits(0x3EFA_019B_8D57_0968),
+    f64::from_bits(0x3EC7_1DE5_A5EA_5BC1),
+    f64::from_bits(0x3E92_891C_BCF0_FC38),
+    f64::from_bits(0x3E5A_EAB2_E168_B975),
+];
+
 /// 2^f = 1 + f·P(f) on [-½, ½] in float, to 1.5e-5 relative.
 #[rustfmt::skip]
 pub const EXP2_COARSE: [f64; 4] = [
@@ -476,4 +510,313 @@ pub const LOG2_CUBIC_F32: [f64; 2] = [
 pub const LOG2_CUBIC_F64: [f64; 2] = [
     f64::from_bits(0x3FEE_C709_DC3A_03FD),
     f64::from_bits(0x3C8D_27F0_5548_AF0C),
+];
+
+/// erf(x) = x·P(x²) on [0, 1] in float, to 1.1e-6 relative.
+#[rustfmt::skip]
+pub const ERF_COARSE: [f64; 5] = [
+    f64::from_bits(0x3FF2_0DD6_0000_0000),
+    f64::from_bits(0xBFD8_1170_C000_0000),
+    f64::from_bits(0x3FBC_C281_8000_0000),
+    f64::from_bits(0xBF9A_0F65_8000_0000),
+    f64::from_bits(0x3F6C_A105_8000_0000),
+];
+
+/// erf(x) = x·P(x²) on [0, 1] in float, to 5.4e-8 relative.
+#[rustfmt::skip]
+pub const ERF_F32: [f64; 7] = [
+    f64::from_bits(0x3FF2_0DD7_4000_0000),
+    f64::from_bits(0xBFD8_1262_C000_0000),
+    f64::from_bits(0x3FBC_DFC7_2000_0000),
+    f64::from_bits(0xBF9B_4CE1_A000_0000),
+    f64::from_bits(0x3F73_BF91_C000_0000),
+    f64::from_bits(0xBF3F_633B_6000_0000),
+    f64::from_bits(0xBEFD_1200_6000_0000),
+];
+
+/// erf(x) = x·P(x²) on [0, 1] in double, to 1.4e-17 relative.
+#[rustfmt::skip]
+pub const ERF_F64: [f64; 12] = [
+    f64::from_bits(0x3FF2_0DD7_5042_9B6D),
+    f64::from_bits(0xBFD8_1274_6B03_79B2),
+    f64::from_bits(0x3FBC_E2F2_1A04_08D3),
+    f64::from_bits(0xBF9B_82CE_311E_E138),
+    f64::from_bits(0x3F75_65BC_CF7E_3BED),
+    f64::from_bits(0xBF4C_02DB_014C_808B),
+    f64::from_bits(0x3F1F_9A2B_758A_D92C),
+    f64::from_bits(0xBEEF_4CA2_07AD_7A86),
+    f64::from_bits(0x3EBB_97E4_5B1B_A4E4),
+    f64::from_bits(0xBE85_BFE7_E4A3_D57E),
+    f64::from_bits(0x3E4D_6E40_DB33_6288),
+    f64::from_bits(0xBE0A_B163_E7C5_887E),
+];
+
+/// erf(1 + d) = 1 - 2^P(d) on [0, 3.25] in float, to 3.0e-6 relative.
+#[rustfmt::skip]
+pub const ERF_FAR_COARSE: [f64; 4] = [
+    f64::from_bits(0xC005_58F9_6000_0000),
+    f64::from_bits(0xC00E_7227_4000_0000),
+    f64::from_bits(0xBFF3_A17E_8000_0000),
+    f64::from_bits(0xBFA3_9AB1_A000_0000),
+];
+
+/// erf(1 + d) = 1 - 2^P(d) on [0, 3.25] in float, to 4.5e-9 relative.
+#[rustfmt::skip]
+pub const ERF_FAR_F32: [f64; 7] = [
+    f64::from_bits(0xC005_58EA_E000_0000),
+    f64::from_bits(0xC00E_7532_0000_0000),
+    f64::from_bits(0xBFF3_7638_A000_0000),
+    f64::from_bits(0xBFAE_A7A5_C000_0000),
+    f64::from_bits(0x3F8D_394E_E000_0000),
+    f64::from_bits(0xBF65_9503_4000_0000),
+    f64::from_bits(0x3F31_8B62_6000_0000),
+];
+
+/// erf(1 + d) = 1 - 2^P(d) on [0, 5.25] in double, to 5.2e-17 relative.
+#[rustfmt::skip]
+pub const ERF_FAR_F64: [f64; 17] = [
+    f64::from_bits(0xC005_58EA_DA66_37F3),
+    f64::from_bits(0xC00E_7532_8FE7_8B88),
+    f64::from_bits(0xBFF3_7627_E9B6_1F28),
+    f64::from_bits(0xBFAE_B313_67A4_E027),
+    f64::from_bits(0x3F8D_A576_21C0_BE64),
+    f64::from_bits(0xBF67_603A_82DD_BC5A),
+    f64::from_bits(0x3F36_6FB5_D9AA_08B9),
+    f64::from_bits(0x3F03_EC9A_7F46_763D),
+    f64::from_bits(0xBF04_A39D_4E7A_9405),
+    f64::from_bits(0x3EED_A188_B839_E920),
+    f64::from_bits(0xBECB_4E4E_DDAF_F416),
+    f64::from_bits(0x3E9C_C9F0_0FCC_C0FD),
+    f64::from_bits(0x3E48_396C_D30A_FF75),
+    f64::from_bits(0xBE55_6CE0_FD85_A7AA),
+    f64::from_bits(0x3E33_D1A2_F842_6F32),
+    f64::from_bits(0xBE01_F97C_2D4A_3C8E),
+    f64::from_bits(0x3DBB_9AE7_231E_D63C),
+];
+
+/// erfc(x) = e^(-x²) / (1 + x·P((x - 2) / (x + 2))) on [0, 27.5] in float, to 1.8e-6 relative.
+#[rustfmt::skip]
+pub const ERFC_COARSE: [f64; 8] = [
+    f64::from_bits(0x3FF7_52EE_6000_0000),
+    f64::from_bits(0x3FD6_FB6B_8000_0000),
+    f64::from_bits(0xBF82_4CB1_0000_0000),
+    f64::from_bits(0xBFA7_5C6E_0000_0000),
+    f64::from_bits(0x3F5A_72BA_0000_0000),
+    f64::from_bits(0x3F85_143A_A000_0000),
+    f64::from_bits(0x3EE7_CE15_A000_0000),
+    f64::from_bits(0xBF5B_EEA8_E000_0000),
+];
+
+/// erfc(x) = e^(-x²) / (1 + x·P((x - 2) / (x + 2))) on [0, 27.5] in float, to 4.3e-8 relative.
+#[rustfmt::skip]
+pub const ERFC_F32: [f64; 11] = [
+    f64::from_bits(0x3FF7_52EE_0000_0000),
+    f64::from_bits(0x3FD6_FBC9_A000_0000),
+    f64::from_bits(0xBF82_4162_2000_0000),
+    f64::from_bits(0xBFA7_8378_2000_0000),
+    f64::from_bits(0x3F57_708D_0000_0000),
+    f64::from_bits(0x3F87_3DBF_8000_0000),
+    f64::from_bits(0x3F41_84CD_2000_0000),
+    f64::from_bits(0xBF69_200D_0000_0000),
+    f64::from_bits(0xBF42_CF10_A000_0000),
+    f64::from_bits(0x3F42_9DD2_C000_0000),
+    f64::from_bits(0x3F29_E10F_6000_0000),
+];
+
+/// erfc(x) = e^(-x²) / (1 + x·P((x - 2) / (x + 2))) on [0, 27.5] in double, to 1.2e-16 relative.
+#[rustfmt::skip]
+pub const ERFC_F64: [f64; 26] = [
+    f64::from_bits(0x3FF7_52EE_077C_81D6),
+    f64::from_bits(0x3FD6_FBCB_C4CF_2C65),
+    f64::from_bits(0xBF82_41BE_D310_4275),
+    f64::from_bits(0xBFA7_8523_A6C6_F4B2),
+    f64::from_bits(0x3F57_8558_2EFF_0196),
+    f64::from_bits(0x3F87_6E06_A972_97AC),
+    f64::from_bits(0x3F41_9C21_3BCE_91FE),
+    f64::from_bits(0xBF6B_691F_EC51_0DF8),
+    f64::from_bits(0xBF45_99BE_06E0_D983),
+    f64::from_bits(0x3F4F_52F0_1C68_B158),
+    f64::from_bits(0x3F3A_93AD_C135_3A49),
+    f64::from_bits(0xBF2D_4808_B195_B8D8),
+    f64::from_bits(0xBF28_886E_0439_7EDE),
+    f64::from_bits(0x3EF9_AF19_388B_2C10),
+    f64::from_bits(0x3F11_A813_80A8_F273),
+    f64::from_bits(0x3EE8_29C7_ADA9_A9DC),
+    f64::from_bits(0xBEF2_8FEE_A5C1_A30A),
+    f64::from_bits(0xBEE2_AFA5_E7B3_E3FF),
+    f64::from_bits(0x3EC5_0DE6_AC46_3353),
+    f64::from_bits(0x3ECB_7EAE_D3FD_19A7),
+    f64::from_bits(0x3E94_7643_E23F_8566),
+    f64::from_bits(0xBEA7_52AB_0A05_2F2F),
+    f64::from_bits(0xBE90_9905_0AC9_BBE6),
+    f64::from_bits(0x3E6D_2E6A_9BBA_537D),
+    f64::from_bits(0x3E67_6CEA_C724_C01F),
+    f64::from_bits(0x3E39_F948_7112_8E8A),
+];
+
+/// 1 / Γ(1 + f) = 1 + f·P(f) on [-½, ½] in float, to 6.6e-6 relative.
+#[rustfmt::skip]
+pub const GAMMA_COARSE: [f64; 6] = [
+    f64::from_bits(0x3FE2_7893_E000_0000),
+    f64::from_bits(0xBFE4_FCCE_A000_0000),
+    f64::from_bits(0xBFA5_A172_2000_0000),
+    f64::from_bits(0x3FC5_48E1_E000_0000),
+    f64::from_bits(0xBFA4_3E50_C000_0000),
+    f64::from_bits(0xBF82_AB4E_2000_0000),
+];
+
+/// 1 / Γ(1 + f) = 1 + f·P(f) on [-½, ½] in float, to 5.1e-8 relative.
+#[rustfmt::skip]
+pub const GAMMA_F32: [f64; 8] = [
+    f64::from_bits(0x3FE2_788D_0000_0000),
+    f64::from_bits(0xBFE4_FCF4_0000_0000),
+    f64::from_bits(0xBFA5_817C_2000_0000),
+    f64::from_bits(0x3FC5_511F_6000_0000),
+    f64::from_bits(0xBFA5_98A4_6000_0000),
+    f64::from_bits(0xBF83_B5FB_2000_0000),
+    f64::from_bits(0x3F7D_1D15_E000_0000),
+    f64::from_bits(0xBF52_52F5_6000_0000),
+];
+
+/// 1 / Γ(1 + f) = 1 + f·P(f) on [-½, ½] in double, to 1.3e-16 relative.
+#[rustfmt::skip]
+pub const GAMMA_F64: [f64; 15] = [
+    f64::from_bits(0x3FE2_788C_FC6F_B619),
+    f64::from_bits(0xBFE4_FCF4_026A_FA2B),
+    f64::from_bits(0xBFA5_815E_8FA2_6F42),
+    f64::from_bits(0x3FC5_5123_20B4_39E8),
+    f64::from_bits(0xBFA5_9AF1_03C3_7E7C),
+    f64::from_bits(0xBF83_B4AF_2838_5EA7),
+    f64::from_bits(0x3F7D_919C_52AA_5C32),
+    f64::from_bits(0xBF53_1711_3662_5469),
+    f64::from_bits(0xBF2C_3650_1D1E_66AA),
+    f64::from_bits(0x3F20_C8AA_75FA_C463),
+    f64::from_bits(0xBEF5_1CE0_EFAF_1B19),
+    f64::from_bits(0xBEB5_0276_01EF_1B62),
+    f64::from_bits(0x3EB3_01B2_6790_2764),
+    f64::from_bits(0xBE8A_F6E0_CDD7_8962),
+    f64::from_bits(0x3E38_4394_BA58_17EF),
+];
+
+/// ln Γ(x) = (x - 1)·(x - 2)·P((x - 1.5) / (x + 1.5)) on [½, 4] in float, to 2.1e-5 relative.
+#[rustfmt::skip]
+pub const LGAMMA_COARSE: [f64; 7] = [
+    f64::from_bits(0x3FDE_EB89_A000_0000),
+    f64::from_bits(0xBFDC_0885_8000_0000),
+    f64::from_bits(0x3FC0_7A9E_A000_0000),
+    f64::from_bits(0xBFC2_B8AA_2000_0000),
+    f64::from_bits(0x3FB3_C2C6_8000_0000),
+    f64::from_bits(0xBFC0_7EF6_0000_0000),
+    f64::from_bits(0x3FBB_8A59_C000_0000),
+];
+
+/// ln Γ(x) = (x - 1)·(x - 2)·P((x - 1.5) / (x + 1.5)) on [½, 4] in float, to 7.7e-8 relative.
+#[rustfmt::skip]
+pub const LGAMMA_F32: [f64; 11] = [
+    f64::from_bits(0x3FDE_EB95_A000_0000),
+    f64::from_bits(0xBFDC_063B_0000_0000),
+    f64::from_bits(0x3FC0_6D08_0000_0000),
+    f64::from_bits(0xBFC3_4BEA_C000_0000),
+    f64::from_bits(0x3FB5_C953_E000_0000),
+    f64::from_bits(0xBFB8_26CF_4000_0000),
+    f64::from_bits(0x3FB1_297F_C000_0000),
+    f64::from_bits(0xBFAD_4CE9_8000_0000),
+    f64::from_bits(0x3F9E_0443_A000_0000),
+    f64::from_bits(0xBFB7_F576_A000_0000),
+    f64::from_bits(0x3FB9_F1D7_4000_0000),
+];
+
+/// ln Γ(x) = (x - 1)·(x - 2)·P((x - 1.5) / (x + 1.5)) on [½, 4] in double, to 1.3e-16 relative.
+#[rustfmt::skip]
+pub const LGAMMA_F64: [f64; 26] = [
+    f64::from_bits(0x3FDE_EB95_B094_C191),
+    f64::from_bits(0xBFDC_0638_869C_10E5),
+    f64::from_bits(0x3FC0_6CE2_B081_19BA),
+    f64::from_bits(0xBFC3_4D88_8B79_C8AA),
+    f64::from_bits(0x3FB5_D697_320F_A892),
+    f64::from_bits(0xBFB7_DCA5_12FF_8141),
+    f64::from_bits(0x3FB0_570A_28E5_6031),
+    f64::from_bits(0xBFB1_5473_EFAE_1CD9),
+    f64::from_bits(0x3FAA_11A1_70FD_B76F),
+    f64::from_bits(0xBFAB_3C5C_FAF9_4049),
+    f64::from_bits(0x3FA5_ABD5_1084_212E),
+    f64::from_bits(0xBFA6_6FC2_6983_25AB),
+    f64::from_bits(0x3FA2_8AAF_CC1A_F132),
+    f64::from_bits(0xBFA3_1FCC_0827_BAF3),
+    f64::from_bits(0x3FA0_2AFA_B277_8D3A),
+    f64::from_bits(0xBFA0_2BB9_677F_2EEB),
+    f64::from_bits(0x3F9D_49F6_E84E_FDCB),
+    f64::from_bits(0xBFA1_BEB4_BD36_50D4),
+    f64::from_bits(0x3F96_8364_F4D2_567F),
+    f64::from_bits(0x3F67_16D9_EDA0_B1D5),
+    f64::from_bits(0x3FA2_D688_1FB5_D05F),
+    f64::from_bits(0xBFBC_C998_A47D_8A99),
+    f64::from_bits(0xBF90_3F53_F7D7_4DF8),
+    f64::from_bits(0x3FC2_9A53_7054_7C48),
+    f64::from_bits(0x3FB2_3716_260A_5B8B),
+    f64::from_bits(0xBFC5_C9A0_B81C_921D),
+];
+
+/// ln Γ(x) = (x - ½)·(ln(x) - 1) + ln √(2π) - ½ + P(1 / x²) / x from 4 up in float, to 4.4e-6 relative.
+#[rustfmt::skip]
+pub const LGAMMA_FAR_COARSE: [f64; 2] = [
+    f64::from_bits(0x3FB5_554F_4000_0000),
+    f64::from_bits(0xBF66_5DDE_4000_0000),
+];
+
+/// ln Γ(x) = (x - ½)·(ln(x) - 1) + ln √(2π) - ½ + P(1 / x²) / x from 4 up in float, to 6.0e-8 relative.
+#[rustfmt::skip]
+pub const LGAMMA_FAR_F32: [f64; 3] = [
+    f64::from_bits(0x3FB5_5555_4000_0000),
+    f64::from_bits(0xBF66_BF05_A000_0000),
+    f64::from_bits(0x3F48_58DB_E000_0000),
+];
+
+/// ln Γ(x) = (x - ½)·(ln(x) - 1) + ln √(2π) - ½ + P(1 / x²) / x from 4 up in double, to 2.5e-16 relative.
+#[rustfmt::skip]
+pub const LGAMMA_FAR_F64: [f64; 9] = [
+    f64::from_bits(0x3FB5_5555_5555_5554),
+    f64::from_bits(0xBF66_C16C_16BF_8E18),
+    f64::from_bits(0x3F4A_01A0_0CFF_A8DF),
+    f64::from_bits(0xBF43_812F_4C9F_9BD0),
+    f64::from_bits(0x3F4B_921D_6127_BDD8),
+    f64::from_bits(0xBF5F_1F23_80AC_419B),
+    f64::from_bits(0x3F77_FB2D_ED43_4C1B),
+    f64::from_bits(0xBF93_1833_E3B2_BE23),
+    f64::from_bits(0x3FA3_1D81_5F01_D715),
+];
+
+/// sin(πx) / π = x + x³·P(x²) on [0, 0.5] in float, to 1.1e-6 relative.
+#[rustfmt::skip]
+pub const LGAMMA_SINE_COARSE: [f64; 3] = [
+    f64::from_bits(0xBFFA_5152_4000_0000),
+    f64::from_bits(0x3FE9_EA96_E000_0000),
+    f64::from_bits(0xBFC6_D15B_2000_0000),
+];
+
+/// sin(πx) / π = x + x³·P(x²) on [0, 0.5] in float, to 6.4e-9 relative.
+#[rustfmt::skip]
+pub const LGAMMA_SINE_F32: [f64; 4] = [
+    f64::from_bits(0xBFFA_51A5_A000_0000),
+    f64::from_bits(0x3FE9_F993_E000_0000),
+    f64::from_bits(0xBFC8_6081_E000_0000),
+    f64::from_bits(0x3F99_5076_8000_0000),
+];
+
+/// sin(πx) / π = x + x³·P(x²) on [0, 0.5] in double, to 1.5e-16 relative.
+#[rustfmt::skip]
+pub const LGAMMA_SINE_F64: [f64; 7] = [
+    f64::from_bits(0xBFFA_51A6_6253_06FE),
+    f64::from_bits(0x3FE9_F9CB_402B_20C9),
+    f64::from_bits(0xBFC8_6A8E_46CB_3729),
+    f64::from_bits(0x3F9A_C680_3233_B692),
+    f64::from_bits(0xBF63_380B_32FC_22E0),
+    f64::from_bits(0x3F23_710C_8097_AF87),
+    f64::from_bits(0xBEDC_3619_F3B0_6406),
+];
+
+/// ln √(2π) - ½ in double.
+#[rustfmt::skip]
+pub const STIRLING: [f64; 1] = [
+    f64::from_bits(0x3FDA_CFE3_90C9_7D69),
 ];

@@ -91,6 +91,11 @@ pub fn halved<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     power(b, &E, x, None, true)
 }
 
+/// e^(high + low), for floats or doubles. `low` is small, and finite unless `high` is NaN.
+pub fn natural<'b>(b: &'b Builder, high: Term<'b>, low: Option<Term<'b>>) -> Term<'b> {
+    power(b, &E, high, low, false)
+}
+
 /// 2^(high + low), for floats or doubles. `low` is at most a few units, and finite unless `high`
 /// is NaN.
 pub fn of_sum<'b>(b: &'b Builder, high: Term<'b>, low: Option<Term<'b>>) -> Term<'b> {
@@ -162,7 +167,7 @@ fn power<'b>(
 }
 
 /// The power of two, of `like`'s type, that has this biased exponent.
-fn from_exponent<'b>(b: &'b Builder, biased: Term<'b>, like: Term<'b>) -> Term<'b> {
+pub fn from_exponent<'b>(b: &'b Builder, biased: Term<'b>, like: Term<'b>) -> Term<'b> {
     let top = biased << exponent_shift(like);
     match like.ty().element() {
         Type::F64 => b.join_double(top.constant(0), top),

@@ -73,7 +73,7 @@ fn log<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 
 /// pow multiplies a logarithm's error, and so needs a better one than its result's type suggests.
 fn is_for_pow(b: &Builder) -> bool {
-    matches!(b.operation(), Op::Pow | Op::Powi)
+    matches!(b.operation(), Op::Pow | Op::Powi | Op::Powr)
 }
 
 /// The target's approximate log2 of a float, if it has one and that is enough.
@@ -164,11 +164,12 @@ pub fn ln_near_one<'b>(b: &'b Builder, f: Term<'b>) -> Term<'b> {
     mad(b, s, tail + tail - f, f)
 }
 
-/// ln(1 + t), for a finite t that is not negative.
-pub fn of_one_plus<'b>(b: &'b Builder, t: Term<'b>) -> Term<'b> {
+/// ln(1 + t), for a finite t that is not negative or, if it `is_signed`, is above -1.
+pub fn of_one_plus<'b>(b: &'b Builder, t: Term<'b>, is_signed: bool) -> Term<'b> {
     let (k, f) = split_normal(b, t + 1.0);
     // While k is small, what the sum rounded off would show.
     let f = f.unless(k.eq(1), mad(b, t, 0.5, -0.5)).unless(k.eq(0), t);
+    let f = if is_signed { f.unless(k.eq(-1), mad(b, t, 2.0, 1.0)) } else { f };
     mad(b, k.sitofp(t.ty()), LN_2, ln_near_one(b, f))
 }
 

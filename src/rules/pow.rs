@@ -24,9 +24,9 @@ use crate::ir::float::{fraction_bits, largest_finite, power_of_two};
 use crate::ir::{Flags, Kinds, Op, Predicate, Type};
 use core::f64::consts::LOG2_E;
 
-const FAST: Bound = Bound::Relative { millionths: 30, half: 17 };
+pub const FAST: Bound = Bound::Relative { millionths: 30, half: 17 };
 /// The exponent multiplies log2's absolute error, by up to 4,400 before the result overflows.
-const FAST_AT_WORST: Bound = Bound::Relative { millionths: 2000, half: 48 };
+pub const FAST_AT_WORST: Bound = Bound::Relative { millionths: 2000, half: 48 };
 const UPSTREAM: Bound = Bound::Stated("NaN for a negative base and for 0^0");
 
 const fn llvms(name: &'static str, op: Op, build: Build) -> Rule {
@@ -139,9 +139,7 @@ fn constant_power<'b>(b: &'b Builder, x: Term<'b>, y: f64) -> Term<'b> {
         let largest = b.bits(x.ty(), largest_finite(x.ty()));
         return power.unless(power.abs().ge(largest), power * f64::INFINITY);
     }
-    // All smaller exponents give the same results. A subnormal one could flush, or have no first
-    // half, and so make NaN of an infinite logarithm.
-    let y = y.abs().max(TINY_EXPONENT).copysign(y);
+    let y = not_tiny(y);
     if y.abs() == 0.5 && b.has(Op::Sqrt, x.ty()) {
         let root = unsigned_infinity(b, x).apply(Op::Sqrt);
         let root = if b.assumes(Flags::NSZ) { root } else { root.abs() };
@@ -154,6 +152,12 @@ fn constant_power<'b>(b: &'b Builder, x: Term<'b>, y: f64) -> Term<'b> {
     let power = magnitude(b, base, Wide::exact(x.constant(y)));
     let is_odd = is_whole && libm::trunc(y / 2.0) != y / 2.0;
     if is_odd { is_negative(x, b.assumed()).select(-power, power) } else { power }
+}
+
+/// All smaller exponents but zero give the same results. A subnormal one could flush, or have no
+/// first half, and so make NaN of an infinite logarithm.
+pub fn not_tiny(y: f64) -> f64 {
+    if y != 0.0 && y.abs() < TINY_EXPONENT { TINY_EXPONENT.copysign(y) } else { y }
 }
 
 /// x^n, by squaring.
@@ -172,7 +176,7 @@ fn unsigned_infinity<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
 }
 
 /// An operand in the type that the mode computes in.
-fn working<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+pub fn working<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
     let is_native = b.has(Op::Exp2, x.ty()) && b.has(Op::Log2, x.ty());
     if is_native && b.assumes(Flags::AFN) { x } else { widen(b, x) }
 }
@@ -195,7 +199,7 @@ fn rough_log2<'b>(b: &'b Builder, base: Term<'b>, y: Term<'b>, assumed: Flags) -
 }
 
 /// 2^(y·log2(base)), in the result's type.
-fn magnitude<'b>(b: &'b Builder, base: Term<'b>, y: Wide<'b>) -> Term<'b> {
+pub fn magnitude<'b>(b: &'b Builder, base: Term<'b>, y: Wide<'b>) -> Term<'b> {
     // A base of zero has an infinite logarithm, whatever the result.
     let assumed = b.assumed() - Flags::NINF;
     let known_log2 = base.as_float().filter(|&it| it > 0.0 && it.is_finite()).map(libm::log2);

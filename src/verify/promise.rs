@@ -186,6 +186,17 @@ impl Bound {
                     actual,
                 )
             }
+            Bound::Reflected { ulp, millionths } => {
+                let size = if operands[0] < 0.0 { -2.0 * operands[0] } else { 0.0 };
+                let is_finite = error.mismatch == Mismatch::None && size.is_finite();
+                let relative = error.relative.min(error.absolute / size);
+                let beside = Error { relative, ..error.beside(size, ty) };
+                let plain = match millionths {
+                    0 => Bound::Ulp(ulp),
+                    _ => Bound::Relative { millionths, half: ulp },
+                };
+                plain.is_met(if is_finite { beside } else { error }, ty, operands, actual)
+            }
             Bound::EitherNeighbour | Bound::BuiltIn | Bound::NearIfNormal => ulp(1, 1),
             Bound::Angle { millionths, half, places } => {
                 let angle = operands[0].abs();

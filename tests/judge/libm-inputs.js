@@ -32,6 +32,40 @@ function growth(rate) {
   };
 }
 
+const errorFunction = {
+  edges: () => [1, 2, 4.25, 6.25, 9.2, 10.05, 26.55, 27.2, 27.5],
+  spreads: [
+    (rng) => rng.between(0, 2),
+    (rng) => rng.between(0, 7),
+    (rng) => rng.between(0, 28),
+    small,
+  ],
+};
+
+const nearWhole = (most) => (rng, type) => rng.whole(1, most) * nearOne(rng, type);
+const gamma = {
+  edges: () => [
+    0.5,
+    1,
+    1.5,
+    2,
+    2.457,
+    4,
+    16.5,
+    35.04,
+    44,
+    171.62,
+    186,
+    2 ** 22 + 0.5,
+    2 ** 51 + 0.5,
+  ],
+  spreads: [
+    ...[4, 46, 190].map((most) => (rng) => rng.between(0, most)),
+    ...[4, 46, 190].map(nearWhole),
+    (rng) => rng.magnitude(-30, 30),
+  ],
+};
+
 const DOMAINS = {
   sin: angles,
   cos: angles,
@@ -49,6 +83,20 @@ const DOMAINS = {
   asinh: logarithms,
   acosh: logarithms,
   atanh: ratios,
+  expm1: {
+    ...growth(Math.LOG2E),
+    edges: (type) => [2 ** -60, Math.LN2 / 2, 40, ...growth(Math.LOG2E).edges(type)],
+  },
+  log1p: {
+    edges: () => [Math.SQRT2 - 1, 1 - Math.SQRT1_2, 0.5, 1],
+    spreads: [...ratios.spreads, ...logarithms.spreads],
+  },
+  cbrt: logarithms,
+  rsqrt: logarithms,
+  erf: errorFunction,
+  erfc: errorFunction,
+  tgamma: gamma,
+  lgamma: gamma,
 };
 
 /** Results all over the type's range, from bases of both signs. */
@@ -68,10 +116,24 @@ function powers(type, count, rng) {
   return [...pairs(edges), ...times(count, ordinary)];
 }
 
+/** Sides of every size, most of them near enough to each other for both to count. */
+function sides(type, count, rng) {
+  const ordinary = (i) => {
+    const x = rng.bits(type);
+    return [x, i % 4 ? x * rng.magnitude(-(4 ** (i % 4)), 1) : rng.bits(type)];
+  };
+  return [...pairs(specials(type)), ...times(count, ordinary)];
+}
+
 /** About `count` inputs; for one half, all of them. */
 export function inputsFor(op, type, count) {
   const rng = random(7);
-  if (op === 'pow') return powers(type, count, rng);
+  if (op === 'pow' || op === 'powr') return powers(type, count, rng);
+  if (op === 'pown') {
+    const most = Math.min(2 ** 30, TYPES[type].max);
+    return powers(type, count, rng).filter(([, n]) => Number.isInteger(n) && Math.abs(n) <= most);
+  }
+  if (op === 'hypot') return sides(type, count, rng);
   if (type === 'half') return times(2 ** 16, BigInt);
   const { edges, spreads } = DOMAINS[op];
   const makers = [...spreads, () => rng.bits(type)];

@@ -27,7 +27,7 @@ fn odd_series<R: Real>(z: R) -> R {
 
 /// 1 + z/d(1) * (1 + z/d(2) * ...).
 #[inline(never)]
-fn nested<R: Real>(z: R, terms: u32, divisor: fn(u32) -> u32) -> R {
+pub fn nested<R: Real>(z: R, terms: u32, divisor: fn(u32) -> u32) -> R {
     let step = |rest: R, k| R::from(1.0) + rest * (z / f64::from(divisor(k)).into());
     (1..=terms).rev().fold(1.0.into(), step)
 }

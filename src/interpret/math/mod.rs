@@ -5,6 +5,7 @@
 
 mod kernels;
 mod real;
+mod special;
 mod vector;
 
 pub use real::{Pair, sum};
@@ -55,6 +56,9 @@ pub fn has_truth(op: Op) -> bool {
 /// Below this, a function that starts out as x differs from it by under 2^-80.
 const TINY: f64 = float::power_of_two(-40);
 
+/// The same, for a function whose series has an x² too.
+const LINEAR: f64 = TINY * TINY;
+
 /// Above this, e^-x is lost beside e^x.
 const FLAT: f64 = 40.0;
 
@@ -68,6 +72,24 @@ fn compute<R: Real>(op: Op, x: f64, y: f64) -> Option<Truth> {
         Atan2 => atan2::<R>(x, y),
         Atan => atan2::<R>(x, 1.0),
         Pow | Powi => pow::<R>(x, y),
+        Powr if x < 0.0 || (libm::log(x) * y).is_nan() => return special(f64::NAN),
+        Powr => pow::<R>(size, y),
+        Hypot => hypot::<R>(size, y.abs()),
+        Expm1 | Log1p | Cbrt | Erf | Erfc | Tgamma | Lgamma if x.is_nan() => return special(x),
+        Expm1 | Log1p if size < LINEAR => return special(x),
+        Expm1 if x > 2.0 * FLAT => return compute::<R>(Exp, x, y),
+        Expm1 => {
+            let grown = exp_m1(R::from(size.min(2.0 * FLAT)));
+            whole(if x < 0.0 { -grown / (grown + one) } else { grown })
+        }
+        Log1p if x <= -1.0 || x == f64::INFINITY => return special(libm::log(1.0 + x)),
+        Log1p => whole(log_1p(x.into())),
+        Cbrt if size == 0.0 || size == f64::INFINITY => return special(x),
+        Cbrt => Truth::of(exp2(log2(a) / 3.0.into())).times_sign_of(x),
+        Erf => special::erf::<R>(x),
+        Erfc => special::erfc::<R>(x),
+        Tgamma => special::tgamma(x),
+        Lgamma => special::lgamma(x),
         Sin | Tan | Asin | Sinh | Tanh | Asinh | Atanh if size < TINY => return special(x),
         Sin | Cos | Tan if !x.is_finite() => return special(f64::NAN),
         Sin | Cos | Tan => {
@@ -161,6 +183,16 @@ fn atan2<R: Real>(y: f64, x: f64) -> Truth {
     size.times_sign_of(y)
 }
 
+/// For sizes.
+fn hypot<R: Real>(x: f64, y: f64) -> Truth {
+    if x == f64::INFINITY || y == f64::INFINITY {
+        return Truth::exactly(f64::INFINITY);
+    }
+    let exponent = libm::frexp(x.max(y)).1;
+    let [x, y] = [x, y].map(|it| R::from(libm::scalbn(it, -exponent)));
+    Truth::of(((x * x + y * y).sqrt(), exponent))
+}
+
 fn pow<R: Real>(x: f64, y: f64) -> Truth {
     let is_whole = libm::trunc(y) == y;
     let is_odd = is_whole && libm::trunc(y / 2.0) != y / 2.0;
@@ -196,7 +228,11 @@ mod tests {
         (Op::Exp2, |x, _| libm::exp2(x)), (Op::Exp10, |x, _| libm::pow(10.0, x)),
         (Op::Log, |x, _| libm::log(x)), (Op::Log2, |x, _| libm::log2(x)),
         (Op::Log10, |x, _| libm::log10(x)), (Op::Rsqrt, |x, _| 1.0 / libm::sqrt(x)),
-        (Op::Atan2, libm::atan2), (Op::Pow, libm::pow),
+        (Op::Atan2, libm::atan2), (Op::Pow, libm::pow), (Op::Hypot, libm::hypot),
+        (Op::Expm1, |x, _| libm::expm1(x)), (Op::Log1p, |x, _| libm::log1p(x)),
+        (Op::Cbrt, |x, _| libm::cbrt(x)), (Op::Erf, |x, _| libm::erf(x)),
+        (Op::Erfc, |x, _| libm::erfc(x)), (Op::Tgamma, |x, _| libm::tgamma(x)),
+        (Op::Lgamma, |x, _| libm::lgamma(x)),
     ];
 
     #[test]
@@ -234,7 +270,12 @@ mod tests {
                 for (ty, tolerance) in [(Type::F64, 2), (Type::F32, 4096)] {
                     let actual = truth(op, ty, x, y).unwrap().nearest();
                     let distance = actual.to_bits().abs_diff(expected.to_bits());
-                    let agrees = distance <= tolerance || actual.is_nan() && expected.is_nan();
+                    // The crate is less precise at these, and its lgamma cancels below zero.
+                    let slack = if matches!(op, Op::Tgamma | Op::Lgamma) { 8 } else { 0 };
+                    let cancels = op == Op::Lgamma && x < 0.0 && (actual - expected).abs() < 1e-14;
+                    let agrees = distance <= tolerance + slack
+                        || cancels
+                        || actual.is_nan() && expected.is_nan();
                     assert!(agrees, "{op:?}({x:e}, {y:e}) as {ty:?}: {actual:e}, not {expected:e}");
                 }
             }

@@ -10,7 +10,7 @@
 //
 // `lowered` takes
 //   op        'frem', 'fptrunc', 'fpext', 'convert.to.fp16', 'convert.from.fp16', or an
-//             intrinsic that runner.c has a reference for: 'atan2', 'tanh', 'pow'...
+//             intrinsic or library function that runner.c has a reference for: 'atan2', 'erf'...
 //   type      of the operands: 'half', 'float' or 'double'
 //   result    the result's type, where it differs
 //   lanes     makes operands and result vectors; successive inputs fill the lanes

@@ -30,6 +30,13 @@ union lanes {
 void apply(const union lanes *a, const union lanes *b, union lanes *result);
 
 static real same(real x) { return x; }
+static real reciprocal_root(real x) { return 1 / sqrtl(x); }
+
+// OpenCL's powr: NaN for a negative base, for 0^0, inf^0 and 1^inf, and beside any NaN.
+static real positive_power(real x, real y) {
+  bool is_open = (x == 0 || isinf(x)) ? y == 0 : x == 1 && isinf(y);
+  return x < 0 || is_open || isnan(x) || isnan(y) ? NAN : powl(fabsl(x), y);
+}
 
 static const struct reference {
   const char *op;
@@ -58,6 +65,17 @@ static const struct reference {
     {"log", logl},
     {"log2", log2l},
     {"log10", log10l},
+    {"expm1", expm1l},
+    {"log1p", log1pl},
+    {"cbrt", cbrtl},
+    {"rsqrt", reciprocal_root},
+    {"erf", erfl},
+    {"erfc", erfcl},
+    {"tgamma", tgammal},
+    {"lgamma", lgammal},
+    {"hypot", 0, hypotl},
+    {"powr", 0, positive_power},
+    {"pown", 0, powl},
     {"frem", 0, fmodl},
     {"pow", 0, powl},
     {"atan2", 0, atan2l},
