@@ -23,14 +23,25 @@ for (const [triple, cpu, dialect] of GPUS) {
   for (const [file, language, own] of samples) {
     test(`${file} needs no library on ${cpu}`, needs('clang', 'llc'), () => {
       const processor = `-target-cpu ${cpu}${dialect === 'cuda' ? ' -target-feature +ptx70' : ''}`;
-      for (const flags of ['-O0 -debug-info-kind=limited', '-O2', '-O2 -ffp-exception-behavior=strict']) {
-        const input = clang(`-triple ${triple} ${processor} ${language} ${flags} tests/judge/real/${file}`);
+      for (const flags of [
+        '-O0 -debug-info-kind=limited',
+        '-O2',
+        '-O2 -ffp-exception-behavior=strict',
+      ]) {
+        const input = clang(
+          `-triple ${triple} ${processor} ${language} ${flags} tests/judge/real/${file}`,
+        );
         assert.ok(declared(input).length > own.length);
         const { code, warnings } = lower(input);
         assert.deepEqual([declared(code), warnings], [own, []]);
         const machine = outputOf(llvm('llc'), ['-O1', `-mcpu=${cpu}`], { input: code });
-        const called = machine.match(/\w+(?=@rel32@lo|@gotpcrel32@lo)|(?<=\.extern \.func.* )\w+$/gm);
-        assert.deepEqual([...new Set(called)].filter((it) => !/^(lowerkit|f32|f64)/.test(it)), own);
+        const called = machine.match(
+          /\w+(?=@rel32@lo|@gotpcrel32@lo)|(?<=\.extern \.func.* )\w+$/gm,
+        );
+        assert.deepEqual(
+          [...new Set(called)].filter((it) => !/^(lowerkit|f32|f64)/.test(it)),
+          own,
+        );
       }
     });
   }
@@ -49,7 +60,10 @@ const CONSTRAINED = {
   'fadd fsub fmul fdiv frem pow atan2': ['T', 'T %x, T %x, R, E'],
   'maxnum minnum maximum minimum': ['T', 'T %x, T %x, E'],
   'fma fmuladd': ['T', 'T %x, T %x, T %x, R, E'],
-  'sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 log log2 log10 rint nearbyint': ['T', 'T %x, R, E'],
+  'sqrt sin cos tan asin acos atan sinh cosh tanh exp exp2 log log2 log10 rint nearbyint': [
+    'T',
+    'T %x, R, E',
+  ],
   'ceil floor round roundeven trunc': ['T', 'T %x, E'],
   'powi ldexp': ['T', 'T %x, i32 %n, R, E'],
   'sitofp uitofp': ['T', 'i32 %n, R, E'],
@@ -75,7 +89,9 @@ function constrainedCalls(type) {
 
 for (const [triple, cpu] of GPUS) {
   test(`every constrained intrinsic compiles for ${cpu}`, needs('llc'), () => {
-    const { code, warnings } = lower(['float', 'double'].map(constrainedCalls).join(''), { triple });
+    const { code, warnings } = lower(['float', 'double'].map(constrainedCalls).join(''), {
+      triple,
+    });
     assert.deepEqual(warnings, []);
     assert.doesNotMatch(code, /constrained/);
     assert.match(code, /%r = fcmp ult double %x, %x/);

@@ -39,11 +39,16 @@ test('evaluate and verify know the calls', () => {
 
 test('a call to what the target has is a rewrite too', () => {
   const { rewrites } = lower(calling('floorf'), { target: 'nvptx' });
-  assert.deepEqual(rewrites.map(({ rule, added }) => [rule, added]), [['built-in', 0]]);
+  assert.deepEqual(
+    rewrites.map(({ rule, added }) => [rule, added]),
+    [['built-in', 0]],
+  );
 });
 
 test('a declaration stays while something else names it', () => {
-  const { code } = lower(calling('sinf', { rest: '@table = global ptr @sinf' }), { target: 'nvptx' });
+  const { code } = lower(calling('sinf', { rest: '@table = global ptr @sinf' }), {
+    target: 'nvptx',
+  });
   assert.match(code, /^declare float @sinf/m);
   assert.doesNotMatch(code, /call float @sinf/);
 });
@@ -59,7 +64,11 @@ test('a known call that stays gets a warning with its place', () => {
   }
   assert.equal(saidOf(calling('sinl', { type: 'fp128' })).length, 1);
   // The last is how x86 passes two floats.
-  for (const input of [calling('sin'), calling('powf'), calling('_Z3sinDv2_f', { type: 'double' })]) {
+  for (const input of [
+    calling('sin'),
+    calling('powf'),
+    calling('_Z3sinDv2_f', { type: 'double' }),
+  ]) {
     assert.deepEqual(saidOf(input), ["2: its signature is not the library's"]);
   }
   assert.match(saidOf(calling('sinf'), { accuracy: 'upstream' })[0], /^2: `upstream`/);
@@ -70,7 +79,10 @@ test('what is kept, defined or no math stays in silence', () => {
     assert.deepEqual(saidOf(calling('sinf'), { keep: [keep] }), []);
   }
   assert.deepEqual(saidOf(calling('j0f', { onCall: '; lowerkit-keep' })), []);
-  assert.deepEqual(saidOf(calling('sinf').replace(/declare.*/, 'define float @sinf(float %x) { ret float %x }')), []);
+  assert.deepEqual(
+    saidOf(calling('sinf').replace(/declare.*/, 'define float @sinf(float %x) { ret float %x }')),
+    [],
+  );
   assert.deepEqual(saidOf(calling('log', { type: 'ptr' })), []);
   for (const callee of ['sign', 'sinister', '_Z3sin6Degree', '_Z99sinf', '_Z']) {
     assert.deepEqual(saidOf(calling(callee)), []);
