@@ -1,7 +1,7 @@
 ; A call to a math library becomes its operation, and the declaration goes with the last call.
 ; RUN: lowerkit %s --target amdgcn -o %t.ll
 ; RUN: FileCheck %s --implicit-check-not='@{{_Z|__}}' --implicit-check-not='@{{[a-z0-9]+f?\(.*}} #0' < %t.ll
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 %t.ll -o %t.s
+; RUN: cat %t.ll | llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 -o %t.s
 ; RUN: lowerkit %t.ll --target amdgcn | diff - %t.ll
 ; RUN: lowerkit %s --target nvptx | llc -mtriple=nvptx64 -mcpu=sm_80 -o %t.ptx
 ; RUN: lowerkit %s --target amdgcn --keep library | diff - %s
