@@ -24,7 +24,7 @@ pub enum Calls {
 /// A rule's part, for one set of argument types and one processor.
 #[derive(Default)]
 pub struct Part {
-    /// In instructions, when it was last noted.
+    /// In instructions, when it was last noted. One on an i64 counts as two, as on a GPU.
     pub cost: usize,
     pub is_chosen: bool,
     /// Its function's name and result, once it has one.
@@ -137,7 +137,8 @@ impl Builder {
             let start = self.emitted.borrow().len();
             let results = build(arguments);
             let functions = &mut *self.functions.borrow_mut();
-            functions.parts[place].cost = self.emitted.borrow().len() - start;
+            let cost = |&it: &Value| 1 + usize::from(self.read()[it].ty.element() == Type::I64);
+            functions.parts[place].cost = self.emitted.borrow()[start..].iter().map(cost).sum();
             functions.noted.push(place);
             return results;
         }

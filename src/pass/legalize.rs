@@ -182,14 +182,16 @@ impl<'a> Legalizer<'a> {
             || !legality.split.is_empty() && function.header.role == Role::Part
     }
 
-    /// Whether a sine and a cosine by themselves would both be left to the target.
-    fn leaves_sine_and_cosine(&self, ty: Type, mode: Accuracy) -> bool {
+    /// Whether the target lacks the pair, and would be left a sine and a cosine by themselves.
+    fn takes_sincos_apart(&self, ty: Type, mode: Accuracy) -> bool {
         let legality = &self.profile.legality;
+        let lacks = |op| legality.support(op, ty) == Support::Missing;
         let may_use_hardware = mode == Accuracy::Fast && !legality.is_expanded(Op::Sincos, ty);
-        [Op::Sin, Op::Cos].into_iter().all(|op| {
-            legality.is_kept(op, ty)
-                || may_use_hardware && legality.support(op, ty) != Support::Missing
-        })
+        let is_left = |op| legality.is_kept(op, ty) || may_use_hardware && !lacks(op);
+        lacks(Op::Sincos)
+            && !legality.is_named_in_keep(Op::Sincos, ty)
+            && is_left(Op::Sin)
+            && is_left(Op::Cos)
     }
 
     /// For an instruction that takes or gives a type that is split.
@@ -229,15 +231,14 @@ impl<'a> Legalizer<'a> {
             // LLVM's pass does not look at its own output.
             Scope::Instructions => !is_call && (depth == 0 || mode != Accuracy::Upstream),
         };
+        if in_scope && op == Op::Sincos && self.takes_sincos_apart(ty, mode) {
+            return Ok(Some(&rules::SINCOS_APART));
+        }
         let is_emulated = self.profile.legality.emulates_at(function, value);
         // Only LLVM IR can still name a type that is split.
         let may_stay = !is_emulated || self.profile.language == Language::Llvm;
         if !in_scope || may_stay && self.profile.legality.is_kept(op, ty) {
             return Ok(None);
-        }
-        if (op, support) == (Op::Sincos, Support::Missing) && self.leaves_sine_and_cosine(ty, mode)
-        {
-            return Ok(Some(&rules::SINCOS_APART));
         }
         if is_emulated {
             return self.emulating_rule(function, value, depth).map(Some);

@@ -2,7 +2,7 @@
 //!
 //! [`reduce`] writes |x| as k·π/2 + r. The last two bits of k pick ±sin(r) or ±cos(r), and for
 //! tan, tan(r) or -1/tan(r); each is a polynomial. A half is computed as a float. Fast leaves the
-//! work to a target that has the operation at all.
+//! work to a target that has the operation at all. sincos gives the bits that sin and cos do.
 //!
 //! Worst precise errors in ULP, fused or not, on 40,000 samples or every half:
 //!

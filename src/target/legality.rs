@@ -50,7 +50,15 @@ impl Legality {
         if self.has_coarse_floats { Type::F16 } else { ty }
     }
 
+    /// A pair is kept with both its fields, so that `sincos` stays a call where `sin` and `cos` do.
     pub fn is_kept(&self, op: Op, ty: Type) -> bool {
+        let is_named = |op| self.is_named_in_keep(op, ty);
+        is_named(op)
+            || op.fields().is_some_and(|it| it.into_iter().all(is_named))
+                && !self.is_expanded(op, ty)
+    }
+
+    pub fn is_named_in_keep(&self, op: Op, ty: Type) -> bool {
         self.kept[op as usize].contains(ty.kind())
     }
 

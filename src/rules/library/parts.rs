@@ -1,9 +1,9 @@
 //! modf and OpenCL's fract, which give a number's fraction and its whole part.
 //!
-//! Both are exact, but that `fract` of a number just below zero is rounded, and stays below 1.
+//! Both are exact, except that `fract` of a number from -0.5 to 0 is rounded, and stays below 1.
 
 use crate::builder::{Builder, Term};
-use crate::ir::{Flags, Kinds, Op, float};
+use crate::ir::{Flags, Kinds, Op, Predicate, float};
 use crate::rules::numeric::{widen, with_sign_of};
 use crate::rules::{Rule, basic::ours};
 
@@ -26,8 +26,11 @@ fn modf<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
 fn fract<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let (x, ty) = (operands[0], operands[0].ty());
     let floor = x.apply(Op::Floor);
-    let (difference, below_one) = (x - floor, b.bits(ty, float::to_bits(1.0, ty) - 1));
-    let mut fraction = difference.unless(difference.ge(1.0), below_one);
+    let mut fraction = (x - floor).min(b.bits(ty, float::to_bits(1.0, ty) - 1));
+    if !b.assumes(Flags::NNAN) && !b.reassociates() {
+        // In this form, llc makes one instruction of all that for an AMD GPU.
+        fraction = fraction.unless(x.compare(Predicate::Uno, 0.0), x);
+    }
     if !b.assumes(Flags::NINF | Flags::NSZ) && !b.reassociates() {
         let is_edge = x.eq(0.0) | x.abs().eq(f64::INFINITY);
         fraction = fraction.unless(is_edge, signed_as(b, x.constant(0.0), x));

@@ -174,6 +174,13 @@ fn a_swapped_select_is_caught() {
     }
 }
 
+/// One select picks the sine, and the other the cosine.
+#[test]
+fn a_fault_in_either_field_of_a_pair_is_caught() {
+    let swap = |program: &mut crate::interpret::Program, at| program.swap_operands(Op::Select, at);
+    assert_eq!(statuses("sincospi.precise", swap), ["failed"; 2]);
+}
+
 #[test]
 fn a_constant_that_is_a_few_ulp_off_is_caught() {
     let statuses = statuses("atan2.precise", |program, place| {

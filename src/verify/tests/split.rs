@@ -136,7 +136,25 @@ fn each_sequence_for_a_constant_holds() {
 fn each_target_computes_in_words() {
     use Op::*;
     let of_doubles = [
-        FAdd, FMul, FDiv, FRem, Fma, Sqrt, Floor, MinNum, Frexp, Ldexp, Select, Sin, Exp, Log, Pow,
+        FAdd,
+        FMul,
+        FDiv,
+        FRem,
+        Fma,
+        Sqrt,
+        Floor,
+        MinNum,
+        Frexp,
+        Ldexp,
+        Select,
+        Sin,
+        Exp,
+        Log,
+        Pow,
+        Sincos,
+        Sincospi,
+        Modf,
+        FractAndFloor,
     ];
     let of_integers =
         [Add, Mul, UDiv, SDiv, SRem, AShr, Ctlz, Cttz, CtPop, SMax, Select, UMulOverflow];
@@ -152,7 +170,7 @@ fn each_target_computes_in_words() {
 fn no_rule_brings_in_an_i64() {
     let (mut function, mut lowered) = (Function::default(), 0);
     let lane_counts = |op: Op| if op.is_lanewise() && op != Op::Frexp { &[0, 3][..] } else { &[0] };
-    for &op in Op::ALL.iter().filter(|op| op.is_in_llvm()) {
+    for &op in Op::ALL.iter().filter(|&&op| op.is_in_llvm() || crate::target::library::has(op)) {
         let types = op.signature().into_iter().flat_map(|it| (it.kinds - Kinds::I64).types());
         for (ty, &lanes) in types.flat_map(|ty| lane_counts(op).iter().map(move |it| (ty, it))) {
             let Some(sample) = sample(op, ty).filter(|it| it.result != Type::I64) else { continue };
