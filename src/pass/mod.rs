@@ -6,6 +6,7 @@ mod explain;
 mod legalize;
 mod long_switch;
 pub mod min3;
+mod misfits;
 mod outline;
 mod promote;
 pub mod sample;
@@ -21,7 +22,7 @@ pub use outline::Sharing;
 use crate::builder::Calls;
 use crate::error::Code;
 use crate::ir::Fault;
-use crate::ir::{Cfg, Function, Kinds, Op, Role, Type, Value, validate};
+use crate::ir::{Cfg, Function, Kinds, Language, Op, Role, Type, Value, validate};
 use crate::options::{Accuracy, Pass, Target};
 use crate::rules::Risk;
 use crate::target::Profile;
@@ -233,7 +234,20 @@ impl<'a> Pipeline<'a> {
         if must_be_dxil && is_sound {
             dxil::check_loops(function, &self.cfg)?;
         }
+        let is_for_llc = self.profile.validates
+            && self.profile.language == Language::Llvm
+            && !matches!(self.profile.target, Target::Dxil | Target::Generic);
+        if is_for_llc {
+            let Pipeline { profile, order, report, .. } = self;
+            misfits::resize_counts(
+                &mut Editor::new(function, order, report, false),
+                &profile.legality,
+            );
+        }
         self.run_passes(function, is_sound, Self::run_any_pass)?;
+        if is_for_llc {
+            misfits::warn(function, &self.profile, &mut self.report);
+        }
         if must_be_dxil {
             let Pipeline { checker, profile, order, report, .. } = self;
             checker.run(&mut Editor::new(function, order, report, false), &profile.legality)?;

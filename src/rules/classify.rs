@@ -17,16 +17,23 @@ const fn llvms(name: &'static str, op: Op, kinds: Kinds, build: super::Build) ->
 }
 
 pub const RULES: &[Rule] = &[
-    ours("isnan", Op::IsNan, Kinds::FLOAT, |_, x| by_bits(x[0], NAN)),
+    ours("isnan", Op::IsNan, Kinds::FLOAT, |b, x| is_among(b, x[0], NAN)),
     ours("isnotnan", Op::IsNotNan, Kinds::FLOAT, |_, x| by_bits(x[0], FINITE | INFINITE)),
-    ours("isinf", Op::IsInf, Kinds::FLOAT, |_, x| by_bits(x[0], INFINITE)),
-    ours("isfinite", Op::IsFinite, Kinds::FLOAT, |_, x| by_bits(x[0], FINITE)),
-    ours("isnormal", Op::IsNormal, Kinds::FLOAT, |_, x| by_bits(x[0], NORMAL)),
+    ours("isinf", Op::IsInf, Kinds::FLOAT, |b, x| is_among(b, x[0], INFINITE)),
+    ours("isfinite", Op::IsFinite, Kinds::FLOAT, |b, x| is_among(b, x[0], FINITE)),
+    ours("isnormal", Op::IsNormal, Kinds::FLOAT, |b, x| is_among(b, x[0], NORMAL)),
     ours("is.fpclass", Op::IsFPClass, Kinds::FLOAT, |b, x| is_fpclass(b, x, false)),
     llvms("isnan.upstream", Op::IsNan, Kinds::F16, |_, x| by_fields(x[0], NAN)),
     llvms("isinf.upstream", Op::IsInf, Kinds::F16, |_, x| by_fields(x[0], INFINITE)),
     llvms("is.fpclass.upstream", Op::IsFPClass, Kinds::FLOAT, |b, x| is_fpclass(b, x, true)),
 ];
+
+fn is_among<'b>(b: &'b Builder, x: Term<'b>, mask: i64) -> Term<'b> {
+    if b.favors(Op::IsFPClass, x.ty()) {
+        return b.apply(Op::IsFPClass, &[x, b.int(Type::I32, mask)]);
+    }
+    by_bits(x, mask)
+}
 
 fn is_fpclass<'b>(b: &'b Builder, operands: &[Term<'b>], as_llvm: bool) -> Term<'b> {
     let (x, mask) = (operands[0], operands[1].as_int().unwrap_or(0));

@@ -1,6 +1,6 @@
 //! ldexp, frexp and sqrt, which work on a float's exponent. All are correctly rounded.
 
-use super::numeric::widen;
+use super::numeric::{LIFT, top_word, widen};
 use super::{Rule, basic::ours, bits::resize, round::narrow_to_nearest};
 use crate::builder::{Builder, Term};
 use crate::ir::{Kinds, Op, Predicate, Type, float};
@@ -59,6 +59,19 @@ fn ldexp<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let rest = n - last;
     let middle = clamp(rest);
     x * power(b, ty, clamp(rest - middle)) * power(b, ty, middle) * power(b, ty, last)
+}
+
+/// floor(log2 |x|), as an i32, for a float or a double that is finite and not zero.
+pub(super) fn binade<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    if b.favors(Op::Frexp, x.ty()) {
+        return x.apply(Op::Frexp).field(1) - 1;
+    }
+    let size = x.abs();
+    let bias = float::exponent_bias(x.ty());
+    let is_small = size.lt(float::power_of_two(1 - bias));
+    let word = top_word(size.unless(is_small, size * float::power_of_two(LIFT)));
+    let excess = is_small.select(word.constant(i64::from(bias + LIFT)), i64::from(bias));
+    (word >> exponent_shift(x.ty())) - excess
 }
 
 /// A float's or a double's fraction, in [0.5, 1), and its exponent. A zero, an infinity or a NaN

@@ -134,7 +134,7 @@ pub(super) fn frozen<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
 /// For halves, whose ratio is under 2^40. Each step leaves at most 0.54 of its divisor, of either
 /// sign. The product is exact: in the first step it is about a, so under 2^17, and a multiple of
 /// 1; after that it is a quotient under 2^12 times 11 bits.
-fn three_steps<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
+pub(super) fn three_steps<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
     let (x, mut y) = (a.abs(), d.abs());
     if !b.assumes(Flags::NINF) && plain_constant(d).is_none() {
         // Any divisor above all halves leaves a as it is, and this one gives no 0 * inf.
@@ -182,13 +182,20 @@ pub(super) fn divide_significands<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) 
     result.bitcast(Type::F32)
 }
 
-fn size_by_variable<'b>(b: &'b Builder, x: Term<'b>, y: Term<'b>) -> Term<'b> {
-    let exponent = |size: Term<'b>| (size - LEADING_ONE).max(0) & INFINITY;
-    // If y has the higher exponent, it keeps the excess, and so stays above x's significand.
-    let (high, low) = (exponent(x), exponent(x.min(y)));
-    // A zero divisor gives NaN, but must not reach urem.
-    let rest = shifted_remainder(b, x - high, (high - low) >> 23, (y - low).max(1));
+/// A size's e << 23.
+pub(super) fn exponent_field(size: Term) -> Term {
+    (size - LEADING_ONE).max(0) & INFINITY
+}
 
+fn size_by_variable<'b>(b: &'b Builder, x: Term<'b>, y: Term<'b>) -> Term<'b> {
+    // If y has the higher exponent, it keeps the excess, and so stays above x's significand.
+    let (high, low) = (exponent_field(x), exponent_field(x.min(y)));
+    // A zero divisor gives NaN, but must not reach urem.
+    packed(shifted_remainder(b, x - high, (high - low) >> 23, (y - low).max(1), 8), low)
+}
+
+/// The size whose m is `rest`, and whose e << 23 is `low`.
+pub(super) fn packed<'b>(rest: Term<'b>, low: Term<'b>) -> Term<'b> {
     // The conversion normalizes rest, and the sum multiplies it by 2^(e - 149).
     let normal = rest.uitofp(Type::F32).to_bits() + (low - (149 << 23));
     let is_tiny = normal.lt(LEADING_ONE) | rest.eq(0);
@@ -200,20 +207,22 @@ fn size_by_constant<'b>(b: &'b Builder, x: Term<'b>, divisor: f32) -> Term<'b> {
     let y = i64::from(divisor.to_bits());
     let shift = ((x >> 23) - (y >> 23)).max(0);
     let significand = x & (LEADING_ONE - 1) | LEADING_ONE;
-    let rest = shifted_remainder(b, significand, shift, x.constant(y % LEADING_ONE + LEADING_ONE));
+    let rest =
+        shifted_remainder(b, significand, shift, x.constant(y % LEADING_ONE + LEADING_ONE), 8);
     let last_place = power_of_two((y >> 23) as i32 - 150);
     (rest.uitofp(Type::F32) * last_place).to_bits().unless(x.lt(y), x)
 }
 
-/// (m << shift) % divisor, for m under 2^24, which leaves 8 bits of an i32 for each trip.
-fn shifted_remainder<'b>(
+/// (m << shift) % divisor. Each trip shifts by the `spare` bits that m and a rest leave of an i32.
+pub(super) fn shifted_remainder<'b>(
     b: &'b Builder,
     m: Term<'b>,
     shift: Term<'b>,
     divisor: Term<'b>,
+    spare: i64,
 ) -> Term<'b> {
     let [rest, _] = b.repeat([m, shift], |[rest, shift]| {
-        let now = shift.min(8);
+        let now = shift.min(spare);
         let (rest, later) = ((rest << now) % divisor, shift - now);
         ([rest, later], later.gt(0))
     });
@@ -224,7 +233,7 @@ fn shifted_remainder<'b>(
 /// 2^48. There 2.5 ULP are under 0.2, so the rounded quotient leaves less than one divisor, of
 /// either sign, and fma gives that exactly. A zero y or an infinite a makes the quotient NaN.
 /// Without fma it subtracts the largest y * 2^k that fits, which is exact too.
-fn double_steps<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
+pub(super) fn double_steps<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<'b> {
     const EXPONENT: i64 = 0x7FF << 20;
     const UP: f64 = power_of_two(256);
     let (a, d) = (frozen(b, a), frozen(b, d));

@@ -23,11 +23,15 @@ pub static TABLE: Table = Table {
         (Missing, Kinds::OTHER, &[FRem]),
         // To nearest even. From f64 that is integer code, or under afn two instructions.
         (Native, Kinds::F32_F64, &[ToHalf, ToHalfBits, FromHalf, FromHalfBits]),
+        (Missing, Kinds::OTHER, &[ToHalfBits, FromHalfBits]),
+        // It has only some shapes of it.
+        (Missing, Kinds::F64, &[FPTruncRound]),
+        (Missing, Kinds::ANY, &[MatrixMultiply, MatrixTranspose]),
     ],
     types: &[],
     reassociates: false,
     // Not `Call`: a function that calls must save its return address in memory on every run.
-    favored: &[Br, Fma, Ldexp],
+    favored: &[Br, Fma, Ldexp, Frexp, IsFPClass],
     approximate_log2: None,
     passes: &[Pass::Outline, Pass::Legalize, Pass::Min3],
 };

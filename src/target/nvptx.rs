@@ -20,10 +20,15 @@ pub static TABLE: Table = Table {
         (Unreliable, Kinds::ANY, &[FRem]),
         // One cvt each, to nearest even.
         (Native, Kinds::F32_F64, &[ToHalf, ToHalfBits, FromHalf, FromHalfBits]),
+        (Missing, Kinds::OTHER, &[ToHalfBits, FromHalfBits]),
+        (Missing, Kinds::ANY, &[LRound, LLRound, LRint, LLRint, FPTruncRound]),
+        (Missing, Kinds::ANY, &[MatrixMultiply, MatrixTranspose]),
+        // It has them only for scalars.
+        (Missing, Kinds::F16, &[Canonicalize, Frexp]),
     ],
     types: &[],
     reassociates: false,
-    favored: &[Br, Call, Fma],
+    favored: &[Br, Call, Fma, IsFPClass],
     approximate_log2: Some("llvm.nvvm.lg2.approx.f"),
     passes: &[Pass::Outline, Pass::Legalize],
 };

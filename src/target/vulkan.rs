@@ -28,6 +28,15 @@ pub static TABLE: Table = Table {
         // A driver may go through f32, and so round twice.
         (Unreliable, Kinds::F64, &[ToHalf]),
         (Missing, Kinds::ANY, &[Sincos, Sincospi, Modf]),
+        // LLVM's back end has no way to these in a shader. A format that has one says so.
+        (
+            Missing,
+            Kinds::ANY,
+            &[Exp10, Powi, Ldexp, CopySign, Canonicalize, MinimumNum, MaximumNum],
+        ),
+        (Missing, Kinds::ANY, &[LRint, LLRint, FPTruncRound, FPToSISat, FPToUISat]),
+        // It builds them on Round.
+        (Missing, Kinds::ANY, &[LRound, LLRound]),
         // GLSL.std.450 has these for 16 and 32 bits only.
         (Missing, Kinds::F64, &[Sin, Cos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh]),
         (Missing, Kinds::F64, &[Asinh, Acosh, Atanh, Exp, Exp2, Exp10, Log, Log2, Log10, Pow]),

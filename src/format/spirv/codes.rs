@@ -213,7 +213,7 @@ pub fn restrict(legality: &mut Legality, has_trinary: bool) {
             _ if code > TRINARY => Support::Missing,
             // Fma need not be fused, and Round may send a half either way.
             Op::Fma | Op::Round => Support::Carried,
-            _ if op.is_directx() => Support::Native,
+            _ if op.is_directx() || op == Op::Ldexp => Support::Native,
             _ => continue,
         };
         legality.set(op, Kinds::ANY, support);

@@ -13,7 +13,7 @@ pub static WGSL: LanguageTable = LanguageTable {
     spellings: SPELLINGS,
     comparisons: COMPARISONS,
     rows: &[
-        (Support::Native, Kinds::FLOAT, &[Frac, FDot, Normalize, IsNan]),
+        (Support::Native, Kinds::FLOAT, &[Frac, FDot, Normalize, IsNan, Ldexp]),
         // A double's bits would need a type that the device may lack.
         (Support::Carried, Kinds::F64, &[IsNan, IsNotNan]),
         // It need not be fused.

@@ -1,7 +1,7 @@
-//! Compiles the shading languages' functions of vectors, by their definitions.
+//! Compiles OpenCL's and the shading languages' functions of vectors, by their definitions.
 
-use super::{Compiler, Register, Scalar};
-use crate::ir::{Op, Predicate, Type};
+use super::{Compiled, Compiler, Register, Scalar};
+use crate::ir::{Op, Predicate, Type, Value, float::power_of_two};
 use alloc::{vec, vec::Vec};
 
 const DOUBLE: Type = Type::F64;
@@ -55,6 +55,46 @@ impl Compiler<'_> {
         }
         let squared = self.dot(t, lanes, lanes);
         self.emit(Op::Sqrt, t, &[squared])
+    }
+
+    /// OpenCL's `length` or `normalize`, worked in doubles.
+    pub(super) fn measure(&mut self, op: Op, vector: Value) -> Compiled<Vec<Register>> {
+        let (ty, lanes) = (self.lane_type(self.function[vector].ty)?, self.of(vector)?);
+        let [zero, one, infinity, far, near] =
+            [0.0, 1.0, f64::INFINITY, power_of_two(600), power_of_two(-600)]
+                .map(|it| self.constant(DOUBLE, it.to_bits()));
+        let v = self.converted(&lanes, ty, DOUBLE);
+        let sizes = self.each(Op::FAbs, &[&v]);
+        let largest =
+            sizes.iter().fold(zero, |most, &it| self.emit(Op::MaxNum, DOUBLE, &[most, it]));
+        let square = self.emit(Op::FMul, DOUBLE, &[largest, largest]);
+        let (is_large, is_small) = (self.is_less(far, square), self.is_less(square, near));
+        let scale = self.emit(Op::Select, DOUBLE, &[is_large, near, one]);
+        let scale = self.emit(Op::Select, DOUBLE, &[is_small, far, scale]);
+        let mut scaled = self.each(Op::FMul, &[&v, &[scale]]);
+        if op == Op::Norm {
+            let length = self.length(DOUBLE, &scaled);
+            let length = self.emit(Op::FDiv, DOUBLE, &[length, scale]);
+            return Ok(self.converted(&[length], DOUBLE, ty));
+        }
+        let is_bounded = self.is_less(largest, infinity);
+        for (lane, (&x, &size)) in scaled.iter_mut().zip(v.iter().zip(&sizes)) {
+            let is_finite = self.is_less(size, infinity);
+            let limit = self.emit(Op::Select, DOUBLE, &[is_finite, zero, one]);
+            let limit = self.emit(Op::CopySign, DOUBLE, &[limit, x]);
+            let limit = self.emit(Op::Select, DOUBLE, &[is_bounded, *lane, limit]);
+            let is_nan = self.emit(Op::IsNan, DOUBLE, &[x]);
+            *lane = self.emit(Op::Select, DOUBLE, &[is_nan, x, limit]);
+        }
+        let length = self.length(DOUBLE, &scaled);
+        let divisor = self.emit(Op::Maximum, DOUBLE, &[length, near]);
+        let direction = self.each(Op::FDiv, &[&scaled, &[divisor]]);
+        Ok(self.converted(&direction, DOUBLE, ty))
+    }
+
+    fn converted(&mut self, lanes: &[Register], ty: Type, result: Type) -> Vec<Register> {
+        let op = if result == DOUBLE { Op::FPExt } else { Op::FPTrunc };
+        lanes.iter().map(|&lane| self.compute(Scalar { op, imm: 0, ty, result }, &[lane])).collect()
     }
 
     /// The determinant of these rows, in as many of the first columns.

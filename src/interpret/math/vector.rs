@@ -10,7 +10,10 @@ use alloc::vec::Vec;
 pub fn vector_truth(op: Op, operands: &[Vec<f64>], lane: usize) -> Option<(Truth, f64)> {
     let all = operands.concat();
     let (u, v) = all.split_at(all.len() / 2);
-    let length = || sum_of_products(&mut all.iter().map(|&x| [x, x])).0.sqrt();
+    // In units of 2^exponent, in which no square leaves a double's range.
+    let exponent = libm::frexp(all.iter().fold(0.0, |most, x| x.abs().max(most))).1;
+    let mut squares = all.iter().map(|&x| [libm::scalbn(x, -exponent); 2]);
+    let length = sum_of_products(&mut squares).0.sqrt();
     let (value, size) = match op {
         Op::FDot | Op::Dot2 | Op::Dot3 | Op::Dot4 => {
             sum_of_products(&mut u.iter().zip(v).map(|(&x, &y)| [x, y]))
@@ -30,9 +33,13 @@ pub fn vector_truth(op: Op, operands: &[Vec<f64>], lane: usize) -> Option<(Truth
                 &mut row.zip(&operands[1][lane / rows * inner..]).map(|(&x, &y)| [x, y]),
             )
         }
-        Op::Length => (length(), 0.0),
-        Op::Normalize if length().0 == 0.0 => (0.0.into(), 0.0),
-        Op::Normalize => (Pair::from(all[lane]) / length(), 0.5),
+        Op::Length | Op::Norm => return Some((Truth::of((length, exponent)), 0.0)),
+        Op::Normalize | Op::Direction if length.0 == 0.0 => (0.0.into(), 0.0),
+        Op::Normalize | Op::Direction => {
+            let (fraction, own) = libm::frexp(all[lane]);
+            let truth = Truth::of((Pair::from(fraction) / length, own - exponent));
+            return Some((truth, if op == Op::Normalize { 0.5 } else { 0.0 }));
+        }
         _ => return None,
     };
     Some((Truth::of((value, 0)), size))
