@@ -2,19 +2,18 @@
 //
 // A subject's `variant(options)` is the shader lowered with those options, or as it is without
 // any. A variant has `create()`, which gives milliseconds. Most also have `run(times)`, which
-// does too, and `picture()`.
+// does too, and `picture()`. `leastSample` asks for longer runs.
+import { compare, describe } from '../../tests/support/picture.js';
 
 /** Shorter samples drown in the cost of submitting them. */
 const LEAST_SAMPLE_MILLISECONDS = 8;
 const MOST_REPEATS = 2000;
 const ROUNDS = { least: 2, most: 8, milliseconds: 3000 };
 const RUNS_EACH_ROUND = 2;
-/** One step of an 8-bit colour. */
-const VISIBLE = 1 / 255;
 
-async function repeatsFor(variant) {
+async function repeatsFor({ run, leastSample = LEAST_SAMPLE_MILLISECONDS }) {
   let times = 1;
-  while (times < MOST_REPEATS && (await variant.run(times)) < LEAST_SAMPLE_MILLISECONDS) times *= 2;
+  while (times < MOST_REPEATS && (await run(times)) < leastSample) times *= 2;
   return times;
 }
 
@@ -52,27 +51,6 @@ async function bestTimes(variants, effort) {
     creation: Math.min(...creation),
     run: repeats && Math.min(...run) / repeats,
   }));
-}
-
-/** Counts 8-bit colours, so that a blank picture shows. */
-function describe(picture) {
-  const colours = new Set();
-  const level = (at) => Math.round(Math.min(Math.max(picture[at], 0), 1) * 255);
-  for (let at = 0; at < picture.length; at += 4) {
-    colours.add((level(at) << 16) | (level(at + 1) << 8) | level(at + 2));
-  }
-  return { colours: colours.size, nans: picture.filter(Number.isNaN).length / picture.length };
-}
-
-/** The largest difference, and the share of values that visibly differ. A screen shows NaN as 0. */
-function compare(before, after) {
-  let [largest, visible] = [0, 0];
-  for (let at = 0; at < before.length; at++) {
-    const difference = Math.abs((before[at] || 0) - (after[at] || 0)) || 0;
-    largest = Math.max(largest, difference);
-    if (difference > VISIBLE * 1.5) visible++;
-  }
-  return { largest, visible: visible / before.length };
 }
 
 async function picturesOf(variants) {

@@ -32,9 +32,23 @@ export async function importAuto() {
   await import('lowerkit/auto');
 }
 
+/** In place of `importAuto`, where there are options. */
+export async function lowerEachContext(options) {
+  const { init, lowerContext } = await import('lowerkit/glsl');
+  await init();
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+    const context = getContext.call(this, kind, ...rest);
+    if (context && kind.includes('webgl')) lowerContext(context, options);
+    return context;
+  };
+}
+
 /** `name` is from scenes/list.js. */
+export const loadLibrary = (name) => import(`./scenes/${name.split('/')[0]}.js`);
+
 export async function createScene(name, [width, height]) {
-  const [library, title, version = '2'] = name.split(/[/@]/);
+  const [, title, version = '2'] = name.split(/[/@]/);
   // Some effects make their noise from it, and it must be the same in each page.
   let state = 1;
   Math.random = () => {
@@ -42,7 +56,7 @@ export async function createScene(name, [width, height]) {
     return state / 0x7fffffff;
   };
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  scene = await (await import(`./scenes/${library}.js`)).createScene(title, canvas, +version);
+  scene = await (await loadLibrary(name)).createScene(title, canvas, +version);
   if (scene.gl instanceof WebGL2RenderingContext !== (version === '2')) {
     throw new Error(`${name} did not get WebGL ${version}`);
   }
@@ -66,10 +80,10 @@ export function drawFrames(count) {
   }
 }
 
-/** Draws a frame, and gives its RGBA values from 0 to 1. */
+/** Draws a frame, and gives base64 of its RGBA values, as floats from 0 to 1. */
 export function picture() {
   scene.draw();
-  if (scene.read) return Float32Array.from(scene.read());
-  const { drawingBufferWidth, drawingBufferHeight } = scene.gl;
-  return Float32Array.from(pixels(drawingBufferWidth, drawingBufferHeight), (it) => it / 255);
+  const { drawingBufferWidth: width, drawingBufferHeight: height } = scene.gl;
+  const values = scene.read?.() ?? Array.from(pixels(width, height), (it) => it / 255);
+  return new Uint8Array(Float32Array.from(values).buffer).toBase64();
 }
