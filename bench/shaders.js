@@ -11,9 +11,9 @@ import { main } from '../scripts/setup/process.js';
 import { scratch } from '../tests/support/scratch.js';
 import { CPU_DRIVERS, environmentOf, SWIFTSHADER_SETTINGS } from './shaders/drivers.js';
 import { SHADERS } from './shaders/list.js';
+import { listOf, MODES } from './shaders/options.js';
 import { printHeader, printRow, printSummaries } from './shaders/report.js';
 
-const MODES = ['precise', 'fast'];
 const OPTIONS = {
   slang: { type: 'string', default: process.env.SLANG_SHADERS ?? '' },
   all: { type: 'boolean' },
@@ -23,13 +23,6 @@ const OPTIONS = {
   effort: { type: 'string', default: '1' },
   'save-wgsl': { type: 'string' },
 };
-
-function listOf(text, allowed) {
-  const names = text.split(',');
-  const unknown = names.find((name) => !allowed.includes(name));
-  if (unknown !== undefined) throw new Error(`${unknown} is not one of ${allowed.join(', ')}`);
-  return names;
-}
 
 function chooseShaders(filters, { all, slang }) {
   const isNamed = ({ name }) => filters.length === 0 || filters.some((it) => name.includes(it));

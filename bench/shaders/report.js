@@ -12,13 +12,12 @@ function print(name, groups) {
   console.log(`${name.padEnd(NAME_WIDTH)}${text.join(' |')}`.replace(/[ |]+$/, ''));
 }
 
-export function printHeader(driver, modes) {
+export function printHeader(driver, modes, titles = ['run time', 'pipeline creation']) {
   const titled = (title, cells) => [title.padStart(cells * 8)];
   const timing = ['ms', ...modes, 'noise'];
   console.log();
   print(driver, [
-    titled('run time', timing.length),
-    titled('pipeline creation', timing.length),
+    ...titles.map((title) => titled(title, timing.length)),
     titled('picture before and after', 4),
   ]);
   print('', [timing, timing, ['colours', 'NaN', 'largest', 'differ']]);
@@ -48,7 +47,7 @@ export function printSummaries(rows, modes) {
   const real = rows.filter((row) => row.isReal);
   const heldOut = real.filter((row) => row.isHeldOut);
   const groups = {
-    'tuned to': real.filter((row) => !row.isHeldOut),
+    [heldOut.length > 0 ? 'tuned to' : 'shown']: real.filter((row) => !row.isHeldOut),
     'held out (*)': heldOut,
     'in all': heldOut.length > 0 && heldOut.length < real.length ? real : [],
   };
