@@ -92,8 +92,17 @@ pub struct Lexer<'s> {
     pub is_in_directive: bool,
 }
 
-fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+#[inline(always)]
+pub fn is_in_word(byte: u8) -> bool {
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 impl<'s> Lexer<'s> {
@@ -137,7 +146,18 @@ impl<'s> Lexer<'s> {
     }
 
     /// Passes blanks and comments. Tells whether one of those exempts what follows.
+    #[inline(always)]
     fn skip_gap(&mut self) -> Outcome<bool> {
+        // Most gaps are one blank, or none.
+        self.at += usize::from(self.source.get(self.at) == Some(&b' '));
+        match self.source.get(self.at) {
+            Some(0..=b' ' | b'/' | b'\\') => self.skip_long_gap(),
+            _ => Ok(false),
+        }
+    }
+
+    #[inline(never)]
+    fn skip_long_gap(&mut self) -> Outcome<bool> {
         let mut is_kept = false;
         while let Some(&byte) = self.source.get(self.at) {
             match byte {

@@ -116,7 +116,6 @@ fn helpers<'a>(
 /// Two files that share it share their helpers, so it depends on all of the code.
 fn prefix_of(Outline { file, .. }: &Outline) -> String {
     let bodies = file.macros.all.iter().filter_map(|it| it.body.as_ref()).flatten();
-    let texts = file.tokens.iter().chain(bodies).map(|it| file.text(it).as_bytes());
-    // Only the first line of each, since line breaks differ from one checkout to another.
-    prefix(file.source, texts.filter_map(|it| it.split(|byte| b"\r\n".contains(byte)).next()))
+    let source = file.source.as_bytes();
+    prefix(file.source, file.tokens.iter().chain(bodies).map(|it| &source[it.span.range()]))
 }

@@ -176,12 +176,13 @@ pub(super) fn with_lanes(template: &str, ty: Type) -> String {
     template.chars().map(|letter| if letter == '#' { digit } else { letter }).collect()
 }
 
-/// Cuts a template into words and single marks.
+/// Cuts a template into words, and the runs of marks between them.
 pub(super) fn pieces(mut rest: &str) -> impl Iterator<Item = &str> {
     core::iter::from_fn(move || {
-        let length = rest.bytes().take_while(u8::is_ascii_alphanumeric).count().max(1);
+        let is_word = rest.as_bytes().first()?.is_ascii_alphanumeric();
+        let end = rest.bytes().position(|byte| byte.is_ascii_alphanumeric() != is_word);
         let piece;
-        (piece, rest) = rest.split_at_checked(length)?;
+        (piece, rest) = rest.split_at(end.unwrap_or(rest.len()));
         Some(piece)
     })
 }

@@ -20,10 +20,19 @@ pub struct Site<'s> {
 }
 
 /// Begins every name that is added, and none of the source's. It is a hash of the source's
-/// `names`, so that files that are lowered apart can still be joined.
+/// `names`, so that files that are lowered apart can still be joined. Only the first line of each
+/// counts, since line breaks differ from one checkout to another.
 pub fn prefix<'n>(source: &str, names: impl Iterator<Item = &'n [u8]>) -> String {
     let fnv = |hash: u32, byte: &u8| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
-    let mut hash = names.fold(0x811C_9DC5, |hash, name| name.iter().chain(b" ").fold(hash, fnv));
+    let mut hash = 0x811C_9DC5;
+    for mut name in names {
+        while let [byte, rest @ ..] = name
+            && !matches!(byte, b'\r' | b'\n')
+        {
+            (hash, name) = (fnv(hash, byte), rest);
+        }
+        hash = fnv(hash, &b' ');
+    }
     loop {
         let prefix = format!("lk{:06x}_", hash >> 8);
         if !source.contains(&prefix) {

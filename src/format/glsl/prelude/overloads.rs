@@ -22,25 +22,28 @@ pub fn on_vectors(built_in: BuiltIn, helper: &str) -> String {
 
 /// `scalars` has a bit for each operand that is a `float`.
 fn lanewise(built_in: BuiltIn, helper: &str, lanes: usize, scalars: u8) -> String {
-    let list = |item: &dyn Fn(&str, bool) -> String| {
-        let names = PARAMETERS[..built_in.arity()].iter().enumerate();
-        names
-            .map(|(index, name)| item(name, scalars >> index & 1 == 1))
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
-    let parameters = list(&|name, is_scalar| parameter(name, if is_scalar { 1 } else { lanes }));
-    let call = |lane| {
-        let arguments = list(&|name, is_scalar| {
-            if is_scalar { name.into() } else { format!("{name}[{lane}]") }
-        });
-        format!("{helper}({arguments})")
-    };
-    let calls = (0..lanes).map(call).collect::<Vec<_>>().join(", ");
     let (precision, vector) = if built_in.is_test() { ("", "bvec") } else { ("highp ", "vec") };
-    format!(
-        "{precision}{vector}{lanes} {helper}({parameters}) {{ return {vector}{lanes}({calls}); }}\n"
-    )
+    let operands = || {
+        let names = PARAMETERS[..built_in.arity()].iter().enumerate();
+        names.map(|(index, name)| (comma_before(index), *name, scalars >> index & 1 == 1))
+    };
+    let mut text = format!("{precision}{vector}{lanes} {helper}(");
+    for (comma, name, is_scalar) in operands() {
+        text.extend([comma, &parameter(name, if is_scalar { 1 } else { lanes })]);
+    }
+    text += &format!(") {{ return {vector}{lanes}(");
+    for (lane, subscript) in ["[0]", "[1]", "[2]", "[3]"][..lanes].iter().enumerate() {
+        text.extend([comma_before(lane), helper, "("]);
+        for (comma, name, is_scalar) in operands() {
+            text.extend([comma, name, if is_scalar { "" } else { subscript }]);
+        }
+        text += ")";
+    }
+    text + "); }\n"
+}
+
+fn comma_before(index: usize) -> &'static str {
+    if index == 0 { "" } else { ", " }
 }
 
 /// Two vectors differ if any of their lanes do.

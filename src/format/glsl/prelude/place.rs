@@ -3,7 +3,7 @@
 use crate::collections::{Interner, Span};
 use crate::error::{Code, Fault};
 use crate::format::glsl::Outcome;
-use crate::format::glsl::lex::Kind;
+use crate::format::glsl::lex::{Kind, is_in_word};
 use crate::format::glsl::outline::Outline;
 use crate::format::glsl::words::Meaning;
 use crate::format::source::newline_of;
@@ -48,8 +48,12 @@ impl Place {
         let starts_line = source[..self.at as usize].ends_with(['\n', '\r']);
         text = [if starts_line { "" } else { "\n" }, text.trim_start()].concat();
         // It counts back, since an app may put more text before the source.
-        text += &format!("#line __LINE__ - {}\n", text.lines().count());
-        Ok(text.lines().flat_map(|line| [line, newline_of(source)]).collect())
+        let lines = text.bytes().filter(|&byte| byte == b'\n').count();
+        text += &format!("#line __LINE__ - {lines}\n");
+        Ok(match newline_of(source) {
+            "\n" => text,
+            newline => text.lines().flat_map(|line| [line, newline]).collect(),
+        })
     }
 
     /// Sets aside each earlier macro whose name is in the text, for as long as that lasts.
@@ -61,11 +65,11 @@ impl Place {
             return Ok(text);
         }
         let mut words = Interner::default();
-        let code = text.lines().filter(|line| !line.starts_with("//"));
-        for word in
-            code.flat_map(|line| line.split(|it: char| !it.is_ascii_alphanumeric() && it != '_'))
-        {
-            words.intern(word.as_bytes());
+        for line in text.as_bytes().split(|&byte| byte == b'\n') {
+            let code = if line.starts_with(b"//") { &[] } else { line };
+            for word in code.split(|&byte| !is_in_word(byte)).filter(|it| !it.is_empty()) {
+                words.intern(word);
+            }
         }
         let is_used = |word| words.find(file.words.spelling(word)).is_some();
 
