@@ -1,5 +1,5 @@
 // Times each verb on each shape at two sizes, through each interface:
-// `npm run bench:scaling -- [--via node,command,chromium,rust] [--verb lower,...] [ll spv wgsl]`
+// `npm run bench:scaling -- [--via node,command,chromium,rust] [--verb lower,...] [ll spv wgsl glsl]`
 import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -43,8 +43,9 @@ const INTERFACES = {
     const page = await (await launch(context)).newPage();
     await page.goto(`${await serve(context, folder)}/index.html`);
     const inPage = async ([verb, name, options]) => {
-      const engine = await import(`/pkg/${name.endsWith('.wgsl') ? 'wgsl/' : ''}browser.js`);
-      const [{ timeVerb }] = await Promise.all([import('/bench/verb.js'), engine.init()]);
+      const { languageOf, timeVerb } = await import('/bench/verb.js');
+      const engine = await import(['/pkg', ...languageOf(name), 'browser.js'].join('/'));
+      await engine.init();
       const response = await fetch(name);
       const input = await (name.endsWith('.spv') ? response.bytes() : response.text());
       return [timeVerb(engine, verb, input, options)];
@@ -59,7 +60,7 @@ const INTERFACES = {
 
   async rust() {
     await useRust();
-    const flags = ['--quiet', '--release', '--features', 'wgsl', '--example', 'time'];
+    const flags = ['--quiet', '--release', '--features', 'glsl,wgsl', '--example', 'time'];
     await run('cargo', ['build', ...flags]);
     return (verb, file) => printedNumbers('cargo', ['run', ...flags, '--', verb, file]);
   },

@@ -118,10 +118,12 @@ OpBranch %b${n + 1}
     ),
 };
 
-const wgslStep = (n, x) => (n % 16 === 0 ? `tanh(${x})` : `${x} * v0`);
+const sourceStep = (n, x) => (n % 16 === 0 ? `tanh(${x})` : `${x} * v0`);
+
+const comments = (count) => repeat(count, (n) => `// Line ${n} of the licence.`);
 
 const wgslChain = (count, name = 'f') => `fn ${name}(v0: f32) -> f32 {
-${repeat(count, (n) => `  let v${n + 1} = ${wgslStep(n, `v${n}`)};`)}
+${repeat(count, (n) => `  let v${n + 1} = ${sourceStep(n, `v${n}`)};`)}
   return v${count};
 }`;
 
@@ -130,12 +132,41 @@ const wgsl = {
   'one block': (count) => wgslChain(count),
   'one function': (count) => `fn f(v0: f32) -> f32 {
   var x = v0;
-${repeat(count / 4, (n) => `  if x < ${n}.0 { x = ${wgslStep(n, 'x')}; }`)}
+${repeat(count / 4, (n) => `  if x < ${n}.0 { x = ${sourceStep(n, 'x')}; }`)}
   return x;
 }`,
   doubles: (count) =>
     repeat(count / 20, (n) => wgslChain(16, `shade${n}`)).replaceAll('f32', 'f64'),
-  metadata: (count) => `${repeat(count, (n) => `// Line ${n} of the licence.`)}\n${wgslChain(16)}`,
+  metadata: (count) => `${comments(count)}\n${wgslChain(16)}`,
+};
+
+const glslShader = (...parts) => ['#version 300 es', 'precision highp float;', ...parts].join('\n');
+
+const glslChain = (count, name = 'f', step = sourceStep) => `float ${name}(float v0) {
+${repeat(count, (n) => `  float v${n + 1} = ${step(n, `v${n}`)};`)}
+  return v${count};
+}`;
+
+const glsl = {
+  'small functions': (count) => glslShader(repeat(count / 20, (n) => glslChain(16, `shade${n}`))),
+  'one block': (count) => glslShader(glslChain(count)),
+  'one function': (count) =>
+    glslShader(`float f(float v0) {
+  float x = v0;
+${repeat(count / 4, (n) => `  if (x < ${n}.0) { x = ${sourceStep(n, 'x')}; }`)}
+  return x;
+}`),
+  macros: (count) =>
+    glslShader(
+      repeat(
+        count / 4,
+        (n) => `#ifndef STEP${n}\n#define STEP${n}(x) ${sourceStep(n, 'x')}\n#endif`,
+      ),
+      glslChain(count / 4, 'f', (n, x) => `STEP${n}(${x})`),
+      // Without it, other files might use the macros, which would then stay as they are.
+      'void main() {}',
+    ),
+  metadata: (count) => glslShader(comments(count), glslChain(16)),
 };
 
 /** By file ending. `count` is the smaller size to try, in about as many instructions. */
@@ -143,4 +174,5 @@ export const FORMATS = {
   ll: { shapes: llvm, count: 20_000 },
   spv: { shapes: spirv, count: 20_000, options: { features: ['trinary-minmax'] } },
   wgsl: { shapes: wgsl, count: 20_000 },
+  glsl: { shapes: glsl, count: 20_000 },
 };

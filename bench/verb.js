@@ -8,6 +8,9 @@ const VERBS = {
   evaluate: (engine, input) => engine.evaluate(input, 'f', [3]),
 };
 
+/** The name of the engine that reads `file`, in a list that is empty for the core. */
+export const languageOf = (file) => ['wgsl', 'glsl'].filter((name) => file.endsWith(`.${name}`));
+
 /** In milliseconds: the quickest of a few calls, once the engine has had time to warm up. */
 export function timeVerb(engine, verb, input, options) {
   const [times, deadline] = [[], performance.now() + 300];

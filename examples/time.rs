@@ -1,22 +1,24 @@
-//! Times a verb for bench/scaling.js: `cargo run --release --features wgsl --example time -- VERB FILE`
+//! Times a verb for bench/scaling.js:
+//! `cargo run --release --features glsl,wgsl --example time -- VERB FILE`
 
-use lowerkit::{Datum, Diagnostic, Feature, Options, Sampling, wgsl};
+use lowerkit::{Datum, Diagnostic, Feature, Options, Sampling, glsl, wgsl};
 use std::{error::Error, time::Instant};
 
 fn run(verb: &str, path: &str, input: &[u8]) -> Result<(), Diagnostic> {
     let features = Vec::from_iter(path.ends_with(".spv").then_some(Feature::TrinaryMinMax));
     let options = Options { features, ..Options::default() };
-    match (verb, path.ends_with(".wgsl")) {
-        ("lower", false) => lowerkit::lower(input, &options).map(drop),
-        ("lower", true) => wgsl::lower(input, &options).map(drop),
-        ("rewrites", false) => {
-            lowerkit::lower(input, &options).map(|it| it.rewrites().for_each(drop))
-        }
-        ("rewrites", true) => wgsl::lower(input, &options).map(|it| it.rewrites().for_each(drop)),
-        ("verify", false) => lowerkit::verify(input, &options).map(drop),
-        ("verify", true) => {
-            wgsl::verify(input, &options, &Sampling::default(), &mut |_| ()).map(drop)
-        }
+    let ending = path.rsplit('.').next().unwrap_or_default();
+    let sampling = Sampling::default();
+    match (verb, ending) {
+        ("lower", "glsl") => glsl::lower(input, &options).map(drop),
+        ("lower", "wgsl") => wgsl::lower(input, &options).map(drop),
+        ("lower", _) => lowerkit::lower(input, &options).map(drop),
+        ("rewrites", "glsl") => glsl::lower(input, &options).map(|it| it.rewrites().for_each(drop)),
+        ("rewrites", "wgsl") => wgsl::lower(input, &options).map(|it| it.rewrites().for_each(drop)),
+        ("rewrites", _) => lowerkit::lower(input, &options).map(|it| it.rewrites().for_each(drop)),
+        ("verify", "glsl") => glsl::verify(input, &options, &sampling, &mut |_| ()).map(drop),
+        ("verify", "wgsl") => wgsl::verify(input, &options, &sampling, &mut |_| ()).map(drop),
+        ("verify", _) => lowerkit::verify(input, &options).map(drop),
         _ => lowerkit::evaluate(input, "f", &[Datum::Number(3.0)]).map(drop),
     }
 }
