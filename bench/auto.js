@@ -13,7 +13,14 @@ import { judge, WEBGL_LIBRARIES } from '../tests/support/judges.js';
 import { median } from './timing.js';
 
 const SCENES = {
-  webgl: ['three/standard', 'three/physical', 'three/bloom', 'babylon/pbr', 'pixi/filters'],
+  webgl: [
+    'three/standard',
+    'three/physical',
+    'three/bloom',
+    'babylon/pbr',
+    'pixi/sprites',
+    'pixi/filters',
+  ],
   webgpu: ['three/standard', 'three/physical', 'three/sky', 'pixi/blur'],
 };
 
