@@ -3,7 +3,7 @@
 use super::numeric::{LIFT, top_word, widen};
 use super::{Rule, basic::ours, bits::resize, round::narrow_to_nearest};
 use crate::builder::{Builder, Term};
-use crate::ir::{Kinds, Op, Predicate, Type, float};
+use crate::ir::{Flags, Kinds, Node, Op, Predicate, Type, float};
 
 pub const RULES: &[Rule] = &[
     ours("ldexp", Op::Ldexp, Kinds::FLOAT, ldexp).rounded_by_device(),
@@ -118,6 +118,19 @@ fn sqrt<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let root = root * power(b, ty, (exponent - 1).with(Op::AShr, 1));
     let special = fraction.unless(fraction.lt(0.0), f64::NAN);
     (fraction.gt(0.0) & fraction.lt(1.0)).select(root, special)
+}
+
+/// With the flags that let llc use the hardware's root or reciprocal. For a float that is an
+/// approximation, within 1 ULP on normal numbers.
+pub(super) fn by_hardware<'b>(b: &'b Builder, op: Op, operands: &[Term<'b>]) -> Term<'b> {
+    let ty = operands[0].ty();
+    let loose = if ty.element() == Type::F32 { Flags::AFN } else { Flags::empty() };
+    b.emit(Node::new(op, ty).with_flags(loose | Flags::CONTRACT), operands)
+}
+
+/// llc fuses the two, but for a float on amdgcn, where each may be 1 ULP off.
+pub(super) fn hardware_rsqrt<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    by_hardware(b, Op::FDiv, &[x.constant(1.0), by_hardware(b, Op::Sqrt, &[x])])
 }
 
 /// 1 / sqrt(m) to 20 bits or more, for a float in [1, 4].

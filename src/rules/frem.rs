@@ -10,7 +10,7 @@
 //!   7 ULP below a multiple of d: in f32, 1.4999999 % 1.5 is 0, and so is 1e10 % 3.
 //! - upstream is LLVM PR 133772, by which 7 % 3 is 0.99999976 and 1e10 % 3 is 0.
 
-use super::{Bound, Modes, Rule, half::narrow_any_way};
+use super::{Bound, Modes, Rule, half::narrow_any_way, numeric::quotient};
 use crate::builder::{Builder, Term};
 use crate::ir::{Flags, Kinds, Op, Predicate, Type, float::power_of_two};
 
@@ -140,7 +140,7 @@ pub(super) fn three_steps<'b>(b: &'b Builder, a: Term<'b>, d: Term<'b>) -> Term<
         // Any divisor above all halves leaves a as it is, and this one gives no 0 * inf.
         y = y.unless(y.eq(f64::INFINITY), power_of_two(17));
     }
-    let step = |rest: Term<'b>, y: Term<'b>| rest - (rest / y).apply(Op::RoundEven) * y;
+    let step = |rest: Term<'b>, y: Term<'b>| rest - quotient(b, rest, y).apply(Op::RoundEven) * y;
     let mut rest = x;
     for scale in [power_of_two(24), power_of_two(12)] {
         rest = match plain_constant(d) {

@@ -1,8 +1,10 @@
 //! HLSL's functions, which reach LLVM IR as `llvm.dx` intrinsics. Each is defined by its formula.
 
+use super::exponent::{by_hardware, hardware_rsqrt};
+use super::numeric::{LIFT, mad};
 use super::{Bound, Modes, Rule, basic::exact};
 use crate::builder::{Builder, Term};
-use crate::ir::{Kinds, Op, Type, float};
+use crate::ir::{Flags, Kinds, Op, Type, float};
 use alloc::vec::Vec;
 use core::f64::consts::PI;
 
@@ -20,7 +22,7 @@ const fn beyond_llvm(name: &'static str, op: Op, build: super::Build) -> Rule {
 const NUMBERS: Kinds = Kinds::INT.union(Kinds::FLOAT);
 
 pub const RULES: &[Rule] = &[
-    formula("lerp", Op::Lerp, |_, x| x[0] + x[2] * (x[1] - x[0])),
+    formula("lerp", Op::Lerp, lerp),
     formula("radians", Op::Radians, |_, x| x[0] * (PI / 180.0)),
     formula("degrees", Op::Degrees, |_, x| x[0] * (180.0 / PI)),
     formula("cross", Op::Cross, cross),
@@ -43,10 +45,8 @@ pub const RULES: &[Rule] = &[
     beyond_llvm("frac", Op::Frac, frac),
     // Upstream's frem needs it on any target. DXIL has no floor for a double, which LLVM refuses.
     formula("frac", Op::Frac, frac).needing(Op::Floor),
-    Rule::new("rsqrt", Op::Rsqrt, Kinds::FLOAT, Modes::OURS, Bound::Ulp(2), |_, x| {
-        1.0 / x[0].apply(Op::Sqrt)
-    })
-    .at_worst(Bound::Ulp(12)),
+    Rule::new("rsqrt", Op::Rsqrt, Kinds::FLOAT, Modes::OURS, Bound::Ulp(2), rsqrt)
+        .at_worst(Bound::Ulp(12)),
     beyond_llvm("dot2", Op::Dot2, scalar_dot),
     beyond_llvm("dot3", Op::Dot3, scalar_dot),
     beyond_llvm("dot4", Op::Dot4, scalar_dot),
@@ -69,6 +69,30 @@ pub const RULES: &[Rule] = &[
     exact("sdot", Op::SDot, Kinds::INT, |b, x| chain(b, Op::IMad, x[0], x[1])),
     exact("udot", Op::UDot, Kinds::INT, |b, x| chain(b, Op::UMad, x[0], x[1])),
 ];
+
+/// Whether llc compiles for a GPU that has a fused multiply-add and a reciprocal root for floats.
+fn has_compute_instructions(b: &Builder) -> bool {
+    b.favors(Op::Fma, Type::F32)
+}
+
+fn lerp<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let (from, share, span) = (operands[0], operands[2], operands[1] - operands[0]);
+    if has_compute_instructions(b) { mad(b, share, span, from) } else { from + share * span }
+}
+
+fn rsqrt<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+    let x = operands[0];
+    if !has_compute_instructions(b) {
+        return 1.0 / x.apply(Op::Sqrt);
+    }
+    if x.ty().element() != Type::F32 || b.assumes(Flags::AFN) {
+        return hardware_rsqrt(b, x);
+    }
+    // The hardware takes a subnormal for zero.
+    let is_small = x.lt(f64::from(f32::MIN_POSITIVE));
+    let lift = |bits| is_small.select(x.constant(float::power_of_two(bits)), 1.0);
+    hardware_rsqrt(b, x * lift(LIFT)) * lift(LIFT / 2)
+}
 
 fn sign<'b>(_: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let (x, zero) = (operands[0], operands[0].constant(0));
@@ -143,12 +167,14 @@ fn matrix_product<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     })
 }
 
-fn length<'b>(_: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
+fn length<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let square = |index| {
         let lane = operands[0].lane(index);
         lane * lane
     };
-    (1..operands[0].ty().lanes()).fold(square(0), |sum, lane| sum + square(lane)).apply(Op::Sqrt)
+    let sum = (1..operands[0].ty().lanes()).fold(square(0), |sum, lane| sum + square(lane));
+    let is_loose = b.assumes(Flags::AFN) && has_compute_instructions(b);
+    if is_loose { by_hardware(b, Op::Sqrt, &[sum]) } else { sum.apply(Op::Sqrt) }
 }
 
 /// As DXIL's does, it stays below 1, to which the difference rounds for a tiny negative x.

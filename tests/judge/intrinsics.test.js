@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { describe, test } from 'node:test';
-import { lower } from 'lowerkit';
+import { evaluate, lower } from 'lowerkit';
 import { llvm, needs } from '../support/judges.js';
 import { calls } from './float-intrinsics.js';
 
@@ -85,3 +85,20 @@ for (const target of Object.keys(JUDGES)) {
     });
   });
 }
+
+test("a count of another width keeps its meaning in the target's own ldexp", () => {
+  const cases = [
+    ['i64', 2n ** 32n + 1n, Infinity],
+    ['i64', -(2n ** 32n), 0],
+    ['i16', -3, 0.125],
+  ];
+  for (const [type, count, expected] of cases) {
+    const text = `define float @f(float %x, ${type} %n) {
+  %r = call float @llvm.ldexp.f32.${type}(float %x, ${type} %n)
+  ret float %r
+}`;
+    const { code } = lower(text, { target: 'amdgcn' });
+    assert.match(code, /@llvm\.ldexp\.f32\.i32\(float %x/);
+    assert.equal(evaluate(code, 'f', [1, count]), expected);
+  }
+});

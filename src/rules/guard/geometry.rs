@@ -54,7 +54,11 @@ fn smoothstep<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let [from, to, x] = [operands[0], operands[1], operands[2]];
     let width = to - from;
     let share = (x - from) / width;
-    let t = share.gt(0.0).select(share.unless(share.gt(1.0), 1.0), 0.0);
+    let t = if b.reassociates() {
+        share.gt(0.0).select(share.unless(share.gt(1.0), 1.0), 0.0)
+    } else {
+        share.max(0.0).min(1.0)
+    };
     let curve = t * t * (3.0 - 2.0 * t);
     if Known::of(b).contains(Known::EDGES_FALL) {
         return curve;

@@ -6,7 +6,8 @@
 
 use super::signs::unit;
 use crate::builder::{Builder, Term};
-use crate::ir::{Flags, Kinds, Node, Op, Type, float};
+use crate::ir::{Flags, Kinds, Op, Type, float};
+use crate::rules::exponent::{by_hardware, hardware_rsqrt};
 use crate::rules::numeric::{
     by_type, exponent_shift, is_half, mad, narrow, narrow_unbounded, top_word, widen, with_sign_of,
 };
@@ -54,12 +55,6 @@ fn sum_of_squares<'b>(b: &'b Builder, v: Term<'b>, start: f64) -> Term<'b> {
     (1..v.ty().lanes()).map(|index| v.lane(index)).fold(first, |sum, x| mad(b, x, x, sum))
 }
 
-/// On a float in the middle of its range, the hardware's approximation is within 1 ULP.
-fn by_hardware<'b>(b: &'b Builder, op: Op, operands: &[Term<'b>]) -> Term<'b> {
-    let flags = by_type(operands[0], Flags::AFN | Flags::CONTRACT, Flags::empty());
-    b.emit(Node::new(op, operands[0].ty()).with_flags(flags), operands)
-}
-
 fn norm<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     if !operands[0].ty().is_vector() {
         return operands[0].abs();
@@ -89,6 +84,5 @@ fn direction<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     };
     // It is lost beside any other sum, and keeps that of a zero vector from making a NaN.
     let tiny = float::power_of_two(by_type(v, -100, -200));
-    let length = by_hardware(b, Op::Sqrt, &[sum_of_squares(b, scaled, tiny)]);
-    narrow(b, scaled * by_hardware(b, Op::FDiv, &[length.constant(1.0), length]).splat(lanes))
+    narrow(b, scaled * hardware_rsqrt(b, sum_of_squares(b, scaled, tiny)).splat(lanes))
 }
