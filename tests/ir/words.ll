@@ -58,12 +58,12 @@ other:
   ret i32 3
 }
 
-; WARNING: words.ll:[[@LINE+3]]:{{.*}}llvm.lround.i32.f64 on double is left as it is
+; WARNING: words.ll:[[@LINE+3]]:{{.*}}llvm.arithmetic.fence.f64 on double is left as it is
 ; WARNING: words.ll:[[@LINE+3]]:{{.*}}zext on i64 is left as it is
 define i128 @left(double %x, i64 %a) {
-  %near = call i32 @llvm.lround.i32.f64(double %x)
+  %fenced = call double @llvm.arithmetic.fence.f64(double %x)
   %wider = zext i64 %a to i128
   ret i128 %wider
 }
 
-declare i32 @llvm.lround.i32.f64(double)
+declare double @llvm.arithmetic.fence.f64(double)

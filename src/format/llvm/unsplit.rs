@@ -59,7 +59,7 @@ fn lacking_type(f: &Function, value: Value, legality: &Legality) -> Option<Type>
     types.find(|&ty| legality.split.contains(kind(ty)))
 }
 
-/// Such as `llvm.lround.i64.f64`, `atomicrmw add` or `load atomic`.
+/// Such as `llvm.vp.fadd.v2f64`, `atomicrmw add` or `load atomic`.
 fn name(reader: &Reader, value: Value) -> String {
     let f = &reader.function;
     if f[value].op != Op::Atomic {
