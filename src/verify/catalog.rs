@@ -55,7 +55,7 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
         _ if profile.target == Target::WebGl => crate::format::glsl::can_occur(op, ty),
         _ if op.is_emulation() => profile.legality.is_expanded(op, ty),
         true => spirv::can_occur(op, ty),
-        false => !(op.is_trinary() || is_for_llvm && !op.is_in_llvm() && !library::has(op)),
+        false => !op.is_trinary() && (!is_for_llvm || op.is_in_llvm() || library::has(op)),
     };
     for &op in Op::ALL {
         for ty in op.signature().into_iter().flat_map(|signature| signature.kinds.types()) {
