@@ -63,6 +63,13 @@ describe('precise', needsNative(), () => {
     });
   }
 
+  test('powr with a constant exponent', () => {
+    for (const constant of [0, 1e-44, 2.2, -3, NaN]) {
+      const kernel = plain({ op: 'powr', type: 'float', constant });
+      assertWithin(kernel.measure(inputsFor('log', 'float', SAMPLES)), BOUNDS.powr);
+    }
+  });
+
   test('cubes, factorials and other landmarks are exact', () => {
     const landmarks = {
       cbrt: times(200, (i) => (i - 100) ** 3),
@@ -77,6 +84,7 @@ describe('precise', needsNative(), () => {
     };
     for (const [[op, inputs], type] of pairs(Object.entries(landmarks), ['float', 'double'])) {
       assertExact(plain({ op, type }).measure(inputs));
+      if (type === 'float') assertExact(fused({ op, type }, 'amdgcn').measure(inputs));
     }
   });
 });

@@ -10,12 +10,12 @@
 //! | hypot | 0.51 | 1.17 at 0.00000272990974, 2.89129503e-7 | 1.17 at -4.1687357595692025e-244, -3.1241046444545704e-245 |
 
 use crate::builder::{Builder, Term};
-use crate::ir::{Flags, Op, float::exponent_bias};
+use crate::ir::{Flags, Op, Type, float::exponent_bias};
 use crate::rules::numeric::{
-    GRADE_BELOW, exponent_shift, fast_rule, is_half, mad, narrow_unbounded, precise_rule, root,
-    top_word, widen,
+    GRADE_BELOW, exponent_shift, fast_rule, is_half, is_rough, mad, narrow_unbounded, precise_rule,
+    root, top_word, widen,
 };
-use crate::rules::{Rule, exp::from_exponent};
+use crate::rules::{Rule, exp::from_exponent, exponent::hardware_rsqrt};
 
 pub const RULES: &[Rule] = &[
     precise_rule("hypot.precise", Op::Hypot, [2, 10], hypot),
@@ -24,7 +24,7 @@ pub const RULES: &[Rule] = &[
 
 fn hypot<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let [x, y] = [widen(b, operands[0]).abs(), widen(b, operands[1]).abs()];
-    let plain = |x: Term<'b>, y: Term<'b>| root(b, mad(b, x, x, y * y));
+    let plain = |x: Term<'b>, y: Term<'b>| short_root(b, mad(b, x, x, y * y));
     let mut length = if is_half(b) {
         plain(x, y)
     } else {
@@ -39,4 +39,14 @@ fn hypot<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
         length = length.unless(x.eq(f64::INFINITY) | y.eq(f64::INFINITY), f64::INFINITY);
     }
     narrow_unbounded(b, length, b.assumed())
+}
+
+/// For zero or a normal number, one step of Newton's method is shorter than llc's square root.
+fn short_root<'b>(b: &'b Builder, x: Term<'b>) -> Term<'b> {
+    if x.ty().element() != Type::F32 || is_rough(b) || !b.favors(Op::Fma, x.ty()) {
+        return root(b, x);
+    }
+    let reciprocal = hardware_rsqrt(b, x + f64::from(f32::MIN_POSITIVE));
+    let near = x * reciprocal;
+    mad(b, b.apply(Op::Fma, &[-near, near, x]), reciprocal * 0.5, near)
 }
