@@ -28,8 +28,12 @@ fn in_floats<'b>(b: &'b Builder, operands: &[Term<'b>]) -> Term<'b> {
     let rest = match x.ty().element() {
         Type::F32 => frem::three_steps(b, x, period),
         _ if b.is_split(x.ty()) => x % period,
-        _ if b.rounds_to_nearest() => frem::double_steps(b, x, period),
-        _ => frem::double_steps(b, x, period.unless(y.ge(power_of_two(1023)), f64::INFINITY)),
+        _ if !b.reassociates() => frem::double_steps(b, x, period),
+        // Such a device must meet no infinity. Any finite x is below a period that overflows.
+        _ => {
+            let overflows = y.ge(power_of_two(1023));
+            frem::double_steps(b, x, period.unless(overflows, y)).unless(overflows, x)
+        }
     };
     narrow(b, flip_sign(b, nearest_zero(rest, y), top_word(a)))
 }
