@@ -24,7 +24,13 @@ pub struct Explainer {
 impl Explainer {
     /// `f` has been lowered. Of several rewrites of one instruction, the first has the whole count.
     #[inline(never)]
-    pub fn run(&mut self, f: &Function, rewrites: &mut [Applied], profile: &Rc<Profile>) {
+    pub fn run(
+        &mut self,
+        f: &Function,
+        rewrites: &mut [Applied],
+        profile: &Rc<Profile>,
+        means: Means,
+    ) {
         self.counts.clear();
         self.counts.resize(f.value_count(), 0);
         for &value in &f.order {
@@ -38,7 +44,7 @@ impl Explainer {
         for applied in rewrites {
             let Applied { instruction, op, ty, rule, .. } = *applied;
             let count = match core::mem::take(&mut self.counts[instruction.index()]) {
-                CALLS => self.inlined(f, instruction, profile) as u32,
+                CALLS => self.inlined(f, instruction, profile, means) as u32,
                 count => count,
             };
             applied.added = count.saturating_sub(1);
@@ -49,13 +55,19 @@ impl Explainer {
     }
 
     /// A driver inlines the calls, so that is what the operation costs.
-    fn inlined(&mut self, f: &Function, instruction: Value, profile: &Rc<Profile>) -> usize {
+    fn inlined(
+        &mut self,
+        f: &Function,
+        instruction: Value,
+        profile: &Rc<Profile>,
+        means: Means,
+    ) -> usize {
         write_key(&mut self.key, f, instruction, true);
         *self.inlined.entry(&self.key[..], || {
             let mut trial = Function::default();
             Sample::whole(f, instruction).build(&mut trial);
             // It has been lowered once without a fault.
-            let mut legalizer = Legalizer::new(profile.clone(), Means::ALL);
+            let mut legalizer = Legalizer::new(profile.clone(), means);
             _ = legalizer.run(&mut trial, Scope::Everything, &mut Report::default());
             cost(&trial)
         })

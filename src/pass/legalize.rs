@@ -28,13 +28,16 @@ const NO_RULE: &str = "lowerkit has no rule for it";
 /// What a legalizer lowers with. A program has the code of just the means that it names.
 #[derive(Clone, Copy)]
 pub struct Means {
-    rules: RuleSet,
+    pub rules: RuleSet,
     /// The error for an instruction that no rule fits.
     unsupported: fn(&Function, Value, &Profile) -> Fault,
 }
 
 impl Means {
     pub const ALL: Means = Means { rules: RuleSet::ALL, unsupported };
+
+    #[cfg(feature = "source")]
+    pub const COMMON: Means = Means { rules: RuleSet::COMMON, unsupported };
 
     #[cfg(feature = "wgsl")]
     pub const GUARDS: Means = Means {

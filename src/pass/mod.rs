@@ -24,7 +24,7 @@ use crate::error::Code;
 use crate::ir::Fault;
 use crate::ir::{Cfg, Function, Kinds, Language, Op, Role, Type, Value, validate};
 use crate::options::{Accuracy, Pass, Target};
-use crate::rules::Risk;
+use crate::rules::{Risk, RuleSet};
 use crate::target::Profile;
 use alloc::{format, rc::Rc, vec::Vec};
 use core::mem::{replace, take};
@@ -104,8 +104,10 @@ impl PassSet {
 
     /// Those that serve every format. A source language refuses the rest as options.
     #[cfg(feature = "source")]
-    pub const COMMON: PassSet =
-        PassSet { run: |it, f| it.run_watched(f, Pipeline::run_common_passes), means: Means::ALL };
+    pub const COMMON: PassSet = PassSet {
+        run: |it, f| it.run_watched(f, Pipeline::run_common_passes),
+        means: Means::COMMON,
+    };
 
     /// The default guards of a source language. Nothing is validated, observed or explained.
     #[cfg(feature = "wgsl")]
@@ -149,6 +151,10 @@ impl<'a> Pipeline<'a> {
 
     pub fn profile(&self) -> &Profile<'a> {
         &self.profile
+    }
+
+    pub fn rules(&self) -> RuleSet {
+        self.set.means.rules
     }
 
     /// Another with the same profile and passes, which has run nothing and has no observer.
@@ -214,7 +220,7 @@ impl<'a> Pipeline<'a> {
             && function.header.role == Role::Input
             && !applied.is_empty()
         {
-            explainer.run(function, applied, &self.profile);
+            explainer.run(function, applied, &self.profile, self.set.means);
         }
         if let Some(observer) = self.observer {
             observer.after(function, &self.report.rewrites[rewrites..], self);

@@ -55,7 +55,8 @@ use crate::ir::{Kinds, Op, Type};
 use crate::options::Accuracy;
 use crate::target::{Legality, Support};
 
-pub const FAMILIES: &[&[Rule]] = &[
+/// The first rule that fits is used, so the order counts.
+const FAMILIES: &[&[Rule]] = &[
     // First, since where a guard applies it displaces the plain rule.
     guard::atan2::RULES,
     guard::edge::RULES,
@@ -90,20 +91,6 @@ pub const FAMILIES: &[&[Rule]] = &[
     packing::RULES,
     trig::RULES,
     words::RULES,
-    library::cbrt::RULES,
-    library::erf::RULES,
-    library::expm1::RULES,
-    library::gamma::RULES,
-    library::geometry::RULES,
-    library::half_turns::RULES,
-    library::hypot::RULES,
-    library::log1p::RULES,
-    library::neighbours::RULES,
-    library::parts::RULES,
-    library::powr::RULES,
-    library::remainder::RULES,
-    library::signs::RULES,
-    library::to_integer::RULES,
 ];
 
 pub type Build = for<'b> fn(&'b Builder, &[Term<'b>]) -> Term<'b>;
@@ -225,16 +212,4 @@ bitflags::bitflags! {
         const OURS = Self::PRECISE.bits() | Self::FAST.bits();
         const ALL = Self::OURS.bits() | Self::UPSTREAM.bits();
     }
-}
-
-/// The rule behind a rewrite, if it was a rule and not a pass.
-pub fn named(name: &str, op: Op, ty: Type) -> Option<&'static Rule> {
-    let fits = |rule: &&Rule| rule.name == name && rule.op == op && rule.kinds.contains(ty.kind());
-    FAMILIES
-        .iter()
-        .chain(soft::FAMILIES)
-        .copied()
-        .flatten()
-        .find(fits)
-        .or((name == APPROXIMATE.name).then_some(&APPROXIMATE))
 }

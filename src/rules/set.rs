@@ -1,22 +1,42 @@
 //! The rules that a pipeline may choose from. A program has the code of just the sets that it names.
 
-use super::{FAMILIES, Modes, Rule, soft};
+use super::{APPROXIMATE, FAMILIES, Modes, Rule, library, soft};
 use crate::ir::{Op, Type};
 use crate::options::Accuracy;
 
 #[derive(Clone, Copy)]
 pub struct RuleSet {
     families: &'static [&'static [Rule]],
+    /// For what only a math library has.
+    library: &'static [&'static [Rule]],
     /// For the types that are split.
     soft: &'static [&'static [Rule]],
 }
 
 impl RuleSet {
-    pub const ALL: RuleSet = RuleSet { families: FAMILIES, soft: soft::FAMILIES };
+    pub const ALL: RuleSet = RuleSet { library: library::FAMILIES, ..RuleSet::COMMON };
+
+    /// What any format can reach.
+    pub const COMMON: RuleSet = RuleSet { families: FAMILIES, library: &[], soft: soft::FAMILIES };
 
     /// What the default options can reach in a shader's 16-bit and 32-bit floats.
     #[cfg(feature = "wgsl")]
-    pub const GUARDS: RuleSet = RuleSet { families: &[&guards::RULES], soft: &[] };
+    pub const GUARDS: RuleSet = RuleSet { families: &[&guards::RULES], library: &[], soft: &[] };
+
+    /// Those for the types that a device has.
+    pub fn plain(self) -> impl Iterator<Item = &'static Rule> {
+        self.families.iter().chain(self.library).copied().flatten()
+    }
+
+    pub fn all(self) -> impl Iterator<Item = &'static Rule> {
+        self.plain().chain(self.soft.iter().copied().flatten())
+    }
+
+    /// The rule behind a rewrite, if it was a rule and not a pass.
+    pub fn named(self, name: &str, op: Op, ty: Type) -> Option<&'static Rule> {
+        let fits = |it: &&Rule| it.name == name && it.op == op && it.kinds.contains(ty.kind());
+        self.all().find(fits).or((name == APPROXIMATE.name).then_some(&APPROXIMATE))
+    }
 
     /// The first rule that fits.
     pub fn find(
@@ -32,7 +52,7 @@ impl RuleSet {
             return Some(&super::nested::RULE);
         }
         let mode = Modes::from_bits_retain(1 << mode as u8);
-        self.families.iter().copied().flatten().find(|rule| {
+        self.plain().find(|rule| {
             let modes = if is_missing { rule.if_missing } else { rule.if_unreliable };
             rule.op == op
                 && rule.kinds.contains(ty.kind())

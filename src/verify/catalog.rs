@@ -6,7 +6,7 @@ use crate::ir::{Flags, Function, Language, Op, Predicate, Slot, Type, check_type
 use crate::options::{Accuracy, Options, Pass, Target};
 use crate::pass::sample::{Sample, cost};
 use crate::pass::{PassSet, Pipeline, min3};
-use crate::rules::{self, Bound};
+use crate::rules::{Bound, RuleSet};
 use crate::target::{ModuleTarget, Profile, library};
 use alloc::vec::Vec;
 
@@ -71,7 +71,7 @@ pub fn list(options: &Request) -> Result<Vec<RuleInfo>, Diagnostic> {
                 continue;
             }
             let applied = pipeline.report.rewrites.first();
-            listed.extend(applied.and_then(|it| rules::named(it.rule, op, ty)).map(|rule| {
+            listed.extend(applied.and_then(|it| RuleSet::ALL.named(it.rule, op, ty)).map(|rule| {
                 RuleInfo {
                     operation: op.name(ty),
                     spirv_name: name_in(Language::Spirv, op),

@@ -7,7 +7,7 @@ use crate::interpret::{Library, compile, model::Model};
 use crate::ir::{Function, Language, Op, Predicate, Role, Symbol, Type};
 use crate::pass::sample::{Sample, cost};
 use crate::pass::{Applied, Observer, Pipeline};
-use crate::rules::{self, Bound};
+use crate::rules::Bound;
 use alloc::{string::String, string::ToString, vec::Vec};
 use core::cell::RefCell;
 
@@ -70,7 +70,7 @@ impl Evidence {
     fn note(&mut self, function: &Function, applied: &Applied, pipeline: &Pipeline) -> bool {
         let is_fold = applied.op.three_operand_form().is_some()
             && matches!(applied.rule, "min3" | "max3" | "mid3" | "med3");
-        let rule = rules::named(applied.rule, applied.op, applied.ty);
+        let rule = pipeline.rules().named(applied.rule, applied.op, applied.ty);
         let sample = match rule {
             _ if is_fold => Sample::of_fold(function, applied.instruction, applied.rule),
             Some(_) => Sample::of(function, applied.instruction),

@@ -67,7 +67,8 @@ impl Promise {
         let at_worst =
             |rule: Option<&Rule>| rule.map_or(Bound::Exact, |it| it.worst_case(ty, legality));
         // Upstream promises nothing, so it is held to what `precise` does.
-        let precise = || at_worst(rules::RuleSet::ALL.find(op, ty, Accuracy::Precise, true, false));
+        let precise =
+            || at_worst(rules::RuleSet::COMMON.find(op, ty, Accuracy::Precise, true, false));
         let (bound, worst_case) = match (rule.map_or(Bound::Exact, |it| it.bound), op) {
             (_, Op::Atan2 | Op::Tanh) if is_upstream => (Bound::Ulp(2), precise()),
             _ if is_upstream && has_truth(op) => (Bound::Ulp(4), precise()),

@@ -33,8 +33,9 @@ test('each spelling gives the same function', () => {
 
 test('evaluate and verify know the calls', () => {
   assert.equal(evaluate(calling('cbrt', { type: 'double' }), 'f', [27]), 3);
-  const { ok, rules } = verify(calling('expm1f'), { target: 'amdgcn', samples: 2000 });
+  const { ok, rules, functions } = verify(calling('expm1f'), { target: 'amdgcn', samples: 2000 });
   assert.deepEqual([ok, rules.map((it) => it.operation)], [true, ['expm1']]);
+  assert.notEqual(functions[0].status, 'skipped');
 });
 
 test('a call to what the target has is a rewrite too', () => {

@@ -11,7 +11,7 @@ use super::{evidence::Evidence, inputs::Inputs, rule::RuleCheck};
 use crate::format::{Request, Wanted};
 use crate::ir::{Op, Type};
 use crate::options::{Accuracy, Options, Target};
-use crate::rules::{FAMILIES, soft};
+use crate::rules::RuleSet;
 use alloc::{format, string::String, vec::Vec};
 use core::cell::RefCell;
 
@@ -57,7 +57,7 @@ fn sections() -> Vec<Section> {
         targets.map(|it| (it.as_str(), MODES.map(|mode| measure(collect(&targeting(it, mode)))))),
     );
     let mut names = Vec::new();
-    for rule in FAMILIES.iter().copied().flatten() {
+    for rule in RuleSet::ALL.plain() {
         for name in rule.kinds.types().map(|ty| rule.op.name(ty)) {
             names.extend((!names.contains(&name)).then_some(name));
         }
@@ -126,7 +126,7 @@ fn every_rule_keeps_its_promise() {
         }
     }
     let reports: Vec<&RuleReport> = sections.iter().flat_map(|it| it.1.iter().flatten()).collect();
-    for rule in FAMILIES.iter().chain(soft::FAMILIES).copied().flatten() {
+    for rule in RuleSet::ALL.all() {
         let is_it = |report: &&RuleReport| {
             report.rule == rule.name
                 && rule.kinds.types().any(|ty| rule.op.name(ty) == report.operation)

@@ -151,10 +151,8 @@ fn a_remainder_holds_for_each_kind_of_divisor() {
 
 fn float_operations() -> Vec<Op> {
     let has_rule = |op: &Op| {
-        crate::rules::FAMILIES
-            .iter()
-            .copied()
-            .flatten()
+        crate::rules::RuleSet::ALL
+            .plain()
             .any(|rule| rule.op == *op && rule.kinds.intersects(Kinds::FLOAT))
     };
     Op::ALL.iter().copied().filter(|op| has_rule(op) && !op.is_emulation()).collect()

@@ -48,6 +48,7 @@ struct Adopted {
 pub struct Calls<'p> {
     profile: &'p Profile<'p>,
     reach: Reach,
+    is_observed: bool,
     /// By callee.
     names: Dictionary<Option<Name>>,
     /// Whether the module can set the rounding mode or read exceptions, once that is asked.
@@ -62,7 +63,8 @@ type Reason = Option<&'static str>;
 
 impl<'p> Calls<'p> {
     pub fn new(profile: &'p Profile, options: &Request) -> Self {
-        let is_only_evaluated = profile.passes.is_empty() && options.observer.is_some();
+        let is_observed = options.observer.is_some();
+        let is_only_evaluated = is_observed && profile.passes.is_empty();
         let reach = match profile.target {
             _ if is_only_evaluated => Reach::All,
             _ if !profile.passes.contains(&Pass::Legalize) => Reach::None,
@@ -70,7 +72,7 @@ impl<'p> Calls<'p> {
             _ => Reach::All,
         };
         let (names, adopted, order) = Default::default();
-        Calls { profile, reach, names, reaches_environment: None, adopted, order }
+        Calls { profile, reach, is_observed, names, reaches_environment: None, adopted, order }
     }
 
     /// To be run between the reading of a function and the passes.
@@ -158,6 +160,8 @@ impl<'p> Calls<'p> {
     fn wanted(&self, op: Option<Op>, ty: Type) -> Result<Op, Reason> {
         let legality = &self.profile.legality;
         match op {
+            // An observer runs the function, and no pass lowers what is kept.
+            Some(op) if legality.is_kept(op, ty) && self.is_observed => Ok(op),
             Some(op) if legality.is_kept(op, ty) => Err(None),
             _ if self.reach == Reach::Expanded
                 && !op.is_some_and(|it| legality.is_expanded(it, ty)) =>

@@ -99,7 +99,9 @@ fn mangled(rest: &str, home: Home) -> Option<Name> {
     let (native, half) = (name.strip_prefix("native_"), name.strip_prefix("half_"));
     let stem = library::find(native.or(half).unwrap_or(name), home)?;
     // `half_sin` must reduce angles up to 2^16, which the hardware's own does not.
-    let is_fast = native.is_some() || half.is_some() && !matches!(stem, "sin" | "cos" | "tan");
+    let is_fast = native.is_some()
+        || stem.starts_with("fast_")
+        || half.is_some() && !matches!(stem, "sin" | "cos" | "tan");
     let (lanes, element) = match parameters.strip_prefix("Dv") {
         Some(vector) => leading_number(vector).and_then(|it| Some((it.0, it.1.get(1..)?)))?,
         None => (0, parameters),
