@@ -24,6 +24,7 @@ const DEBIAN_PACKAGES = {
   libclc: `libclc-${LLVM_VERSION}`,
   chromium: 'chromium',
   chromedriver: 'chromium-driver',
+  firefox: 'firefox-esr',
   egl: 'libegl1',
   gles: 'libgles2',
   llvmpipe: 'libgl1-mesa-dri',

@@ -4,6 +4,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { root } from '../../scripts/setup/process.js';
+import { toFragment } from '../../www/src/link.js';
+import { BLANK } from '../../www/src/state.js';
 import { launch, serve } from '../support/browser.js';
 import { scratch } from '../support/scratch.js';
 
@@ -21,14 +23,18 @@ export function example(name) {
   return name.endsWith('.spv') ? new Uint8Array(bytes) : bytes.toString();
 }
 
+export const linkTo = (fields) => toFragment({ ...BLANK, ...fields });
+
+/** An example that has a plot, and needs no GPU. */
+export const TANH = await linkTo({ name: 'tanh.ll', source: example('tanh.ll'), expand: ['tanh'] });
+
+export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true };
+
 export const settled = (page) =>
   page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
 
-/**
- * Builds the playground, and serves it under a path. Gives a function that runs a subtest on a new
- * page, and fails it for any error in the page, or any request outside that path.
- */
-export async function playground(t) {
+/** Builds the playground, serves it under a path, and gives that address. */
+export async function buildAndServe(t) {
   const folder = scratch();
   const configFile = join(root, 'www/vite.config.js');
   await build({
@@ -36,12 +42,20 @@ export async function playground(t) {
     logLevel: 'warn',
     build: { outDir: join(folder, 'any/path'), emptyOutDir: false },
   });
-  const base = `${await serve(t, folder)}/any/path/`;
+  return `${await serve(t, folder)}/any/path/`;
+}
+
+/**
+ * Gives a function that runs a subtest on a new page of the playground, and fails it for any error
+ * in the page, or any request outside its path. `prepare` runs in the page before its own scripts.
+ */
+export async function playground(t) {
+  const base = await buildAndServe(t);
   const browser = await launch(t, ['--enable-unsafe-webgpu']);
   const url = `${base}index.html`;
 
-  return (title, body, { fragment = '', ...options } = {}) =>
-    t.test(title, async () => {
+  return (title, body, { fragment = TANH, prepare, needs = {}, ...options } = {}) =>
+    t.test(title, needs, async () => {
       const context = await browser.newContext({
         viewport: { width: 1440, height: 900 },
         permissions: ['clipboard-read', 'clipboard-write'],
@@ -53,6 +67,7 @@ export async function playground(t) {
         context.on('request', (request) => requests.push(request.url()));
         context.on('weberror', (it) => errors.push(it.error().stack));
         context.on('console', (it) => it.type() === 'error' && errors.push(it.text()));
+        if (prepare) await context.addInitScript(prepare);
         const page = await context.newPage();
         await page.goto(url + fragment);
         await settled(page);
@@ -119,6 +134,42 @@ export async function opened(page, name) {
 export async function openFile(page, name, content) {
   await pick(page, name, content);
   await opened(page, name);
+}
+
+/** Replaces all of the input, as pasting does. */
+export async function paste(page, content) {
+  await page.evaluate((it) => navigator.clipboard.writeText(it), content);
+  await page.focus('#input .cm-content');
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.press('ControlOrMeta+v');
+}
+
+/** The id of each place that Tab stops at after `first`, up to `last`, with where it is on the page. */
+export async function tabStops(page, first, last) {
+  await page.focus(`#${first}`);
+  const stops = new Map();
+  for (let presses = 0; !stops.has(last) && presses < 50; presses++) {
+    await page.keyboard.press('Tab');
+    const stop = await page.evaluate(() => {
+      const owner = document.activeElement.closest('[id]');
+      const { top, bottom, left } = owner.getBoundingClientRect();
+      return { id: owner.id, top: top + scrollY, bottom: bottom + scrollY, left };
+    });
+    stops.set(stop.id, stop);
+  }
+  return [...stops.values()];
+}
+
+/** The share of a picture's pixels that are black. */
+export async function blackShare(page, side) {
+  await settled(page);
+  return page.locator(`#${side} > *`).evaluate(async (picture) => {
+    await picture.decode?.();
+    const context = new OffscreenCanvas(128, 48).getContext('2d');
+    context.drawImage(picture, 0, 0, 128, 48);
+    const pixels = new Uint32Array(context.getImageData(0, 0, 128, 48).data.buffer);
+    return pixels.filter((it) => (it & 0xf0f0f0) === 0).length / pixels.length;
+  });
 }
 
 export const chooseExample = (page, label) => page.selectOption('#example', { label });

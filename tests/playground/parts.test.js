@@ -77,6 +77,19 @@ test('hunks turn the input into the output', () => {
 test('numbers are read, rounded and shown in their type', () => {
   assert.deepEqual(parseNumbers('-inf, NaN −0 1e-8'), [-Infinity, Number.NaN, -0, 1e-8]);
   assert.equal(parseNumbers('1, two'), undefined);
+  assert.deepEqual(parseNumbers('1.0f -2.f .5h 1e-3F 1.5lf 7u 3i 0x1f 0xFFFFFFFFu -0x10'), [
+    1,
+    -2,
+    0.5,
+    1e-3,
+    1.5,
+    7,
+    3,
+    31,
+    2 ** 32 - 1,
+    -16,
+  ]);
+  for (const wrong of ['f', '1ff', 'u7']) assert.equal(parseNumbers(wrong), undefined, wrong);
   const halves = [1 + 2 ** -11, 1 + 2 ** -11 + 2 ** -30, 65519, -65520, -1e-9];
   assert.deepEqual(
     halves.map((x) => roundTo(x, 'half')),

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
 import { lower, rules } from 'lowerkit';
+import * as glsl from 'lowerkit/glsl';
 import * as wgsl from 'lowerkit/wgsl';
 import { toFragment } from '../../www/src/link.js';
 import { BLANK, optionsOf } from '../../www/src/state.js';
@@ -17,10 +18,12 @@ import {
   opened,
   openFile,
   outputOf,
+  PHONE,
   pick,
   playground,
   rows,
   settled,
+  tabStops,
   text,
   texts,
 } from './page.js';
@@ -28,10 +31,11 @@ import {
 const TRIPLE = 'target triple = "dxil-pc-shadermodel6.3-library"\n';
 const remainder = (name) =>
   `define float @${name}(float %a, float %b) {\n  %r = frem float %a, %b\n  ret float %r\n}\n`;
-const lowerAny = (name, ...args) => (name.endsWith('.wgsl') ? wgsl.lower : lower)(...args);
+const ENGINES = { wgsl: wgsl.lower, frag: glsl.lower };
+const lowerAny = (name, ...args) => (ENGINES[name.split('.').at(-1)] ?? lower)(...args);
 const rowFor = async (page, input) => (await rows(page, '#values')).find((it) => it[0] === input);
 
-async function opensOnAPlot(page) {
+async function showsAPlot(page) {
   assert.equal(await text(page, '#filename'), 'tanh.ll');
   const [ours, upstream] = await texts(page, '#legend > div');
   assert.ok(Number(/up to ([\d.]+) ULP\d/.exec(ours)[1]) <= 2);
@@ -226,10 +230,8 @@ async function opensFiles(page) {
   await page.getByRole('alert').getByText('llvm-dis').waitFor();
   await pick(page, 'a.png', [0x89, 0x50]);
   await page.getByRole('alert').getByText('neither UTF-8').waitFor();
-  await pick(page, 'sky.frag', SKY_FRAG);
-  await page.getByRole('alert').getByText('sky.frag is GLSL').waitFor();
   assert.equal(await text(page, '#filename'), 'cut.spv');
-  // As if pasted where either text format is expected.
+  // A file's extension has the last word.
   for (const name of ['sky.ll', 'sky.wgsl']) {
     await openFile(page, name, SKY_FRAG);
     assert.match(await text(page, '#problems'), /^Error .*GLSL.*lowerkit\/glsl/);
@@ -302,6 +304,9 @@ async function opensLinks(page, { url }) {
     }
     const { accuracy } = state;
     assert.ok(await page.getByRole('radio', { name: accuracy }).isChecked());
+    for (const type of state.expand.filter((it) => /^[fi]\d+$/.test(it))) {
+      assert.ok(await page.getByRole('checkbox', { name: type }).isChecked());
+    }
     assert.equal(await page.isChecked('#trinary'), state.features.length > 0);
   }
   await page.goto(url + LINKS[0].fragment.slice(0, 60));
@@ -346,15 +351,9 @@ async function showsMarkupAsText(page, { url }) {
 async function worksByKeyboard(page) {
   await chooseExample(page, 'HLSL, compiled by clang');
   await settled(page);
-  await page.focus('#theme');
-  const reached = [];
-  while (reached.at(-1) !== 'attempt' && reached.length < 30) {
-    await page.keyboard.press('Tab');
-    reached.push(await page.evaluate(() => document.activeElement.closest('[id]').id));
-  }
   assert.equal(
-    [...new Set(reached)].join(' '),
-    'share test-gpu example target shader-model accuracy operations format open input copy download output rewrites primitives attempt',
+    (await tabStops(page, 'manual', 'attempt')).map((it) => it.id).join(' '),
+    'theme share test-gpu example format open input copy download output accuracy types operations toolchain target shader-model rewrites primitives attempt',
   );
   await page.press('#rewrites', 'ArrowDown');
   assert.equal((await texts(page, '#rule dd'))[0], 'frem.fast');
@@ -412,7 +411,7 @@ async function takesAMegabyte(page) {
 
 test('the playground', needs('chromium'), async (t) => {
   const it = await playground(t);
-  await it('opens on an example, with its plot', opensOnAPlot);
+  await it('shows an example with its plot', showsAPlot);
   await it("shows each example, and loads WGSL's engine only for WGSL", showsEachExample);
   await it('follows typing with a diff, and underlines errors and warnings', followsTyping);
   await it('highlights the chosen rewrite, with its bound and cost', highlightsARewrite);
@@ -424,7 +423,7 @@ test('the playground', needs('chromium'), async (t) => {
   await it('keeps its whole state in a link', makesLinks);
   await it('shows markup from a file or link as text', showsMarkupAsText);
   await it('works by keyboard', worksByKeyboard);
-  const phone = { viewport: { width: 360, height: 740 }, isMobile: true, colorScheme: 'dark' };
+  const phone = { ...PHONE, colorScheme: 'dark' };
   await it('suits a phone, in the dark and the light', suitsAPhoneInTheDark, phone);
   await it('stays alive under a megabyte', takesAMegabyte);
 });

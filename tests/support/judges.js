@@ -73,6 +73,7 @@ const otherJudges = {
   'spirv-cross': () => onPath('spirv-cross'),
   chromium: () => process.env.CHROMIUM || onPath('chromium') || onPath('chromium-browser'),
   chromedriver: () => process.env.CHROMEDRIVER || onPath('chromedriver'),
+  firefox: () => process.env.FIREFOX || onPath('firefox') || onPath('firefox-esr'),
   libclc: () => ['/usr/lib/clc/amdgcn-amd-amdhsa.bc'].find(existsSync),
 };
 

@@ -1,6 +1,6 @@
-// The options above the editors.
+// The examples' menu, and the options under the editors.
 import { byId, control, fill, html, offer } from './dom.js';
-import { EXAMPLES } from './examples.js';
+import { EXAMPLES, exampleIn } from './examples.js';
 import { ownTarget, targetOf } from './state.js';
 
 /** @import { State } from './state.js' */
@@ -8,7 +8,14 @@ import { ownTarget, targetOf } from './state.js';
 const TARGETS = {
   llvm: ['dxil', 'amdgcn', 'nvptx', 'vulkan', 'webgpu', 'generic'],
   wgsl: ['webgpu', 'vulkan', 'generic'],
+  glsl: ['webgl', 'generic'],
   spirv: ['vulkan', 'webgpu', 'generic'],
+};
+const GROUPS = {
+  wgsl: 'WGSL and GLSL',
+  glsl: 'WGSL and GLSL',
+  llvm: 'LLVM IR and SPIR-V',
+  spirv: 'LLVM IR and SPIR-V',
 };
 const SHADER_MODELS = Array.from({ length: 11 }, (_, minor) => [`6.${minor}`]);
 
@@ -17,6 +24,12 @@ const CPUS = new Map([
   ['amdgcn', ['gfx803', 'gfx900', 'gfx90a', 'gfx942', 'gfx1030', 'gfx1100', 'gfx1200']],
   ['nvptx', ['sm_50', 'sm_70', 'sm_80', 'sm_90']],
 ]);
+
+const ACCURACY_HINTS = {
+  precise: 'Every call gives the right answer.',
+  fast: 'Cheaper, and never grossly wrong.',
+  upstream: 'What today’s compilers emit, faults and all.',
+};
 
 const accuracies = () => [...byId('accuracy').querySelectorAll('input')];
 
@@ -36,17 +49,33 @@ export function connectControls(change, open) {
   for (const radio of accuracies()) {
     radio.onchange = () => change({ accuracy: /** @type {State['accuracy']} */ (radio.value) });
   }
+  byId('toolchain').onclick = () => showToolchain(byId('toolchain').ariaExpanded !== 'true');
   const menu = control('example');
   menu.onchange = () => menu.value && open(EXAMPLES[Number(menu.value)].state);
 }
 
-/** @type {(a: State['source'], b: State['source']) => boolean} */
-const isSame = (a, b) => a.length === b.length && String(a) === String(b);
+/** @param {boolean} isShown */
+function showToolchain(isShown) {
+  byId('toolchain').ariaExpanded = String(isShown);
+  byId('controls').classList.toggle('for-toolchains', isShown);
+}
+
+/** A shader author meets the toolchains' options only on asking, or in a link that sets one. */
+export function foldControls(/** @type {State} */ state) {
+  const { format, target, shaderModel, cpu, features, accuracy } = state;
+  const isSet = Boolean(target || shaderModel || cpu || features[0]) || accuracy === 'upstream';
+  showToolchain(isSet || format === 'llvm' || format === 'spirv');
+}
 
 /** @param {State} state */
 export function showControls(state) {
-  const example = EXAMPLES.findIndex((it) => isSame(it.state.source, state.source));
-  const titles = EXAMPLES.map(({ title }, index) => [String(index), title]);
+  const found = exampleIn(state);
+  const example = found ? EXAMPLES.indexOf(found) : -1;
+  const titles = EXAMPLES.map(({ title, state: { format } }, index) => [
+    String(index),
+    title,
+    GROUPS[format],
+  ]);
   if (example < 0) titles.unshift(['', 'Your own input']);
   offer(control('example'), titles, example < 0 ? '' : String(example));
 
@@ -63,6 +92,8 @@ export function showControls(state) {
   const mayHaveTrinary = state.format === 'spirv' && target === 'vulkan';
   byId('trinary-field').hidden = !mayHaveTrinary && state.features.length === 0;
   for (const radio of accuracies()) radio.checked = radio.value === state.accuracy;
+
+  byId('accuracy-hint').textContent = ACCURACY_HINTS[state.accuracy];
 
   control('format').value = state.format;
   byId('filename').textContent = state.name;

@@ -42,7 +42,8 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 export const control = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (byId(id));
 
 /**
- * Fills a select with values and their labels. A chosen value that is not among them is added.
+ * Fills a select with values, their labels and their groups. A chosen value that is not among them
+ * is added.
  * @param {HTMLInputElement} select
  * @param {string[][]} choices
  * @param {string} chosen
@@ -52,7 +53,15 @@ export function offer(select, choices, chosen) {
   const key = JSON.stringify(all);
   // Replacing the options would close an open menu.
   if (select.dataset.choices !== key) {
-    fill(select, ...all.map(([value, label = value]) => html('option', { value }, label)));
+    fill(select);
+    /** @type {HTMLOptGroupElement | undefined} */
+    let group;
+    for (const [value, label = value, heading] of all) {
+      if (heading !== group?.label) {
+        group = heading ? select.appendChild(html('optgroup', { label: heading })) : undefined;
+      }
+      (group ?? select).append(html('option', { value }, label));
+    }
   }
   select.dataset.choices = key;
   select.value = chosen;

@@ -20,11 +20,6 @@ export async function readFile(file, engine) {
   const format = await engine.call('identify', { bytes, name }).catch((cause) => {
     throw new Error(`${name}: ${messageOf(cause)}`, { cause });
   });
-  if (format === 'glsl') {
-    throw new Error(
-      `${name} is GLSL, which this page does not show. Use the lowerkit command for it.`,
-    );
-  }
   if (format === 'spirv') return { name, format, source: bytes };
   try {
     return { name, format, source: new TextDecoder('utf-8', { fatal: true }).decode(bytes) };

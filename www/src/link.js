@@ -44,13 +44,18 @@ function inflate(bytes) {
   return new Response(inflated.pipeThrough(limit)).text();
 }
 
+/** A state as JSON can hold it. */
+export function toFields(/** @type {State} */ state) {
+  const source = typeof state.source === 'string' ? state.source : toBase64(state.source);
+  return { ...state, source };
+}
+
 /**
  * @param {State} state
  * @returns {Promise<string | undefined>} Undefined if the state is too large for a link.
  */
 export async function toFragment(state) {
-  const source = typeof state.source === 'string' ? state.source : toBase64(state.source);
-  const json = new Blob([JSON.stringify({ ...state, source })]);
+  const json = new Blob([JSON.stringify(toFields(state))]);
   if (json.size > MOST_BYTES) return undefined;
   const deflated = json.stream().pipeThrough(new CompressionStream('deflate'));
   const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
@@ -65,7 +70,7 @@ function isLike(value, model) {
 }
 
 /** @param {Record<string, any>} fields */
-function toState(fields) {
+export function toState(fields) {
   /** @type {Record<string, any>} */
   const state = {};
   for (const [key, model] of Object.entries(BLANK)) {

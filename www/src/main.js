@@ -1,24 +1,26 @@
 // Holds the state, and keeps every part of the page in step with it.
 import { AccuracyPanel } from './accuracy/panel.js';
-import { connectControls, showControls } from './controls.js';
+import { connectControls, foldControls, showControls } from './controls.js';
 import { byId, control, fill, html, messageOf, notify } from './dom.js';
 import { Panes } from './editor/panes.js';
 import { Engine } from './engine/client.js';
-import { EXAMPLES } from './examples.js';
+import { exampleIn, OPENERS } from './examples.js';
 import { acceptFiles, copy, download, readFile } from './files.js';
 import { connectGpuTest } from './gpu/dialog.js';
-import { fromFragment, toFragment } from './link.js';
+import { Keeper } from './keeper.js';
 import { count } from './numbers.js';
 import { OperationsMenu } from './operations.js';
+import { compilerFor, PicturePanel } from './picture/panel.js';
 import { isStructural, RewriteList } from './rewrites.js';
-import { BLANK, EXTENSIONS, stemOf } from './state.js';
+import { BLANK, EXTENSIONS, loweredName, stemOf } from './state.js';
+import { showStory, startStory } from './story.js';
 import { connectTheme } from './theme.js';
+import { TypeBoxes } from './types.js';
 
 /** @import { Output, Problem } from './engine/lowering.js' */
 /** @import { Format, State } from './state.js' */
 
 const TYPING_PAUSE = 80;
-const LINK_PAUSE = 300;
 const MOST_PROBLEMS = 50;
 
 let state = BLANK;
@@ -29,10 +31,21 @@ let revision = 0;
 let shownRevision = 0;
 let isLowering = false;
 let isNewInput = true;
-let [typingTimer, linkTimer] = [0, 0];
+/** Whether the text was typed or pasted since it was last lowered, and so may be in any language. */
+let isEdited = false;
+let typingTimer = 0;
+/** The last file that was asked for, until it is read. */
+let reading = Promise.resolve();
+/** @type {(() => void)[]} Those who wait for the current output. */
+const waiting = [];
+/** @type {State | undefined} The visitor's own input, when another has replaced it. */
+let replaced;
 
 const engine = new Engine();
-const panes = new Panes({ onEdit: (source) => change({ source }, TYPING_PAUSE), onCursor });
+const keeper = new Keeper();
+const panes = new Panes({ onEdit, onReplace, onCursor });
+const pictures = new PicturePanel();
+const types = new TypeBoxes(change);
 const list = new RewriteList(choose);
 const accuracy = new AccuracyPanel(changeView);
 const operations = new OperationsMenu(change, (format) => engine.call('operations', format));
@@ -40,8 +53,7 @@ const operations = new OperationsMenu(change, (format) => engine.call('operation
 /** Changes something that needs no lowering. */
 function changeView(/** @type {Partial<State>} */ fields) {
   state = { ...state, ...fields };
-  clearTimeout(linkTimer);
-  linkTimer = window.setTimeout(writeLink, LINK_PAUSE);
+  keeper.keep(state);
   if (shownRevision === revision) accuracy.show(state, output?.rewrites, chosenIndex());
 }
 
@@ -49,7 +61,9 @@ function change(/** @type {Partial<State>} */ fields, pause = 0) {
   revision++;
   changeView(fields);
   showControls(state);
+  types.show(state);
   operations.show(state);
+  pictures.wait();
   byId('panes').ariaBusy = 'true';
   accuracy.wait();
   clearTimeout(typingTimer);
@@ -59,20 +73,59 @@ function change(/** @type {Partial<State>} */ fields, pause = 0) {
 /** @param {State} opened */
 function open(opened) {
   notify();
-  isNewInput = true;
+  [isNewInput, isEdited] = [true, false];
   panes.open(opened.format, opened.source);
+  pictures.open(opened);
+  startStory(opened);
+  foldControls(opened);
   byId('summary').textContent = 'Lowering…';
   change(opened);
 }
 
-/** Opens another input, and leaves the last one behind the browser's Back button. */
+/** Opens another input, and leaves the last one behind Undo and the browser's Back button. */
 function openNext(/** @type {State} */ opened) {
-  history.pushState(null, '', location.href);
+  if (!exampleIn(state) && state.source.length > 0) replaced = state;
+  else if (opened === replaced) replaced = undefined;
+  byId('undo').hidden = !replaced;
+  byId('undo').title = `Go back to ${replaced?.name}`;
+  keeper.advance(state, opened);
   open(opened);
 }
 
+/** @type {(format: Format, source: string, stem?: string) => State} */
+function textIn(format, source, stem = 'input') {
+  return { ...BLANK, accuracy: state.accuracy, format, source, name: stem + EXTENSIONS[format] };
+}
+
+/** @param {string} source */
+function onEdit(source) {
+  isEdited = true;
+  change({ source }, TYPING_PAUSE);
+}
+
+/** @param {string} source */
+function onReplace(source) {
+  openNext(textIn('llvm', source));
+  isEdited = true;
+}
+
+/** Follows a text that turns out to be in another language. */
+async function followLanguage() {
+  const [asked, source] = [revision, String(state.source)];
+  const format = await engine
+    .call('language', { source, format: state.format })
+    .catch(() => undefined);
+  if (asked !== revision || !format || format === state.format) return;
+  const next = textIn(format, source);
+  isEdited = false;
+  panes.setLanguage(format);
+  pictures.open(next);
+  foldControls(next);
+  change(next);
+}
+
 async function lower() {
-  if (isLowering) return;
+  if (isLowering || shownRevision === revision) return;
   isLowering = true;
   const asked = revision;
   const lowered = await engine.call('lower', state).catch((error) => {
@@ -80,6 +133,7 @@ async function lower() {
     const problem = { severity: 'error', message: messageOf(error), range: undefined };
     return { problems: [problem], output: undefined };
   });
+  if (!lowered.output && isEdited && asked === revision) await followLanguage();
   isLowering = false;
   if (asked !== revision) return lower();
 
@@ -87,12 +141,23 @@ async function lower() {
   panes.show(lowered);
   showProblems(lowered.problems);
   showSummary();
+  showStory(state, output?.rewrites);
+  pictures.show(state, output?.code);
   showChoice(isNewInput);
-  isNewInput = false;
+  [isNewInput, isEdited] = [false, false];
   byId('panes').ariaBusy = 'false';
   const rewrites = output?.rewrites.filter((it) => !isStructural(it)) ?? [];
   operations.used = rewrites.map((it) => (/^m(in|ax)3/.test(it.rule) ? 'min3' : it.sourceName));
   accuracy.measure(state, output?.rewrites, chosenIndex());
+  for (const resume of waiting.splice(0)) resume();
+}
+
+/** The output for the input and options as they now stand, which may mean waiting for it. */
+async function currentOutput() {
+  await reading;
+  while (shownRevision !== revision)
+    await new Promise((resume) => waiting.push(() => resume(true)));
+  return output;
 }
 
 /** @param {Problem[]} problems */
@@ -148,24 +213,24 @@ function onCursor(position) {
   if (index >= 0 && index !== chosenIndex()) queueMicrotask(() => choose(index));
 }
 
-/** @returns {Promise<string | undefined>} The link, unless the state is too large for one. */
-async function writeLink() {
-  const written = state;
-  const fragment = await toFragment(written);
-  const link = new URL(fragment ?? '', location.href).href;
-  if (written === state) history.replaceState(null, '', link);
-  return fragment && link;
+async function firstExample() {
+  for (const { state: opener } of OPENERS) if (await compilerFor(opener)) return opener;
+  return OPENERS[0].state;
 }
 
-async function openLink() {
+/** Opens what the address, or its entry in the browser's history, holds. */
+async function openEntry() {
   try {
-    open(location.hash.length > 1 ? await fromFragment(location.hash) : EXAMPLES[0].state);
+    const entry = await keeper.read();
+    open({ ...BLANK, ...(entry.state ?? (await firstExample())) });
+    // The address stays as it came until something is changed.
+    if (entry.isLink || !entry.state) keeper.forget();
   } catch (error) {
-    if (state === BLANK) open(EXAMPLES[0].state);
+    if (state === BLANK) open(await firstExample());
+    // The work on the page takes the place of the damaged link.
+    keeper.keep(state);
     notify(messageOf(error));
   }
-  // The address stays as it came until something is changed.
-  clearTimeout(linkTimer);
 }
 
 /** @param {File} file */
@@ -184,22 +249,28 @@ const copyFrom = (id, text) =>
 control('format').onchange = () => {
   const format = /** @type {Format} */ (control('format').value);
   const source = typeof state.source === 'string' ? state.source : '';
-  const name = stemOf(state.name) + EXTENSIONS[format];
-  openNext({ ...BLANK, accuracy: state.accuracy, format, source, name });
+  openNext(textIn(format, source, stemOf(state.name)));
 };
 byId('share').onclick = async () => {
-  const link = await writeLink();
+  const link = await keeper.save(state);
   if (link) await copyFrom('share', link);
   else notify('This input is too large for a link. Share the file.');
 };
-byId('copy').onclick = () => copyFrom('copy', String(output?.code));
-byId('download').onclick = () => {
-  if (output) download(`${stemOf(state.name)}.lowered${EXTENSIONS[state.format]}`, output.code);
+byId('copy').onclick = async () => {
+  const code = (await currentOutput())?.code;
+  if (typeof code === 'string') await copyFrom('copy', code);
 };
+byId('download').onclick = async () => {
+  const current = await currentOutput();
+  if (current) download(loweredName(state), current.code);
+};
+byId('undo').onclick = () => replaced && openNext(replaced);
 byId('dismiss').onclick = () => notify();
 connectControls(change, openNext);
 connectTheme();
 connectGpuTest(engine);
-acceptFiles(openFile);
-addEventListener('hashchange', openLink);
-openLink();
+acceptFiles((file) => {
+  reading = reading.then(() => openFile(file));
+});
+addEventListener('popstate', openEntry);
+openEntry();

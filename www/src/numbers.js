@@ -67,8 +67,26 @@ function showSize(x, type) {
 /** A number to a few digits, where its size is all that matters. */
 export const roughly = (/** @type {number} */ x, digits = 3) => show(Number(x.toPrecision(digits)));
 
+/** @param {string} word In lower case. */
+function parseNumber(word) {
+  const [, sign, hex] = /^([-+]?)(0x[\da-f]+)l?[iu]?$/.exec(word) ?? [];
+  if (hex) return sign === '-' ? -Number(hex) : Number(hex);
+  return Number(
+    word.replace(/(?<=[\d.])(l?[fiu]|hf?)$/, '').replace(/(inf(inity)?|∞)$/, 'Infinity'),
+  );
+}
+
+/** Whether an integer type such as `i32` holds `x`, with a sign or without. */
+export function isWholeIn(/** @type {number} */ x, /** @type {string} */ type) {
+  const values = 2 ** Number(type.slice(1));
+  return Number.isInteger(x) && !Object.is(x, -0) && x >= -values / 2 && x < values;
+}
+
+/** @type {(x: number, type: string) => number} */
+export const unsigned = (x, type) => (x < 0 ? x + 2 ** Number(type.slice(1)) : x);
+
 /**
- * Reads numbers such as `1e-8, -inf`. Undefined if any is not one.
+ * Reads numbers such as `1e-8, -inf`, or as a shader has them: `1.0f`, `7u`. Undefined if any is not one.
  * @param {string} text
  */
 export function parseNumbers(text) {
@@ -77,7 +95,7 @@ export function parseNumbers(text) {
     .toLowerCase()
     .split(/[\s,]+/)
     .filter(Boolean);
-  const numbers = words.map((word) => Number(word.replace(/(inf(inity)?|∞)$/, 'Infinity')));
+  const numbers = words.map(parseNumber);
   const isRead = numbers.every((x, at) => !Number.isNaN(x) || /^[-+]?nan$/.test(words[at]));
   return isRead ? numbers : undefined;
 }

@@ -5,9 +5,9 @@ import { byId, control, fill, html } from './dom.js';
 
 const PAGE = 100;
 
-/** Rewrites that only respell or split an instruction, and so have no error to show. */
+/** Rewrites that only respell a type, or respell or split an instruction, and so have no error to show. */
 export const isStructural = (/** @type {Rewrite} */ { rule }) =>
-  ['scalarize', 'dx.op', 'i32-index'].includes(rule);
+  ['scalarize', 'dx.op', 'i32-index'].includes(rule) || rule.endsWith('.emulate');
 
 export class RewriteList {
   /** @type {Rewrite[]} */

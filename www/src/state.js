@@ -3,7 +3,7 @@
 /** @import { Accuracy, Options, Target } from 'lowerkit' */
 
 /**
- * @typedef {'llvm' | 'wgsl' | 'spirv'} Format
+ * @typedef {'llvm' | 'wgsl' | 'glsl' | 'spirv'} Format
  * @typedef {object} State
  * @property {Format} format
  * @property {string} name
@@ -39,13 +39,21 @@ export const BLANK = {
   attempt: '',
 };
 
-export const EXTENSIONS = { llvm: '.ll', wgsl: '.wgsl', spirv: '.spv' };
+export const EXTENSIONS = { llvm: '.ll', wgsl: '.wgsl', glsl: '.glsl', spirv: '.spv' };
+
+const OWN_TARGETS = { wgsl: 'webgpu', glsl: 'webgl', spirv: 'vulkan' };
 
 /** The most that a file or a link may hold. */
 export const MOST_BYTES = 32 * 2 ** 20;
 
 /** @param {string} name */
 export const stemOf = (name) => name.replace(/\.[^.]*$/, '');
+
+/** The name of an input's result. GLSL's extension may tell its stage, and so it stays. */
+export function loweredName(/** @type {State} */ { name, format }) {
+  const stage = format === 'glsl' ? /\.(vert|frag|[vf]sh?)$/i.exec(name)?.[0] : undefined;
+  return `${stemOf(name)}.lowered${stage ?? EXTENSIONS[format]}`;
+}
 
 /**
  * @param {State} state
@@ -75,7 +83,7 @@ export function tripleOf({ format, source }) {
  * @param {State} state
  */
 export function ownTarget(state) {
-  if (state.format !== 'llvm') return state.format === 'wgsl' ? 'webgpu' : 'vulkan';
+  if (state.format !== 'llvm') return OWN_TARGETS[state.format];
   return /^(dxil|amdgcn|nvptx)/.exec(tripleOf(state) ?? '')?.[0] ?? '';
 }
 

@@ -3,6 +3,7 @@ import { byId, fill, html, placeholder, table } from '../dom.js';
 import {
   count,
   isFloat,
+  isWholeIn,
   isZeroOrNormal,
   lastPlace,
   parseNumbers,
@@ -10,6 +11,7 @@ import {
   roundTo,
   scalarOf,
   show,
+  unsigned,
 } from '../numbers.js';
 import { targetOf } from '../state.js';
 
@@ -37,19 +39,23 @@ const SPECIAL = new Map([
 ]);
 
 /** @param {Subject} subject */
-function specialInputs({ report, probe: { arity, parameter } }) {
+function specialInputs({ report, probe }) {
+  const { arity, parameter } = probe;
   const listed = SPECIAL.get(`${report.operation} ${arity}`) ?? SPECIAL.get(String(arity)) ?? '';
   const inputs = listed
     .split(';')
     .map((it) => (parseNumbers(it) ?? []).map((x) => roundTo(x, parameter)));
   const distinct = new Map(inputs.map((input) => [input.map((x) => show(x)).join(), input]));
-  return [...distinct.values()].filter(
-    (input) => input.length === arity && (isFloat(parameter) || input.every(isWhole)),
-  );
+  return [...distinct.values()].filter((input) => isInputFor(probe, input));
 }
 
-/** @param {number} x */
-const isWhole = (x) => Object.is(x, x | 0);
+/** @type {(probe: Subject['probe'], input: number[]) => boolean} */
+const isInputFor = ({ arity, parameter }, input) =>
+  input.length === arity && (isFloat(parameter) || input.every((x) => isWholeIn(x, parameter)));
+
+/** A line may break between these, and never inside one. */
+const numbers = (/** @type {string[]} */ texts) =>
+  texts.flatMap((text, at) => [at > 0 && ', ', html('span', { class: 'number' }, text)]);
 
 /**
  * Whether the rule promises anything here. Flags, `fast` and the shading languages each rule out
@@ -58,7 +64,7 @@ const isWhole = (x) => Object.is(x, x | 0);
  */
 function isPromised(state, { report, probe }, input, expected) {
   if (!isFloat(probe.parameter)) return true;
-  const needsNormal = ['vulkan', 'webgpu'].includes(targetOf(state));
+  const needsNormal = ['vulkan', 'webgpu', 'webgl'].includes(targetOf(state));
   const isFast = needsNormal || state.accuracy === 'fast' || report.flags.includes('afn');
   const assumes = (/** @type {string} */ flag) => isFast || report.flags.includes(flag);
   const all = [...input, expected];
@@ -76,7 +82,7 @@ function isPromised(state, { report, probe }, input, expected) {
 /** @type {(actual: number | undefined, expected: number, subject: Subject, isJudged: boolean) => Element} */
 function resultCell(actual, expected, { report, probe: { result } }, isJudged) {
   if (actual === undefined) return html('td', { class: 'muted' }, 'cannot run');
-  const text = show(actual, result);
+  const text = html('span', { class: 'number' }, show(actual, result));
   if (Object.is(actual, expected) || !isJudged) return html('td', {}, text);
   const error = Math.abs(actual - expected);
   const ulp = isFloat(result) ? error / lastPlace(expected, result) : Number.NaN;
@@ -100,7 +106,7 @@ function resultCell(actual, expected, { report, probe: { result } }, isJudged) {
 export async function showValues(engine, state, subject, isCurrent) {
   const { probe, sides, names } = subject;
   const typed = parseNumbers(state.attempt)?.map((x) => roundTo(x, probe.parameter));
-  const fits = typed?.length === probe.arity && (isFloat(probe.parameter) || typed.every(isWhole));
+  const fits = typed !== undefined && isInputFor(probe, typed);
   const inputs = [...(fits ? [typed] : []), ...specialInputs(subject)];
   const modules = [probe.source, ...sides.map((it) => it.code ?? '')];
   const results = await engine.call('evaluate', { modules, inputs });
@@ -109,8 +115,11 @@ export async function showValues(engine, state, subject, isCurrent) {
   const wanted = count(probe.arity, isFloat(probe.parameter) ? 'number' : 'whole number');
   const sample = inputs[0]?.map((x) => show(x, probe.parameter)).join(', ');
   let help = !fits && state.attempt.trim() ? `Type ${wanted}, such as ${sample}.` : '';
+  const isUnsigned = !isFloat(probe.result) && subject.report.operation.startsWith('u');
   const rows = inputs.flatMap((input, at) => {
-    const [expected, ...actuals] = results[at];
+    const [expected, ...actuals] = results[at].map((x) =>
+      isUnsigned && x ? unsigned(x, probe.result) : x,
+    );
     if (expected === undefined) return [];
     const [isTyped, isJudged] = [input === typed, isPromised(state, subject, input, expected)];
     if (!isJudged && !isTyped) return [];
@@ -119,8 +128,8 @@ export async function showValues(engine, state, subject, isCurrent) {
     return html(
       'tr',
       { class: isTyped ? 'attempt' : undefined },
-      html('th', { scope: 'row' }, input.map((x) => show(x, probe.parameter)).join(', ')),
-      html('td', {}, show(expected, probe.result)),
+      html('th', { scope: 'row' }, ...numbers(input.map((x) => show(x, probe.parameter)))),
+      html('td', {}, ...numbers([show(expected, probe.result)])),
       ...actuals.map((it) => resultCell(it, expected, subject, isJudged)),
     );
   });
@@ -139,8 +148,8 @@ export function showWitness(type, worst, names) {
   fill(byId('attempt-help'), 'This rule cannot be run on a typed input.');
   if (!worst?.ulp) return fill(byId('values'), placeholder('No input had an error.'));
   /** @param {number | bigint} x */
-  const text = (x) => (typeof x === 'bigint' ? x : show(x, scalarOf(type)));
+  const text = (x) => (typeof x === 'bigint' ? String(x) : show(x, scalarOf(type)));
   const data = [worst.input.flat(), [worst.expected].flat(), [worst.actual].flat()];
-  const row = html('tr', {}, ...data.map((it) => html('td', {}, it.map(text).join(', '))));
+  const row = html('tr', {}, ...data.map((it) => html('td', {}, ...numbers(it.map(text)))));
   fill(byId('values'), table([`worst ${names.join(', ')}`, 'correct', 'lowered'], [row]));
 }

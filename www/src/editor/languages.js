@@ -41,23 +41,44 @@ const WGSL = [
   [/^\p{XID_Continue}+/u, null],
 ];
 
+const GLSL_KEYWORDS = `attribute break case centroid const continue default discard do else flat for
+  highp if in inout invariant layout lowp mediump out precision return smooth struct switch uniform
+  varying while`;
+
+/** @type {[RegExp, string | null][]} */
+const GLSL = [
+  [/^\/\/.*/, 'comment'],
+  [/^#\s*\w+/, 'meta'],
+  [new RegExp(`^(${GLSL_KEYWORDS.split(/\s+/).join('|')})\\b`), 'keyword'],
+  [/^(void|bool|u?int|float|[biu]?vec\d|mat\d(x\d)?|[iu]?sampler[23C]\w+)\b/, 'typeName'],
+  [/^(\.?\d[\w.]*((?<=e)[-+]\d+f?)?|(true|false)\b)/, 'number'],
+  [/^\w+(?=\()/, 'macroName'],
+  [/^\w+/, null],
+];
+
 const llvm = StreamLanguage.define({
   token: (stream) => nextToken(stream, LLVM),
   languageData: { commentTokens: { line: ';' } },
 });
 
-const wgsl = StreamLanguage.define({
-  // Block comments nest.
-  startState: () => ({ depth: 0 }),
-  token(stream, state) {
-    if (stream.match('/*')) state.depth++;
-    else if (state.depth === 0) return nextToken(stream, WGSL);
-    else if (stream.match('*/')) state.depth--;
-    else stream.next();
-    return 'comment';
-  },
-  languageData: { commentTokens: { line: '//' } },
-});
+/** @type {(tokens: [RegExp, string | null][], commentsNest: boolean) => StreamLanguage<{ depth: number }>} */
+const withBlockComments = (tokens, commentsNest) =>
+  StreamLanguage.define({
+    startState: () => ({ depth: 0 }),
+    token(stream, state) {
+      if ((commentsNest || state.depth === 0) && stream.match('/*')) state.depth++;
+      else if (state.depth === 0) return nextToken(stream, tokens);
+      else if (stream.match('*/')) state.depth--;
+      else stream.next();
+      return 'comment';
+    },
+    languageData: { commentTokens: { line: '//' } },
+  });
 
-/** A SPIR-V listing has the same tokens as LLVM IR. */
-export const LANGUAGES = { llvm, wgsl, spirv: llvm };
+export const LANGUAGES = {
+  llvm,
+  wgsl: withBlockComments(WGSL, true),
+  glsl: withBlockComments(GLSL, false),
+  // A listing has the same tokens as LLVM IR.
+  spirv: llvm,
+};

@@ -3,7 +3,7 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { syntaxHighlighting } from '@codemirror/language';
 import { setDiagnostics } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
-import { EditorState } from '@codemirror/state';
+import { Compartment, EditorState } from '@codemirror/state';
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
 import { classHighlighter } from '@lezer/highlight';
 import { byId } from '../dom.js';
@@ -15,12 +15,14 @@ import { marks, setMarks } from './marks.js';
 /** @import { Output, Problem, Rewrite } from '../engine/lowering.js' */
 /** @import { Format } from '../state.js' */
 
+const language = new Compartment();
+
 /** @type {(label: string, format: Format, isReadOnly: boolean) => import('@codemirror/state').Extension} */
 const basics = (label, format, isReadOnly) => [
   lineNumbers(),
   highlightSpecialChars(),
   syntaxHighlighting(classHighlighter),
-  LANGUAGES[format],
+  language.of(LANGUAGES[format]),
   // Tab is left to move the focus.
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
   EditorView.contentAttributes.of({ 'aria-label': label }),
@@ -74,13 +76,22 @@ export class Panes {
   #isLeading = false;
   #handlers;
 
-  /** @param {{ onEdit: (text: string) => void, onCursor: (position: number) => void }} handlers */
+  /**
+   * @param {object} handlers
+   * @param {(text: string) => void} handlers.onEdit
+   * @param {(text: string) => void} handlers.onReplace For text pasted over a binary's listing.
+   * @param {(position: number) => void} handlers.onCursor
+   */
   constructor(handlers) {
     this.#handlers = handlers;
     const { scrollDOM } = this.#input;
     for (const type of ['wheel', 'touchmove', 'pointerdown', 'keydown']) {
       scrollDOM.addEventListener(type, () => this.#lead(), { passive: true, capture: true });
     }
+    scrollDOM.addEventListener('paste', ({ clipboardData }) => {
+      const text = clipboardData?.getData('text/plain');
+      if (text && this.#input.state.readOnly) handlers.onReplace(text);
+    });
     scrollDOM.addEventListener('scroll', () => this.#isLeading && this.#follow());
   }
 
@@ -118,6 +129,13 @@ export class Panes {
     this.#output.setState(EditorState.create({ extensions: basics('Output', format, true) }));
     [this.#outputText, this.#hunks, this.#isLeading] = ['', [], false];
     for (const view of [this.#input, this.#output]) view.scrollDOM.scrollTo(0, 0);
+  }
+
+  /** Changes the language, and keeps the text, the cursor and what can be undone. */
+  setLanguage(/** @type {Format} */ format) {
+    for (const view of [this.#input, this.#output]) {
+      view.dispatch({ effects: language.reconfigure(LANGUAGES[format]) });
+    }
   }
 
   /**
@@ -158,7 +176,7 @@ export class Panes {
     if (!rewrite || !scrolls) return;
     this.#isLeading = false;
     reveal(this.#input, rewrite.from, rewrite.to);
-    const [from, to] = lines.at(-1) ?? [];
+    const [from, to] = lines[0] ?? [];
     const { doc } = this.#output.state;
     if (from !== undefined && to) reveal(this.#output, doc.line(from + 1).from, doc.line(to).to);
   }

@@ -6,14 +6,14 @@ export async function loadCore() {
 }
 
 /**
- * The engine for a format. WGSL's is fetched only now.
+ * The engine for a format. Each is fetched when it is first needed.
  * @param {import('../state.js').Format} format
  * @returns {Promise<Pick<typeof core, 'lower' | 'verify'>>}
  */
 export async function loadFor(format) {
-  if (format !== 'wgsl') return loadCore();
-  const wgsl = await import('lowerkit/wgsl');
-  await wgsl.init();
+  if (format !== 'wgsl' && format !== 'glsl') return loadCore();
+  const engine = await (format === 'wgsl' ? import('lowerkit/wgsl') : import('lowerkit/glsl'));
+  await engine.init();
   // Its types allow fewer options, but a link may hold any, and the engine checks them.
-  return /** @type {any} */ (wgsl);
+  return /** @type {any} */ (engine);
 }

@@ -12,7 +12,7 @@ import { listSpirv } from './spirv-listing.js';
  * @typedef {{ row: number, from: number, to: number }} Range Row and offsets count from 0.
  * @typedef {{ line?: number, column?: number, word?: number, offset?: number, length?: number }} Place
  * @typedef {{ severity: 'error' | 'warning', message: string, range: Range | undefined }} Problem
- * @typedef {Range & import('./results.js').Result & { operation: string, sourceName: string, type: string, rule: string, where: string }} Rewrite
+ * @typedef {Range & import('./results.js').Result & { operation: string, sourceName: string, type: string, rule: string, risk: string, rank: number, where: string }} Rewrite
  * @typedef {object} Output
  * @property {string | Uint8Array} code
  * @property {string} text The code, or its listing, with plain line ends.
@@ -87,7 +87,7 @@ export async function lowerForDisplay(state) {
     const rewrites = [...applied]
       .sort((a, b) => a.offset - b.offset)
       .map((it) => {
-        const { operation, sourceName, type, rule } = it;
+        const { operation, sourceName, type, rule, risk, rank } = it;
         const site = {
           operation,
           sourceName,
@@ -96,7 +96,7 @@ export async function lowerForDisplay(state) {
           ...(locate(it) ?? { row: 0, from: 0, to: 0 }),
         };
         const where = 'word' in it ? `word ${it.word}` : `line ${it.line}`;
-        return { ...site, ...findResult(site), where };
+        return { ...site, ...findResult(site), risk, rank, where };
       });
     const problems = warnings.map((it) => problem('warning', it));
     return { listing, problems, output: { code, text: after.join('\n'), hunks, rewrites } };

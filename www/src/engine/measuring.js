@@ -41,6 +41,9 @@ function unlessRefused(call) {
   }
 }
 
+/** LLVM IR, which a probe is in, cannot do without these. */
+const SMALL_TYPES = ['f16', 'i16', 'i8'];
+
 /**
  * Options under which a probe is lowered as the input was.
  * @param {State} state
@@ -52,6 +55,7 @@ function probeOptions(state) {
     cpu: /"target-cpu"="([^"\n]*)"/.exec(text)?.[1],
     triple: tripleOf(state),
     ...optionsOf(state),
+    expand: state.expand.filter((it) => !SMALL_TYPES.includes(it)),
     target: /** @type {Target} */ (targetOf(state)) || undefined,
   };
 }
@@ -74,7 +78,8 @@ export async function compare({ state, report }) {
   own.code = lower(probe.source, options).code;
 
   // Where upstream leaves an operation to the driver, `expand` gets its sequence.
-  for (const expand of [state.expand, [...state.expand, report.operation]]) {
+  const asked = options.expand ?? [];
+  for (const expand of [asked, [...asked, report.operation]]) {
     /** @type {Options} */
     const changed = { ...options, expand, accuracy: isUpstream ? 'precise' : 'upstream' };
     const rules = unlessRefused(() => verify(probe.source, { ...changed, samples: SAMPLES }).rules);
@@ -84,7 +89,7 @@ export async function compare({ state, report }) {
     if (code === own.code) break;
     /** @type {Side} */
     const other = { name: isUpstream ? 'lowerkit' : 'upstream', report: found, code };
-    other.isForced = expand !== state.expand;
+    other.isForced = expand !== asked;
     return { probe, sides: isUpstream ? [other, own] : [own, other] };
   }
   return { probe, sides: [own] };
@@ -108,10 +113,9 @@ export async function evaluateAll({ modules, inputs }) {
 export async function listOperations(format) {
   const { rules } = await loadCore();
   /** @type {Target[]} */
-  const targets = format === 'llvm' ? ['dxil', 'nvptx', 'vulkan'] : ['vulkan'];
-  const field = /** @type {const} */ ({ llvm: 'operation', spirv: 'spirvName', wgsl: 'wgslName' })[
-    format
-  ];
+  const targets =
+    format === 'llvm' ? ['dxil', 'nvptx', 'vulkan'] : [format === 'glsl' ? 'webgl' : 'vulkan'];
+  const field = format === 'llvm' ? 'operation' : /** @type {const} */ (`${format}Name`);
   const names = targets.flatMap((target) => rules({ target })).flatMap((it) => it[field] ?? []);
-  return [...new Set(format === 'wgsl' ? names : [...names, 'min3'])].sort();
+  return [...new Set(format === 'llvm' || format === 'spirv' ? [...names, 'min3'] : names)].sort();
 }

@@ -95,6 +95,22 @@ function inWgsl(before, after) {
 }
 
 /**
+ * A call stays on its line, which the helpers above it have moved down.
+ * @type {Finder}
+ */
+function inGlsl(before, after) {
+  /** @type {Map<number, number>} */
+  const seen = new Map();
+  return ({ row }) => {
+    const newRow = row + after.length - before.length;
+    const nth = seen.get(row) ?? 0;
+    seen.set(row, nth + 1);
+    const shape = after[newRow]?.match(/\blk[\da-f]{6}_\w+/g)?.[nth] ?? '';
+    return { lines: [[newRow, newRow + 1]], shape };
+  };
+}
+
+/**
  * A replacement ends in the instruction that takes over the id, and its steps have new ids.
  * @type {Finder}
  */
@@ -112,4 +128,4 @@ function inSpirv(before, after, hunks) {
   };
 }
 
-export const FINDERS = { llvm: inLlvm, wgsl: inWgsl, spirv: inSpirv };
+export const FINDERS = { llvm: inLlvm, wgsl: inWgsl, glsl: inGlsl, spirv: inSpirv };

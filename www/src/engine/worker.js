@@ -1,4 +1,5 @@
 // Runs jobs off the page's thread, and answers them in order.
+import { languageOf } from './language.js';
 import { loadCore } from './load.js';
 import { lowerForDisplay } from './lowering.js';
 import { compare, evaluateAll, listOperations, measure } from './measuring.js';
@@ -6,6 +7,7 @@ import { compare, evaluateAll, listOperations, measure } from './measuring.js';
 export const JOBS = {
   /** @param {{ bytes: Uint8Array, name: string }} file */
   identify: async ({ bytes, name }) => (await loadCore()).identify(bytes, name),
+  language: languageOf,
   lower: lowerForDisplay,
   /** @param {Parameters<typeof measure>[0]} state */
   measure: (state) => measure(state, (progress) => postMessage({ progress })),
