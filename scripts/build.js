@@ -8,7 +8,7 @@ import { parseArgs } from 'node:util';
 import { bundleAuto } from './bundle-auto.js';
 import { withLock } from './setup/cache.js';
 import { main, probe, root, run, toStderr } from './setup/process.js';
-import { useRust, WASM_TARGET } from './setup/rust.js';
+import { useRust, useWasmBindgen, WASM_TARGET } from './setup/rust.js';
 
 const output = join(root, 'pkg/wasm');
 
@@ -56,19 +56,18 @@ function digest(files) {
   return hash.digest('hex');
 }
 
-async function build(engine, metadata, { dev, names }) {
-  const [name, target] = [ENGINES[engine], metadata.target_directory];
-  const profile = dev ? 'quick' : 'release';
-  const flags = [
-    '--quiet',
-    '--profile',
-    profile,
-    '--target',
-    WASM_TARGET,
-    ...hidingPaths(metadata),
-  ];
-  await run('cargo', ['build', '--package', `lowerkit-${engine}`, ...flags], toStderr);
+const profileOf = ({ dev }) => (dev ? 'quick' : 'release');
 
+async function compile(engines, metadata, options) {
+  console.error(`Compiling ${engines.join(', ')}`);
+  const packages = engines.flatMap((engine) => ['--package', `lowerkit-${engine}`]);
+  const flags = ['--quiet', '--profile', profileOf(options), '--target', WASM_TARGET];
+  await run('cargo', ['build', ...packages, ...flags, ...hidingPaths(metadata)], toStderr);
+}
+
+/** Turns a compiled engine into the package's files, unless they are up to date. */
+async function pack(engine, metadata, { dev, names }) {
+  const [name, target, profile] = [ENGINES[engine], metadata.target_directory, profileOf({ dev })];
   const compiled = join(target, WASM_TARGET, profile, `lowerkit_${engine}.wasm`);
   const staging = join(target, `package-${name}`);
   const stamp = `${staging}.sha256`;
@@ -83,6 +82,7 @@ async function build(engine, metadata, { dev, names }) {
 
   await withLock(staging, async () => {
     if (existsSync(stamp) && readFileSync(stamp, 'utf8') === state()) return;
+    console.error(`${dev ? 'Binding' : 'Binding and shrinking'} ${engine}`);
     rmSync(staging, { recursive: true, force: true });
     await generateBindings(compiled, staging, name);
     const wasm = join(staging, `${name}_bg.wasm`);
@@ -109,7 +109,18 @@ await main(async () => {
   const stdio = ['ignore', 'pipe', 'inherit'];
   const answer = execFileSync('cargo', query, { cwd: root, stdio, maxBuffer: Infinity });
   const metadata = JSON.parse(String(answer));
-  for (const engine of positionals.length > 0 ? positionals : Object.keys(ENGINES)) {
-    await build(engine, metadata, values);
+  const wanted = positionals.length > 0 ? positionals : Object.keys(ENGINES);
+  // Compiled with the others, auto would get their features, and with those Rust's std.
+  const groups = [wanted.filter((it) => it !== 'auto'), wanted.filter((it) => it === 'auto')];
+
+  // Most steps use one core, so each starts as soon as what it needs is there.
+  const hasBindgen = useWasmBindgen();
+  const steps = [hasBindgen];
+  let compiled = Promise.resolve();
+  for (const group of groups.filter((it) => it.length > 0)) {
+    compiled = compiled.then(() => compile(group, metadata, values));
+    const isReady = Promise.all([compiled, hasBindgen]);
+    steps.push(...group.map((engine) => isReady.then(() => pack(engine, metadata, values))));
   }
+  await Promise.all(steps);
 });

@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { judge, needs } from '../tests/support/judges.js';
 import { installJudges, installNaga } from './setup/judges.js';
 import { main, root, run } from './setup/process.js';
-import { useRust, useRustLinters, WASM_TARGET } from './setup/rust.js';
+import { useRust, useRustLinters, useWasmBindgen, WASM_TARGET } from './setup/rust.js';
 
 const NO_STD = ['--manifest-path', 'tests/no_std/Cargo.toml'];
 const FUZZ = ['--manifest-path', 'fuzz/Cargo.toml'];
@@ -69,6 +69,7 @@ await main(async () => {
   await useRust();
   await installJudges();
   await node('scripts/build.js', ...(values.dev ? ['--dev'] : []));
+  await useWasmBindgen();
   // The runner's default of 20 seconds for all of a file's tests is too short for a busy machine.
   process.env.WASM_BINDGEN_TEST_TIMEOUT ??= '600';
 

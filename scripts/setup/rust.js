@@ -44,9 +44,9 @@ async function installCondaRust(folder) {
   await condaCreate(folder, packages);
 }
 
-/** Builds a crate's commands, optimized, unless they are cached. Gives the folder that has them. */
-export async function cargoInstall(crate, version) {
-  const args = ['install', `${crate}@${version}`, '--locked', '--root'];
+/** Builds a crate's commands, unless they are cached. Gives the folder that has them. */
+export async function cargoInstall(crate, version, flags = []) {
+  const args = ['install', `${crate}@${version}`, '--quiet', '--locked', ...flags, '--root'];
   const folder = await cached(`${crate.replace(/-cli$/, '')}-${version}`, (folder) =>
     run('cargo', [...args, folder], toStderr),
   );
@@ -55,10 +55,16 @@ export async function cargoInstall(crate, version) {
 
 export async function useRust() {
   if (!canUseMachineRust()) prependToPath(join(await cached(CONDA_RUST, installCondaRust), 'bin'));
+}
 
+/** Needs `useRust` first. */
+export async function useWasmBindgen() {
   // The command must be the very version of the crate that it generates bindings for.
   const [, version] = /name = "wasm-bindgen"\nversion = "(.+)"/.exec(readFromRoot('Cargo.lock'));
-  prependToPath(await cargoInstall('wasm-bindgen-cli', version));
+  // Optimizing it takes minutes, and would save seconds.
+  const flags = ['--debug', '--config', 'profile.dev.debug=false'];
+  const commands = ['--bin', 'wasm-bindgen', '--bin', 'wasm-bindgen-test-runner'];
+  prependToPath(await cargoInstall('wasm-bindgen-cli', version, [...flags, ...commands]));
 }
 
 /** rustup's minimal profile has neither linter. */
