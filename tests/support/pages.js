@@ -3,7 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../scripts/setup/process.js';
 
-const docs = readdirSync(join(root, 'docs')).filter((name) => name.endsWith('.md'));
+const files = readdirSync(join(root, 'docs'), { recursive: true });
+const docs = files.filter((name) => name.endsWith('.md'));
 
 export const PAGES = ['README.md', ...docs.map((name) => `docs/${name}`)].map((page) => [
   page,
