@@ -8,12 +8,13 @@ import { lower, verify } from 'lowerkit';
 import { installJudges } from '../scripts/setup/judges.js';
 import { main, root } from '../scripts/setup/process.js';
 import { outputOf } from '../tests/support/command.js';
-import { judge, llvm } from '../tests/support/judges.js';
+import { llvm } from '../tests/support/judges.js';
 import { scratch } from '../tests/support/scratch.js';
 import { generateModule } from './generate.js';
+import { LARGE_BYTES, libclc, SHADER_MODULES } from './modules.js';
 import { median, timed } from './timing.js';
 
-const LARGE_BYTES = 10_500_000;
+const SCALARIZE = ['-passes=scalarizer'];
 const SHADER_BYTES = 6000;
 const SHADER_CALLS = 2000;
 const FILES = 1000;
@@ -21,14 +22,15 @@ const FILES = 1000;
 const milliseconds = (value) => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
 const size = (bytes) =>
   bytes < 1e6 ? `${Math.round(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
-const report = (label, figures) => console.log(`${label.padEnd(36)} ${figures}`);
+const report = (label, figures) => console.log(`${label.padEnd(40)} ${figures}`);
 const asFile = (text) => join(scratch({ 'input.ll': text }), 'input.ll');
 
 /** Reading a character makes V8 flatten the string, so that no work is put off past the timer. */
 const lowerToFlatString = (text, options) => lower(text, options).code.charCodeAt(1);
 
 /** Times both in turns, so that a change in the machine's load falls on both. */
-function race(label, rounds, file, options, optFlags) {
+function race(label, rounds, module, options, optFlags) {
+  const file = asFile(module);
   const text = readFileSync(file, 'utf8');
   const ours = () => lowerToFlatString(text, options);
   // opt prints all of its text, and is spared the cost of storing it.
@@ -48,19 +50,16 @@ function race(label, rounds, file, options, optFlags) {
 
 const MEASURES = {
   scalarizer(rounds) {
-    const file = asFile(generateModule(LARGE_BYTES));
-    race('scalarizer', rounds, file, { passes: ['scalarizer'] }, ['-passes=scalarizer']);
+    for (const [name, make] of Object.entries({ ...SHADER_MODULES, libclc })) {
+      race(`scalarizer, ${name}`, rounds, make(), { passes: ['scalarizer'] }, SCALARIZE);
+    }
   },
   dxil(rounds) {
-    const file = asFile(generateModule(LARGE_BYTES));
-    race('whole dxil pipeline', rounds, file, {}, ['-passes=scalarizer']);
+    for (const [name, make] of Object.entries(SHADER_MODULES)) {
+      race(`dxil, ${name}`, rounds, make(), {}, SCALARIZE);
+    }
   },
-  libclc(rounds) {
-    if (!judge('libclc') || !llvm('llvm-dis')) return report('libclc', 'missing judge: libclc');
-    const file = asFile('');
-    outputOf(llvm('llvm-dis'), [judge('libclc'), '-o', file]);
-    race('libclc for amdgcn', rounds, file, {}, []);
-  },
+  libclc: (rounds) => race('libclc for amdgcn', rounds, libclc(), {}, []),
   shader() {
     const text = readFileSync(asFile(generateModule(SHADER_BYTES)), 'utf8');
     const sample = () =>
