@@ -56,7 +56,8 @@ function probeOptions(state) {
     triple: tripleOf(state),
     ...optionsOf(state),
     expand: state.expand.filter((it) => !SMALL_TYPES.includes(it)),
-    target: /** @type {Target} */ (targetOf(state)) || undefined,
+    // `webgl` takes only GLSL, and `webgpu` has the same guards.
+    target: /** @type {Target} */ (targetOf(state).replace('webgl', 'webgpu')) || undefined,
   };
 }
 
