@@ -9,6 +9,7 @@ import {
   LLVM_VERSION,
   NAGA_VERSION,
   ONNXRUNTIME,
+  PUPPETEER,
   WEBGL_LIBRARIES,
 } from '../../tests/support/judges.js';
 import { cache, cached, withLock } from './cache.js';
@@ -80,7 +81,7 @@ export async function installJudges() {
     await cached(CONDA_VULKAN, (folder) => condaCreate(folder, VULKAN_PACKAGES)).catch(warn);
   }
   await cached(DAWN, installDawn).catch(warn);
-  for (const name of [ONNXRUNTIME, ...Object.values(WEBGL_LIBRARIES)]) {
+  for (const name of [ONNXRUNTIME, PUPPETEER, ...Object.values(WEBGL_LIBRARIES)]) {
     await cachedPackage(name).catch(warn);
   }
 }

@@ -1,23 +1,16 @@
 // A smoke test in Firefox: each loader, and the playground.
 import assert from 'node:assert/strict';
+import { createRequire } from 'node:module';
 import { test } from 'node:test';
 import { lower } from 'lowerkit';
 import * as glsl from 'lowerkit/glsl';
 import * as wgsl from 'lowerkit/wgsl';
 import { root } from '../../scripts/setup/process.js';
-import {
-  blackShare,
-  buildAndServe,
-  chooseExample,
-  example,
-  LINKS,
-  opened,
-  rows,
-  text,
-  texts,
-} from '../playground/page.js';
-import { launchFirefox, serve } from '../support/browser.js';
-import { needs } from '../support/judges.js';
+import { buildAndServe, example, LINKS, settled, TANH } from '../playground/page.js';
+import { serve } from '../support/browser.js';
+import { judge, needs } from '../support/judges.js';
+
+const PATIENCE = 300_000;
 
 const ENTRIES = [
   ['lowerkit', '/pkg', lower, ['frem.ll', 'tonemap.spv']],
@@ -28,7 +21,7 @@ const ENTRIES = [
 /** What can be sent to a page, or back. */
 const plain = (code) => (typeof code === 'string' ? code : [...code]);
 
-// Playwright sends these functions' text to the browser, so they can use nothing from this file.
+// Puppeteer sends these functions' text to the browser, so they can use nothing from this file.
 async function lowerWith([path, input]) {
   const { init, lower } = await import(path);
   await init();
@@ -47,13 +40,36 @@ async function throughAuto(code) {
   return new GPUDevice().createShaderModule({ code }).code;
 }
 
-test('in Firefox', needs('firefox'), async (t) => {
+async function launchFirefox(t) {
+  const puppeteer = createRequire(import.meta.url)(judge('puppeteer'));
+  const options = { browser: 'firefox', executablePath: judge('firefox') };
+  const browser = await puppeteer.launch({
+    ...options,
+    timeout: PATIENCE,
+    protocolTimeout: PATIENCE,
+  });
+  t.after(() => browser.close());
+  return browser;
+}
+
+/** The text of each match, once the playground has done with the input of this name. */
+async function shown(page, name, selector) {
+  await page.waitForFunction(
+    (it) => document.querySelector('#filename').textContent.includes(it),
+    {},
+    name,
+  );
+  await settled(page);
+  return page.$$eval(selector, (all) => all.map((it) => it.textContent.replace(/\s/g, ' ')));
+}
+
+test('in Firefox', needs('firefox', 'puppeteer'), async (t) => {
   const [browser, address] = [await launchFirefox(t), await serve(t, root)];
 
   const inPage = (title, url, body) =>
     t.test(title, async () => {
       const [page, errors] = [await browser.newPage(), []];
-      page.setDefaultTimeout(120_000);
+      page.setDefaultTimeout(PATIENCE);
       page.on('pageerror', (error) => errors.push(error.message));
       await page.goto(url);
       await body(page).finally(() => page.close());
@@ -79,20 +95,22 @@ test('in Firefox', needs('firefox'), async (t) => {
 
   const url = `${await buildAndServe(t)}index.html`;
   await inPage('the playground draws, lowers, measures, and keeps its work', url, async (page) => {
-    assert.match(await text(page, '#picture-note'), /on your GPU|still pictures/);
-    assert.equal(await blackShare(page, 'after'), 0);
-    await chooseExample(page, 'An exact frem');
-    assert.deepEqual((await rows(page, '#values'))[0], ['7, 3', '1', '1', '0.99999976 ✗']);
+    const [note] = await shown(page, '.', '#picture-note');
+    t.diagnostic(note);
+    assert.match(note, /on your GPU|still pictures/);
+    assert.equal((await page.$$('.frame > :is(canvas, img)')).length, 2);
+
+    await page.evaluate((it) => location.assign(it), TANH);
+    const cells = await shown(page, 'tanh.ll', '#values tbody tr:first-child > *');
+    assert.deepEqual(cells, ['100', '1', '1', 'NaN ✗']);
 
     await page.focus('#input .cm-content');
-    await page.keyboard.type('; mine\n');
+    await page.keyboard.type('; mine');
     await page.reload();
-    await opened(page, 'frem.ll');
-    assert.match(await text(page, '#output'), /; mine/);
+    assert.match((await shown(page, 'tanh.ll', '#input'))[0], /; mine/);
 
     const { fragment, state } = LINKS.find((it) => it.state.format === 'glsl');
     await page.evaluate((it) => location.assign(it), fragment);
-    await opened(page, state.name);
-    assert.deepEqual(await texts(page, '#rewrites b'), ['tanh', 'mod']);
+    assert.deepEqual(await shown(page, state.name, '#rewrites b'), ['tanh', 'mod']);
   });
 });

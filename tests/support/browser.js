@@ -1,10 +1,10 @@
-// Headless Chromium and Firefox, and a static server on the loopback address.
+// Headless Chromium, and a static server on the loopback address.
 import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
-import { chromium, firefox } from 'playwright-core';
+import { chromium } from 'playwright-core';
 import { root } from '../../scripts/setup/process.js';
 import { judge } from './judges.js';
 import { scratch } from './scratch.js';
@@ -61,16 +61,6 @@ export async function launch(t, moreArgs = [], options = {}) {
     executablePath: judge('chromium'),
     args: [...args, ...moreArgs],
     ...options,
-  });
-  t.after(() => browser.close());
-  return browser;
-}
-
-/** A stock Firefox, which Playwright drives by WebDriver BiDi. It closes when the test ends. */
-export async function launchFirefox(t) {
-  const browser = await firefox.launch({
-    channel: 'moz-firefox',
-    executablePath: judge('firefox'),
   });
   t.after(() => browser.close());
   return browser;

@@ -24,6 +24,9 @@ export const WEBGL_LIBRARIES = {
   tfjs: '@tensorflow/tfjs@4.22.0',
 };
 
+/** Drives a stock Firefox, which Playwright cannot. */
+export const PUPPETEER = 'puppeteer-core@24.43.1';
+
 /** The crate naga-cli, which `cargoInstall` builds. */
 export const NAGA_VERSION = '30.0.1';
 const NAGA = `naga-${NAGA_VERSION}`;
@@ -74,6 +77,7 @@ const otherJudges = {
   chromium: () => process.env.CHROMIUM || onPath('chromium') || onPath('chromium-browser'),
   chromedriver: () => process.env.CHROMEDRIVER || onPath('chromedriver'),
   firefox: () => process.env.FIREFOX || onPath('firefox') || onPath('firefox-esr'),
+  puppeteer: () => inPackage(PUPPETEER, 'puppeteer-core'),
   libclc: () => ['/usr/lib/clc/amdgcn-amd-amdhsa.bc'].find(existsSync),
 };
 

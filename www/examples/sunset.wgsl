@@ -9,5 +9,5 @@ fn main(@location(0) uv: vec2f) -> @location(0) vec4f {
   let away = length(vec2h(p.x + ripple, abs(p.y) - 0.5));
   let sky = mix(vec3h(1, 0.45, 0.3), vec3h(0.25, 0.2, 0.55), saturate(away / 3.5));
   let scene = mix(sky, vec3h(1, 0.9, 0.55), saturate((0.85 - away) * 40));
-  return vec4f(vec3f(scene * select(vec3h(1), vec3h(0.7, 0.7, 0.9), isSea)), 1);
+  return vec4f(vec3f(scene * select(vec3h(1), vec3h(0.95, 0.75, 0.8), isSea)), 1);
 }

@@ -28,7 +28,7 @@ const CPUS = new Map([
 const ACCURACY_HINTS = {
   precise: 'Every call gives the right answer.',
   fast: 'Cheaper, and never grossly wrong.',
-  upstream: 'What today’s compilers emit, faults and all.',
+  upstream: 'As compilers do today, faults and all.',
 };
 
 const accuracies = () => [...byId('accuracy').querySelectorAll('input')];

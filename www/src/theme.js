@@ -1,5 +1,5 @@
 // Light or dark: the system's choice, until the visitor makes another.
-import { byId, fill } from './dom.js';
+import { byId, fill, html } from './dom.js';
 
 const KEY = 'lowerkit-theme';
 
@@ -16,7 +16,7 @@ export function connectTheme() {
   const { dataset } = document.documentElement;
   const system = matchMedia('(prefers-color-scheme: dark)');
   const isDark = () => (dataset.theme ? dataset.theme === 'dark' : system.matches);
-  const label = () => fill(byId('theme'), isDark() ? 'Light theme' : 'Dark theme');
+  const label = () => fill(byId('theme'), isDark() ? 'Light' : 'Dark', html('span', {}, ' theme'));
   withStorage((storage) => {
     dataset.theme = storage.getItem(KEY) ?? '';
   });

@@ -41,9 +41,7 @@ export class TypeBoxes {
         });
     }
     const hint =
-      format === 'glsl'
-        ? 'WebGL’s GLSL has none of these types.'
-        : 'The output does without each marked type.';
+      format === 'glsl' ? 'WebGL’s GLSL has none of these.' : 'The output does without them.';
     fill(byId('types-hint'), hint);
   }
 }

@@ -10,7 +10,7 @@ import { webGpu } from './webgpu.js';
 
 const SIDES = /** @type {const} */ (['before', 'after']);
 const ASPECT = 8 / 3;
-const WIDTHS = devicePixelRatio > 1 ? [128, 320, 640, 1280] : [128, 320, 640];
+const WIDTHS = devicePixelRatio > 1 ? [64, 128, 320, 640, 1280] : [64, 128, 320, 640];
 
 /** A picture is drawn again, larger, only if it took fewer milliseconds than this. */
 const QUICK = 400;
@@ -162,8 +162,9 @@ export class PicturePanel {
         );
       }
       if (!isCurrent()) break;
-      const isLast = width === WIDTHS.at(-1) || Date.now() - start > QUICK;
-      if (!isLast) continue;
+      // A driver may compile only when it first draws, so that time does not count.
+      const isQuick = width === WIDTHS[0] || Date.now() - start < QUICK;
+      if (isQuick && width !== WIDTHS.at(-1)) continue;
       const frames = results.map((it) =>
         it instanceof Error ? refusal('The browser refuses this shader', it.message) : canvasOf(it),
       );
