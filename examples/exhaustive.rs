@@ -15,7 +15,8 @@ fn main() -> ExitCode {
     let options = &Options { target: Some(Target::Dxil), ..Options::default() };
     let cores = thread::available_parallelism().map_or(1, |count| count.get() as u32);
     let measure = |index| {
-        let sampling = Sampling { samples: Some(1 << 32), part: Some((index, cores)), seed: 0 };
+        let sampling =
+            Sampling { samples: Some(1 << 32), part: Some((index, cores)), ..Sampling::default() };
         verify_with(MODULE, options, &sampling, &mut |_| ()).expect("the module is valid")
     };
     let parts: Vec<_> = thread::scope(|scope| {

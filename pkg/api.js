@@ -54,6 +54,23 @@ function asObjects([names, rows]) {
 }
 
 /**
+ * @param {Public.Rewrite[]} rewrites
+ * @param {Uint32Array} rows As `traces` in src/bindings/mod.rs lays them out.
+ */
+function withTraces(rewrites, rows) {
+  let at = 0;
+  const span = () => {
+    const [offset, end] = [rows[at++], rows[at++]];
+    return { offset, length: end - offset };
+  };
+  return rewrites.map((rewrite) => {
+    const [report, length] = [rows[at++], rows[at++]];
+    const spans = Array.from({ length }, span);
+    return { ...rewrite, report: report === 0 ? undefined : report - 1, spans };
+  });
+}
+
+/**
  * An `init` whose default source is the wasm file in base64.
  * @param {typeof Public.init} init
  * @param {string} base64
@@ -69,7 +86,7 @@ export function withEmbeddedWasm(init, base64) {
 }
 
 /**
- * @param {Pick<typeof Engine, 'lower' | 'rewrites' | 'verify' | '__wbg_reset_state'> & {
+ * @param {Pick<typeof Engine, 'lower' | 'rewrites' | 'traces' | 'verify' | 'evaluateRule' | '__wbg_reset_state'> & {
  *   initSync(options: { module: BufferSource }): unknown,
  *   default(options: { module_or_path: Engine.InitInput }): Promise<unknown>,
  * }} engine The generated bindings of one wasm file.
@@ -129,18 +146,33 @@ export function createApi(engine, wasmExport) {
     const savedOptions = copyOptions(options);
     /** @type {Public.Rewrite[]} */
     let rewrites;
-    return {
+    /** @type {Public.LowerResult['traced']} */
+    let traced;
+    const explain = () => asObjects(callEngine(() => engine.rewrites(savedInput, savedOptions)));
+    const trace = () => callEngine(() => engine.traces(savedInput, savedOptions));
+    const result = {
       code,
       warnings,
       get rewrites() {
-        rewrites ??= asObjects(callEngine(() => engine.rewrites(savedInput, savedOptions)));
+        rewrites ??= explain();
         return rewrites;
       },
+      get traced() {
+        // Not from `rewrites`, which the caller may have sorted.
+        traced ??= withTraces(explain(), trace());
+        return traced;
+      },
     };
+    // So that copying or printing a result does not pay for it.
+    return Object.defineProperty(result, 'traced', { enumerable: false });
   }
 
   /** @type {typeof Public.verify} */
   const verify = (input, options) => callEngine(() => engine.verify(input, options));
 
-  return { callEngine, init, initFromBytes, lower, verify };
+  /** @type {(input: unknown, rule: unknown, inputs: unknown) => Public.Trial[]} */
+  const evaluate = (input, rule, inputs) =>
+    callEngine(() => engine.evaluateRule(input, rule, inputs));
+
+  return { callEngine, evaluate, init, initFromBytes, lower, verify };
 }

@@ -6,9 +6,11 @@ const api = createApi(engine, 'lowerkit/lowerkit.wasm');
 
 export const { init, initFromBytes, lower, verify } = api;
 
-/** @type {typeof import('./index.js').evaluate} */
-export const evaluate = (input, name, args) =>
-  api.callEngine(() => engine.evaluate(input, name, args));
+/** @type {(input: unknown, subject: unknown, args?: unknown) => any} */
+export const evaluate = (input, subject, args) =>
+  typeof subject === 'object' && subject !== null
+    ? api.evaluate(input, subject, args)
+    : api.callEngine(() => engine.evaluate(input, subject, args));
 
 /** @type {typeof import('./index.js').rules} */
 export const rules = (options) => api.callEngine(() => engine.rules(options));

@@ -1,4 +1,4 @@
-import type { Argument, Datum, Sampling, Verification } from './verify.js';
+import type { Argument, Datum, Sampling, Trial, Verification } from './verify.js';
 
 export type * from './verify.js';
 
@@ -111,6 +111,20 @@ export interface Rewrite extends Place {
   added: number;
 }
 
+/** A range of the output, in bytes: of UTF-8, or of SPIR-V. */
+export type Span = Pick<Place, 'offset' | 'length'>;
+
+/** What a rewrite became. */
+export interface Trace {
+  /**
+   * Its index in the `rules` that `verify` gives for the same input and options. A rewrite that
+   * changes no arithmetic has none.
+   */
+  report: number | undefined;
+  /** The changed place, and then the helpers or shared functions that it calls. */
+  spans: Span[];
+}
+
 export interface Warning extends Place {
   /** Such as `'imprecise'`: an operation was left to a target that may miss the bound. */
   code: string;
@@ -127,6 +141,8 @@ export interface LowerResult {
   warnings: Warning[];
   /** Worked out when first read, by lowering again. */
   readonly rewrites: Rewrite[];
+  /** The same, each with its report and its spans. Worked out when first read; not enumerable. */
+  readonly traced: (Rewrite & Trace)[];
 }
 
 export interface SpirvResult {
@@ -135,6 +151,8 @@ export interface SpirvResult {
   warnings: SpirvWarning[];
   /** Worked out when first read, by lowering again. */
   readonly rewrites: (Omit<Rewrite, keyof Place> & WordPlace)[];
+  /** The same, each with its report and its spans. Worked out when first read; not enumerable. */
+  readonly traced: (Omit<Rewrite, keyof Place> & WordPlace & Trace)[];
 }
 
 export interface RuleInfo {
@@ -250,3 +268,13 @@ export function evaluate(
   functionName: string,
   args?: readonly Argument[],
 ): Datum | undefined;
+
+/**
+ * Runs one rule of the lowering on each of `inputs`, which are lists of its operands that are not
+ * constants. Throws a {@link LowerError}.
+ */
+export function evaluate(
+  input: string | Uint8Array,
+  rule: Options & { report: number },
+  inputs: readonly (readonly Argument[])[],
+): Trial[];

@@ -11,6 +11,8 @@ export interface Sampling {
   samples?: number | undefined;
   /** Default: 0. */
   seed?: number | undefined;
+  /** Measures just the rule at this index of `rules`, and no function. The rest are skipped. */
+  report?: number | undefined;
   /** Called now and then with the fraction done. */
   onProgress?: ((fraction: number) => void) | undefined;
 }
@@ -38,6 +40,9 @@ export interface RuleReport {
   flags: string;
   /** For each operand, its value if it is a constant. */
   constants: (Datum | undefined)[];
+  /** The operands that are not constants, and the result, if the rule can be run. */
+  parameters: NumberType[];
+  result: NumberType | undefined;
   /** What it is held to with correctly rounded primitives. */
   bound: string;
   /** What it is held to with the target's primitives at their worst. */
@@ -57,6 +62,35 @@ export interface RuleReport {
   worstCase: Measure;
   /** For a float result of one or two float inputs. */
   curve: Curve | undefined;
+}
+
+export interface NumberType {
+  element: 'i1' | 'i8' | 'i16' | 'i32' | 'i64' | 'f16' | 'f32' | 'f64';
+  /** 0 for a scalar. Two results, such as a sine and a cosine, count as two lanes. */
+  lanes: number;
+}
+
+/** A rule, run on one input. */
+export interface Trial {
+  /** As the parameters' types hold it. */
+  input: Datum[];
+  /** The true value, rounded to the result's type. */
+  expected: Datum;
+  /** With correctly rounded primitives. */
+  rounded: Outcome;
+  /** With primitives as bad as the target allows. */
+  worstCase: Outcome;
+}
+
+export interface Outcome {
+  /** `undefined` if the rule has undefined behaviour for this input. */
+  actual: Datum | undefined;
+  /** As in a {@link Witness}. For a vector, that of the worst lane. */
+  ulp: number;
+  /** Whether the rule promises anything for this input. */
+  promised: boolean;
+  /** Whether the result breaks that promise. */
+  broken: boolean;
 }
 
 export interface Measure {
@@ -91,6 +125,9 @@ export interface Curve {
   /** In ULP; NaN outside the promise. With two inputs, a row for each point of the first. */
   rounded: Float64Array;
   worstCase: Float64Array;
+  /** For each error, the one or two operands that had it. */
+  roundedInputs: Float64Array;
+  worstCaseInputs: Float64Array;
 }
 
 /** A function, run before and after lowering with correctly rounded primitives. */

@@ -42,14 +42,16 @@ pub use api::auto;
 pub use api::glsl;
 #[cfg(feature = "wgsl")]
 pub use api::wgsl;
-pub use api::{Input, evaluate, lower, verify, verify_with};
+pub use api::{Input, evaluate, evaluate_rule, lower, verify, verify_with};
 pub use error::{Code, Diagnostic, Place, Source};
 pub use format::identify::identify;
+pub use format::trace::Trace;
 pub use format::{Lowered, Rewrite};
 pub use ir::Language;
 pub use options::{Accuracy, Feature, Options, Pass, Target};
 pub use rules::{Bound, Rank};
 pub use verify::catalog::{RuleInfo, rules};
 pub use verify::{
-    Curve, Datum, FunctionReport, Measure, RuleReport, Sampling, Tally, Verification, Witness,
+    Curve, Datum, FunctionReport, Measure, NumberType, Outcome, RuleReport, Sampling, Tally, Trial,
+    Verification, Witness,
 };

@@ -18,6 +18,16 @@ pub fn rewrites(input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
 }
 
 #[wasm_bindgen]
+pub fn traces(input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+    bindings::traces(Formats::WGSL, input, options)
+}
+
+#[wasm_bindgen(js_name = evaluateRule)]
+pub fn evaluate_rule(input: JsValue, rule: JsValue, inputs: JsValue) -> Result<JsValue, JsValue> {
+    bindings::evaluate_rule(Formats::WGSL, input, rule, inputs)
+}
+
+#[wasm_bindgen]
 pub fn verify(input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
     bindings::verify(Formats::WGSL, input, options)
 }

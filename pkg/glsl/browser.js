@@ -1,3 +1,3 @@
 // The entry for pages and workers: ready after `await init()`.
-export { init, LowerError, lower, verify } from './engine.js';
+export { evaluate, init, LowerError, lower, verify } from './engine.js';
 export { lowerContext } from './lower-context.js';

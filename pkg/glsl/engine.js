@@ -2,6 +2,9 @@
 import { createApi } from '../api.js';
 import * as engine from '../wasm/lowerkit_glsl.js';
 
-export const { init, initFromBytes, lower, verify } = createApi(engine, 'lowerkit/glsl.wasm');
+export const { evaluate, init, initFromBytes, lower, verify } = createApi(
+  engine,
+  'lowerkit/glsl.wasm',
+);
 
 export { LowerError } from '../api.js';

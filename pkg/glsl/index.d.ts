@@ -1,8 +1,17 @@
 import type { Options as AllOptions, LowerResult as AnyResult, WasmSource } from '../index.js';
-import type { Sampling, Verification } from '../verify.js';
+import type { Argument, Sampling, Trial, Verification } from '../verify.js';
 import type { ShaderReport } from '../wgsl/index.js';
 
-export type { Accuracy, ErrorCode, Place, Rewrite, Warning, WasmSource } from '../index.js';
+export type {
+  Accuracy,
+  ErrorCode,
+  Place,
+  Rewrite,
+  Span,
+  Trace,
+  Warning,
+  WasmSource,
+} from '../index.js';
 export { LowerError } from '../index.js';
 export type * from '../verify.js';
 export type { ShaderReport };
@@ -29,6 +38,16 @@ export function lower(input: string | Uint8Array, options?: Options): LowerResul
 
 /** Lowers a shader, and measures each rule applied. Its `functions` are the helpers. */
 export function verify(input: string | Uint8Array, options?: Options & Sampling): Verification;
+
+/**
+ * Runs one rule of the lowering on each of `inputs`, which are lists of its operands that are not
+ * constants. Throws a {@link LowerError}.
+ */
+export function evaluate(
+  input: string | Uint8Array,
+  rule: Options & { report: number },
+  inputs: readonly (readonly Argument[])[],
+): Trial[];
 
 export interface ContextOptions extends Omit<Options, 'finished'> {
   /**

@@ -1,8 +1,24 @@
-import type { Options as AllOptions, LowerError, Rewrite, Warning, WasmSource } from '../index.js';
+import type {
+  Options as AllOptions,
+  LowerError,
+  Rewrite,
+  Trace,
+  Warning,
+  WasmSource,
+} from '../index.js';
 
-import type { Sampling, Verification } from '../verify.js';
+import type { Argument, Sampling, Trial, Verification } from '../verify.js';
 
-export type { Accuracy, ErrorCode, Place, Rewrite, Warning, WasmSource } from '../index.js';
+export type {
+  Accuracy,
+  ErrorCode,
+  Place,
+  Rewrite,
+  Span,
+  Trace,
+  Warning,
+  WasmSource,
+} from '../index.js';
 export { LowerError } from '../index.js';
 export type * from '../verify.js';
 
@@ -17,6 +33,8 @@ export interface LowerResult {
   warnings: Warning[];
   /** Worked out when first read, by lowering again. */
   readonly rewrites: Rewrite[];
+  /** The same, each with its report and its spans. Worked out when first read; not enumerable. */
+  readonly traced: (Rewrite & Trace)[];
 }
 
 /**
@@ -30,6 +48,16 @@ export function lower(input: string | Uint8Array, options?: Options): LowerResul
 
 /** Lowers a WGSL module, and measures each rule applied. Its `functions` are the helpers. */
 export function verify(input: string | Uint8Array, options?: Options & Sampling): Verification;
+
+/**
+ * Runs one rule of the lowering on each of `inputs`, which are lists of its operands that are not
+ * constants. Throws a {@link LowerError}.
+ */
+export function evaluate(
+  input: string | Uint8Array,
+  rule: Options & { report: number },
+  inputs: readonly (readonly Argument[])[],
+): Trial[];
 
 /** What was done to one shader. */
 export interface ShaderReport {

@@ -3,7 +3,8 @@
 use crate::error::Diagnostic;
 use crate::format::{Lowered, glsl::lower_request};
 use crate::options::Options;
-use crate::verify::{self, Sampling, Verification};
+use crate::verify::{self, Datum, Sampling, Trial, Verification};
+use alloc::vec::Vec;
 
 /// Lowers a shader in GLSL ES 3.00 or 1.00, or a fragment of one.
 ///
@@ -32,4 +33,15 @@ pub fn verify(
 ) -> Result<Verification, Diagnostic> {
     let input = input.as_ref();
     verify::verify(&|it| Ok(lower_request(input, it)?.warnings), options, sampling, progress)
+}
+
+/// As [`super::evaluate_rule`], for GLSL.
+pub fn evaluate_rule(
+    input: impl AsRef<[u8]>,
+    options: &Options,
+    report: usize,
+    inputs: &[Vec<Datum>],
+) -> Result<Vec<Trial>, Diagnostic> {
+    let input = input.as_ref();
+    verify::evaluate_rule(&|it| Ok(lower_request(input, it)?.warnings), options, report, inputs)
 }

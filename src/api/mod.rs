@@ -13,9 +13,10 @@ pub mod wgsl;
 pub use input::Input;
 
 use crate::error::Diagnostic;
-use crate::format::{self, Lowered};
+use crate::format::{self, Lowered, spirv};
 use crate::options::Options;
-use crate::verify::{self, Datum, Sampling, Verification};
+use crate::verify::{self, Datum, Sampling, Trial, Verification};
+use alloc::vec::Vec;
 
 /// Lowers LLVM IR text or a SPIR-V binary. A string gives a string back, and bytes give bytes.
 pub fn lower<'a, I: Input + ?Sized>(
@@ -46,5 +47,20 @@ pub fn evaluate(
     function: &str,
     arguments: &[Datum],
 ) -> Result<Datum, Diagnostic> {
-    verify::evaluate(&|request| format::observe(input.as_ref(), request), function, arguments)
+    let input = input.as_ref();
+    let library = match spirv::is_binary(input) {
+        true => spirv::library(input)?,
+        false => verify::library(&|request| format::observe(input, request))?,
+    };
+    verify::evaluate(library, function, arguments)
+}
+
+/// Runs one rule on each input. `report` is its place in the `rules` that [`verify`] gives.
+pub fn evaluate_rule(
+    input: impl AsRef<[u8]>,
+    options: &Options,
+    report: usize,
+    inputs: &[Vec<Datum>],
+) -> Result<Vec<Trial>, Diagnostic> {
+    verify::evaluate_rule(&|it| format::observe(input.as_ref(), it), options, report, inputs)
 }

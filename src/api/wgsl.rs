@@ -3,7 +3,8 @@
 use crate::error::Diagnostic;
 use crate::format::{Lowered, wgsl::lower_request};
 use crate::options::Options;
-use crate::verify::{self, Sampling, Verification};
+use crate::verify::{self, Datum, Sampling, Trial, Verification};
+use alloc::vec::Vec;
 
 /// Lowers a WGSL module, given as a string or as its UTF-8 bytes.
 ///
@@ -37,4 +38,15 @@ pub fn verify(
         sampling,
         progress,
     )
+}
+
+/// As [`super::evaluate_rule`], for WGSL.
+pub fn evaluate_rule(
+    input: impl AsRef<[u8]>,
+    options: &Options,
+    report: usize,
+    inputs: &[Vec<Datum>],
+) -> Result<Vec<Trial>, Diagnostic> {
+    let input = input.as_ref();
+    verify::evaluate_rule(&|it| Ok(lower_request(input, it)?.warnings), options, report, inputs)
 }

@@ -5,14 +5,14 @@ mod arguments;
 mod rewrites;
 mod verify;
 
-pub use verify::{evaluate, verify};
+pub use verify::{evaluate, evaluate_rule, verify};
 
 use crate::error::{Diagnostic, Place};
-use crate::format::{self, Lowered, Request, Wanted, identify, spirv};
+use crate::format::{self, Lowered, Request, Wanted, identify, spirv, trace};
 use crate::verify::catalog;
 use alloc::{borrow::Cow, string::String, string::ToString, vec::Vec};
 use arguments::{Input, read_input, read_options};
-use js_sys::Uint8Array;
+use js_sys::{Uint8Array, Uint32Array};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -165,6 +165,25 @@ pub fn rewrites(formats: Formats, input: JsValue, options: JsValue) -> Result<Js
         Output::Text(lowered) => rewrites::tabulate(&lowered.into_bytes()),
         Output::Binary(lowered) => rewrites::tabulate(&lowered),
     })
+}
+
+/// For each rewrite: one more than its report or else 0, the number of its spans, and their ends.
+pub fn traces(formats: Formats, input: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+    let fail = |error| to_js(&describe(&error, None));
+    let (options, input) =
+        (read_options(&options, &[]).map_err(fail)?, read_input(&input).map_err(fail)?);
+    let traces = trace::traces(&options, &|request| {
+        formats.lower(&input, request).map(|output| match output {
+            Output::Text(lowered) => lowered.records,
+            Output::Binary(lowered) => lowered.records,
+        })
+    });
+    let mut rows = Vec::new();
+    for trace::Trace { report, spans } in traces.map_err(fail)? {
+        rows.extend([report.map_or(0, |it| it as u32 + 1), spans.len() as u32]);
+        spans.iter().for_each(|it| rows.extend([it.start as u32, it.end as u32]));
+    }
+    Ok(Uint32Array::from(&rows[..]).into())
 }
 
 pub fn identify(input: JsValue, filename: JsValue) -> Result<JsValue, JsValue> {

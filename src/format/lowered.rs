@@ -1,5 +1,6 @@
 //! What `lower` gives back.
 
+use super::trace::{Trace, Trail, traces};
 use super::{Request, Wanted};
 use crate::collections::order_by;
 use crate::error::{Diagnostic, Lines, Locator, Place, Source, Sources, Span};
@@ -38,6 +39,7 @@ pub(crate) struct Record {
     pub source_name: &'static str,
     pub function: Symbol,
     pub span: Span,
+    pub trail: Trail,
 }
 
 /// One rule, applied to one instruction of the input.
@@ -86,6 +88,14 @@ impl<'a, C: ToOwned + ?Sized> Lowered<'a, C> {
         Lowered { again: (!self.records.is_empty()).then(again), ..self }
     }
 
+    /// One for each of the [`rewrites`](Self::rewrites). This too lowers again.
+    pub fn traces(&self) -> Vec<Trace> {
+        let found = self.again.as_ref().and_then(|Again { input, options, records }| {
+            traces(options, &|request| records(input, request).ok_or(())).ok()
+        });
+        found.unwrap_or_default()
+    }
+
     /// In the input's order. The work of describing them is done here, by lowering again.
     pub fn rewrites(&self) -> impl ExactSizeIterator<Item = Rewrite<'_>> {
         let explained = self.again.as_ref().and_then(|Again { input, options, records }| {
@@ -93,7 +103,7 @@ impl<'a, C: ToOwned + ?Sized> Lowered<'a, C> {
         });
         let mut locator = Locator::new(self.input, self.lines);
         order_by(&self.records, |it| it.span.start).map(move |index| {
-            let Record { applied, source_name, function, span } =
+            let Record { applied, source_name, function, span, .. } =
                 &explained.as_ref().unwrap_or(&self.records)[index];
             Rewrite {
                 operation: applied.op.name(applied.ty),

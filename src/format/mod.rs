@@ -10,6 +10,7 @@ mod signs;
 #[cfg(feature = "source")]
 pub(crate) mod source;
 pub mod spirv;
+pub mod trace;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
 

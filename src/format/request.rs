@@ -11,6 +11,8 @@ pub enum Wanted {
     Rewrites,
     /// But not the rewrites' risks and counts.
     Both,
+    /// Where each rewrite lies in the code.
+    Traces,
 }
 
 #[derive(Clone, Copy)]

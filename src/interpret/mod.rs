@@ -91,12 +91,16 @@ impl Library {
     pub fn add(&mut self, function: &Function, obeys_flags: bool) -> Symbol {
         let name = self.names.intern(function.symbols.name(function.header.name).trim_matches('"'));
         let program = compile(function, &mut self.names, obeys_flags);
+        self.set(name, program);
+        name
+    }
+
+    pub fn set(&mut self, name: Symbol, program: Result<Program, String>) {
         if self.programs.len() <= name.index() {
             self.programs.resize_with(name.index() + 1, || None);
         }
         self.programs[name.index()] = Some(program);
         self.defined.push(name);
-        name
     }
 
     pub fn defined(&self) -> impl Iterator<Item = &str> {

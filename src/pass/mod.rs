@@ -9,6 +9,7 @@ pub mod min3;
 mod misfits;
 mod outline;
 mod promote;
+mod reports;
 pub mod sample;
 mod scalarize;
 mod split;
@@ -18,6 +19,7 @@ mod wide;
 
 pub use legalize::{Legalizer, Scope};
 pub use outline::Sharing;
+pub use reports::{Reports, Subject};
 
 use crate::builder::Calls;
 use crate::error::Code;
@@ -44,7 +46,7 @@ pub const OPERANDS_PER_VALUE: usize = 4;
 /// Sees each function that a pipeline runs on, whatever the format. It may see one twice.
 pub trait Observer {
     fn before(&self, function: &Function);
-    fn after(&self, function: &Function, applied: &[Applied], pipeline: &Pipeline);
+    fn after(&self, function: &Function, applied: &mut [Applied], pipeline: &Pipeline);
 }
 
 /// What the passes did to the current function.
@@ -63,6 +65,8 @@ pub struct Applied {
     /// These two are set only by a pipeline that is [explaining](Pipeline::explaining).
     pub risk: &'static Risk,
     pub added: u32,
+    /// Set by an observer that keeps [`Reports`].
+    pub report: Option<u32>,
 }
 
 impl Report {
@@ -75,7 +79,7 @@ impl Report {
         if is_lane && !self.rewrites.last().is_some_and(repeats) {
             let (op, ty) = (function[instruction].op, function.operating_type(instruction));
             let (risk, added) = (Risk::RESHAPED, 0);
-            self.rewrites.push(Applied { instruction, op, ty, rule, risk, added });
+            self.rewrites.push(Applied { instruction, op, ty, rule, risk, added, report: None });
         }
     }
 }
@@ -217,7 +221,9 @@ impl<'a> Pipeline<'a> {
             explainer.run(function, applied, &self.profile);
         }
         if let Some(observer) = self.observer {
-            observer.after(function, &self.report.rewrites[rewrites..], self);
+            let mut all = take(&mut self.report.rewrites);
+            observer.after(function, &mut all[rewrites..], self);
+            self.report.rewrites = all;
         }
         match flaw.filter(|_| self.profile.validates) {
             Some(flaw) if self.report.rewrites.len() > rewrites => return Err(flaw),

@@ -3,7 +3,7 @@
 use super::inputs::Random;
 use super::report::{Curve, Table};
 use crate::interpret::math::{Truth, truth};
-use crate::interpret::model::encode;
+use crate::interpret::model::{decode, encode};
 use crate::ir::{Op, Type, float};
 use alloc::{vec, vec::Vec};
 
@@ -16,6 +16,7 @@ pub fn trace(lanes: &[Type], measure: &mut dyn FnMut(Table) -> [Vec<f64>; 2]) ->
     };
     let at = |point: usize, within: f64| on_axis((point as f64 + within) / points as f64, ty);
     let (mut errors, mut random) = ([vec![f64::NAN; cells], vec![f64::NAN; cells]], Random(0));
+    let mut inputs = [(); 2].map(|()| vec![0.0; cells * lanes.len()]);
     for first in (0..cells * tries).step_by(points) {
         let mut columns = Vec::new();
         for index in 0..lanes.len() * points {
@@ -24,13 +25,23 @@ pub fn trace(lanes: &[Type], measure: &mut dyn FnMut(Table) -> [Vec<f64>; 2]) ->
                 if index / points + 1 == lanes.len() { index % points } else { first / points };
             columns.push(encode(at(point, random.below(1 << 24) as f64 / f64::from(1 << 24)), ty));
         }
-        for (all, row) in errors.iter_mut().zip(measure(Table { columns: &columns, rows: points }))
-        {
-            all[first % cells..].iter_mut().zip(row).for_each(|(most, ulp)| *most = most.max(ulp));
+        let found = measure(Table { columns: &columns, rows: points });
+        for ((errors, inputs), row) in errors.iter_mut().zip(&mut inputs).zip(found) {
+            for (point, ulp) in row.into_iter().enumerate() {
+                let cell = first % cells + point;
+                if errors[cell].is_nan() || errors[cell] < ulp {
+                    errors[cell] = ulp;
+                    for lane in 0..lanes.len() {
+                        inputs[cell * lanes.len() + lane] =
+                            decode(columns[lane * points + point], ty);
+                    }
+                }
+            }
         }
     }
-    let [rounded, worst_case] = errors;
-    Some(Curve { axis: (0..points).map(|point| at(point, 0.5)).collect(), rounded, worst_case })
+    let ([rounded, worst_case], [rounded_inputs, worst_case_inputs]) = (errors, inputs);
+    let axis = (0..points).map(|point| at(point, 0.5)).collect();
+    Some(Curve { axis, rounded, worst_case, rounded_inputs, worst_case_inputs })
 }
 
 /// From 0 to 1, runs through every magnitude of either sign, lingering around ±1.

@@ -1,12 +1,12 @@
-//! Runs one function of a module, as it is.
+//! Runs one function of a module as it is, or one rule of a lowering.
 
 use super::function::{explain, runnable};
-use super::report::{Datum, Table};
+use super::report::{Datum, Table, Trial};
 use crate::error::{Code, Diagnostic, excerpt};
 use crate::format::{Request, Wanted};
 use crate::interpret::model::{Model, encode};
 use crate::interpret::{Library, Machine, Stop};
-use crate::ir::{Function, Type};
+use crate::ir::{Function, Symbols, Type};
 use crate::options::Options;
 use crate::pass::{Applied, Observer, Pipeline};
 use alloc::{format, string::String, vec::Vec};
@@ -22,16 +22,24 @@ impl Observer for RefCell<Library> {
         self.borrow_mut().add(function, false);
     }
 
-    fn after(&self, _: &Function, _: &[Applied], _: &Pipeline) {}
+    fn after(&self, _: &Function, _: &mut [Applied], _: &Pipeline) {}
 }
 
-pub fn evaluate(read: super::Lower, name: &str, arguments: &[Datum]) -> Result<Datum, Diagnostic> {
+/// The functions that `read` shows to an observer.
+pub fn library(read: super::Lower) -> Result<Library, Diagnostic> {
     let (library, options) = (
         RefCell::new(Library::default()),
         Options { passes: Some(Vec::new()), ..Options::default() },
     );
     read(&Request { observer: Some(&library), wanted: Wanted::Code, ..(&options).into() })?;
-    let mut library = library.into_inner();
+    Ok(library.into_inner())
+}
+
+pub fn evaluate(
+    mut library: Library,
+    name: &str,
+    arguments: &[Datum],
+) -> Result<Datum, Diagnostic> {
     let symbol = library.names.intern(name.trim_start_matches('@'));
     if library.get(symbol).is_none() {
         let unknown = Diagnostic::unknown("function", name, &library.defined().collect::<Vec<_>>());
@@ -39,18 +47,7 @@ pub fn evaluate(read: super::Lower, name: &str, arguments: &[Datum]) -> Result<D
     }
     let fail = |code, why: String| Diagnostic::new(code, format!("{} {why}", excerpt(name)));
     let program = runnable(&library, symbol).map_err(|why| fail(Code::Unsupported, why))?;
-    let mut lanes = Vec::new();
-    let fits = arguments.len() == program.parameters.len()
-        && arguments
-            .iter()
-            .zip(&program.parameters)
-            .all(|(datum, &ty)| flatten(datum, ty, &mut lanes).is_some());
-    if !fits {
-        let types: Vec<String> =
-            program.parameters.iter().map(|&ty| library.names.type_name(ty)).collect();
-        let why = format!("takes ({}), which the arguments do not fit", excerpt(&types.join(", ")));
-        return Err(fail(Code::InvalidArgument, why));
-    }
+    let lanes = lanes_of(name, arguments, &program.parameters)?;
     let mut machine = Machine::new(&library, Model::default());
     let columns = &machine.run(program, &lanes, 1, FUEL);
     let Some(stop) = machine.stops[0] else {
@@ -62,6 +59,40 @@ pub fn evaluate(read: super::Lower, name: &str, arguments: &[Datum]) -> Result<D
         _ => Code::Trap,
     };
     Err(fail(code, explain(stop, &library)))
+}
+
+/// Runs the rule at this place in what `verify` reports, on each input.
+pub fn evaluate_rule(
+    lower: super::Lower,
+    options: &Options,
+    report: usize,
+    inputs: &[Vec<Datum>],
+) -> Result<Vec<Trial>, Diagnostic> {
+    let evidence = super::gather(lower, options, true)?.0;
+    evidence.check_report(report, Code::InvalidArgument)?;
+    let (report, check) = &evidence.rules[report];
+    let Some(check) = check else {
+        let why = report.reason.as_deref().unwrap_or_default();
+        return Err(Diagnostic::new(Code::Unsupported, format!("{} {why}", report.rule)));
+    };
+    let mut trials = Vec::new();
+    for input in inputs {
+        trials.push(check.trial(&lanes_of(report.rule, input, &check.parameters())?));
+    }
+    Ok(trials)
+}
+
+fn lanes_of(name: &str, arguments: &[Datum], types: &[Type]) -> Result<Vec<u64>, Diagnostic> {
+    let mut lanes = Vec::new();
+    let fits = arguments.len() == types.len()
+        && arguments.iter().zip(types).all(|(datum, &ty)| flatten(datum, ty, &mut lanes).is_some());
+    if fits {
+        return Ok(lanes);
+    }
+    let types: Vec<String> = types.iter().map(|&ty| Symbols::default().type_name(ty)).collect();
+    let (name, types) = (excerpt(name), excerpt(&types.join(", ")));
+    let message = format!("{name} takes ({types}), which the arguments do not fit");
+    Err(Diagnostic::new(Code::InvalidArgument, message))
 }
 
 /// An integer may be signed or unsigned, but must be whole and in range.

@@ -1,14 +1,15 @@
 //! Watches a lowering, and collects the programs to run. So `verify` serves every format.
 
 use super::promise::Promise;
-use super::report::{Datum, RuleReport};
+use super::report::{Datum, NumberType, RuleReport};
 use super::rule::RuleCheck;
+use crate::error::{Code, Diagnostic};
 use crate::interpret::{Library, compile, model::Model};
 use crate::ir::{Function, Language, Op, Predicate, Role, Symbol, Type};
-use crate::pass::sample::{Sample, cost};
-use crate::pass::{Applied, Observer, Pipeline};
+use crate::pass::sample::cost;
+use crate::pass::{Applied, Observer, Pipeline, Reports, Subject};
 use crate::rules::{self, Bound};
-use alloc::{string::String, string::ToString, vec::Vec};
+use alloc::{format, string::String, string::ToString, vec::Vec};
 use core::cell::RefCell;
 
 #[derive(Default)]
@@ -22,8 +23,10 @@ pub struct Evidence {
     pub language: Language,
     /// By symbol before: its place in `functions`.
     places: Vec<Option<usize>>,
+    /// Only the rules are wanted.
+    pub skips_functions: bool,
     current: Symbol,
-    seen: Vec<Sample>,
+    reports: Reports,
 }
 
 /// A function, before and after.
@@ -37,22 +40,25 @@ pub struct Lowering {
 impl Observer for RefCell<Evidence> {
     fn before(&self, function: &Function) {
         let evidence = &mut *self.borrow_mut();
-        evidence.current = evidence.before.add(function, true);
+        if !evidence.skips_functions {
+            evidence.current = evidence.before.add(function, true);
+        }
     }
 
-    fn after(&self, function: &Function, applied: &[Applied], pipeline: &Pipeline) {
+    fn after(&self, function: &Function, applied: &mut [Applied], pipeline: &Pipeline) {
         let evidence = &mut *self.borrow_mut();
         evidence.language = pipeline.profile().language;
+        applied.iter_mut().for_each(|it| evidence.note(function, it, pipeline));
+        if evidence.skips_functions {
+            return;
+        }
         let names = [evidence.current, evidence.after.add(function, false)];
         // A part has no meaning of its own to keep. It is run within its callers.
         if function.header.role == Role::Part {
             return;
         }
         evidence.places.resize(evidence.places.len().max(names[0].index() + 1), None);
-        let mut other_rewrites = 0;
-        for applied in applied {
-            other_rewrites += u32::from(!evidence.note(function, applied, pipeline));
-        }
+        let other_rewrites = applied.iter().filter(|it| it.report.is_none()).count() as u32;
         if evidence.places[names[0].index()].is_none() {
             evidence.places[names[0].index()] = Some(evidence.functions.len());
             evidence.functions.push(Lowering { names, other_rewrites });
@@ -66,26 +72,22 @@ impl Evidence {
         *self.places.get(self.before.names.intern(name).index())?
     }
 
-    /// False for a pass that changes no arithmetic, which can be checked only with its function.
-    fn note(&mut self, function: &Function, applied: &Applied, pipeline: &Pipeline) -> bool {
-        let is_fold = applied.op.three_operand_form().is_some()
-            && matches!(applied.rule, "min3" | "max3" | "mid3" | "med3");
+    pub fn check_report(&self, report: usize, code: Code) -> Result<(), Diagnostic> {
+        let count = self.rules.len();
+        let message =
+            || format!("there is no report {report}: they count from 0, and there are {count}");
+        (report < count).then_some(()).ok_or_else(|| Diagnostic::new(code, message()))
+    }
+
+    fn note(&mut self, function: &Function, applied: &mut Applied, pipeline: &Pipeline) {
+        let Some(subject) = self.reports.number(function, applied) else { return };
         let rule = rules::named(applied.rule, applied.op, applied.ty);
-        let sample = match rule {
-            _ if is_fold => Sample::of_fold(function, applied.instruction, applied.rule),
-            Some(_) => Sample::of(function, applied.instruction),
-            None => return false,
-        };
-        if !self.seen.contains(&sample) {
-            let promise = Promise::new(&sample, rule, applied.ty.element(), pipeline.profile());
-            let operation = applied.op.name(applied.ty);
-            if !promise.is_exact() && !self.inexact.contains(&operation) {
-                self.inexact.push(operation);
-            }
-            self.seen.push(sample.clone());
-            self.rules.push(prepare(function, applied, sample, promise, pipeline));
+        let promise = Promise::new(&subject.sample, rule, applied.ty.element(), pipeline.profile());
+        let operation = applied.op.name(applied.ty);
+        if !promise.is_exact() && !self.inexact.contains(&operation) {
+            self.inexact.push(operation);
         }
-        true
+        self.rules.push(prepare(function, applied, subject.clone(), promise, pipeline));
     }
 }
 
@@ -93,7 +95,7 @@ impl Evidence {
 fn prepare(
     within: &Function,
     applied: &Applied,
-    sample: Sample,
+    Subject { sample, estimated }: Subject,
     promise: Promise,
     pipeline: &Pipeline,
 ) -> (RuleReport, Option<RuleCheck>) {
@@ -127,11 +129,15 @@ fn prepare(
             return Err(String::from("uses a type that cannot be run"));
         }
         let (mut function, mut names) = (Function::default(), Default::default());
-        sample.build(&mut function);
+        let instruction = sample.build(&mut function);
         function.header.cpu =
             within.header.cpu.map(|cpu| function.symbols.intern(within.symbols.name(cpu)));
         let before = compile(&function, &mut names, false)?;
+        // The rule is given an estimate, as it was in the source, and then runs on that very value.
+        let estimate = estimated.map(|at| function.operands(instruction)[at]);
+        estimate.inspect(|&it| function[it].op = Op::Param);
         pipeline.fresh().run(&mut function).map_err(|fault| fault.0.2)?;
+        estimate.inspect(|&it| function[it].op = Op::Const);
         Ok((before, compile(&function, &mut names, false)?, cost(&function)))
     };
     match programs() {
@@ -142,7 +148,10 @@ fn prepare(
                 // Like the built-ins that they replace, these may overflow on the way.
                 worst_cases.iter_mut().for_each(|model| *model = model.with_sound_specials());
             }
-            (report, Some(RuleCheck { sample, promise, before, after, worst_cases }))
+            let check = RuleCheck { sample, promise, before, after, worst_cases };
+            report.parameters = check.parameters().into_iter().map(NumberType::of).collect();
+            report.result = Some(NumberType::of(check.result()));
+            (report, Some(check))
         }
         Err(why) => (RuleReport { reason: Some(why), ..report }, None),
     }

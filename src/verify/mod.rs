@@ -14,10 +14,13 @@ mod summary;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-pub use evaluate::evaluate;
-pub use report::{Curve, Datum, FunctionReport, Measure, RuleReport, Tally, Verification, Witness};
+pub use evaluate::{evaluate, evaluate_rule, library};
+pub use report::{
+    Curve, Datum, FunctionReport, Measure, NumberType, Outcome, RuleReport, Tally, Trial,
+    Verification, Witness,
+};
 
-use crate::error::Diagnostic;
+use crate::error::{Code, Diagnostic};
 use crate::format::{Request, Wanted};
 use crate::ir::Type;
 use crate::options::Options;
@@ -37,6 +40,8 @@ pub struct Sampling {
     pub seed: u64,
     /// Takes part `.0` of `.1` of each rule's inputs, so that threads can share a long run.
     pub part: Option<(u32, u32)>,
+    /// Measures just the rule at this place in `rules`, and no function.
+    pub report: Option<usize>,
 }
 
 pub struct Progress<'a> {
@@ -68,7 +73,14 @@ pub fn verify(
 ) -> Result<Verification, Diagnostic> {
     /// A function's share of the work, as a number of inputs to a rule.
     const FUNCTION_WEIGHT: u64 = 1 << 12;
-    let (mut evidence, warnings) = gather(lower, options)?;
+    let (mut evidence, warnings) = gather(lower, options, sampling.report.is_some())?;
+    if let Some(only) = sampling.report {
+        evidence.check_report(only, Code::InvalidOption)?;
+        for (_, (report, check)) in evidence.rules.iter_mut().enumerate().filter(|it| it.0 != only)
+        {
+            (report.reason, *check) = (Some("was not asked for".into()), None);
+        }
+    }
     let checks = evidence.rules.iter().filter_map(|(_, check)| check.as_ref());
     let inputs =
         checks.fold(0u64, |sum, check| sum.saturating_add(check.inputs(sampling).remaining()));
@@ -88,7 +100,8 @@ pub fn verify(
         if report.status == "differs" && evidence.inexact.is_empty() {
             report.status = "failed";
         } else if report.status == "differs" {
-            let again = || gather(lower, &keeping(options, &evidence.inexact, evidence.language));
+            let again =
+                || gather(lower, &keeping(options, &evidence.inexact, evidence.language), false);
             report =
                 with_exact_rewrites_judged(report, exact_only.get_or_insert_with(again), sampling);
         }
@@ -99,8 +112,13 @@ pub fn verify(
     Ok(found)
 }
 
-fn gather(lower: Lower, options: &Options) -> Result<(Evidence, Vec<Diagnostic>), Diagnostic> {
+fn gather(
+    lower: Lower,
+    options: &Options,
+    skips_functions: bool,
+) -> Result<(Evidence, Vec<Diagnostic>), Diagnostic> {
     let evidence = RefCell::new(Evidence::default());
+    evidence.borrow_mut().skips_functions = skips_functions;
     let warnings =
         lower(&Request { observer: Some(&evidence), wanted: Wanted::Code, ..options.into() })?;
     Ok((evidence.into_inner(), warnings))

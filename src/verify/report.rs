@@ -39,6 +39,9 @@ reports! {
         pub flags: String,
         /// For each operand, its value if it is a constant.
         pub constants: Vec<Datum>,
+        /// The operands that are not constants, and the result, if the rule can be run.
+        pub parameters: Vec<NumberType>,
+        pub result: Option<NumberType>,
         /// What it is held to with correctly rounded primitives.
         pub bound: String,
         /// What it is held to with the target's primitives at their worst.
@@ -58,6 +61,32 @@ reports! {
         pub worst_case: Measure,
         /// For a float result of one or two float inputs.
         pub curve: Option<Curve>,
+    }
+
+    pub struct NumberType {
+        /// Such as `f32` or `i1`.
+        pub element: &'static str,
+        /// 0 for a scalar.
+        pub lanes: u32,
+    }
+
+    /// A rule, run on one input.
+    pub struct Trial {
+        /// As its parameters' types hold it.
+        pub input: Vec<Datum>,
+        /// The true value, rounded.
+        pub expected: Datum,
+        pub rounded: Outcome,
+        pub worst_case: Outcome,
+    }
+
+    pub struct Outcome {
+        pub actual: Datum,
+        /// As a [`Witness`] has it, for the worst lane.
+        pub ulp: f64,
+        /// Whether the rule promises anything for this input.
+        pub promised: bool,
+        pub broken: bool,
     }
 
     pub struct Measure {
@@ -95,6 +124,11 @@ reports! {
         pub rounded: Vec<f64>,
         #[cfg_attr(feature = "wasm", serde(serialize_with = "typed_array"))]
         pub worst_case: Vec<f64>,
+        /// For each error, the one or two operands that had it.
+        #[cfg_attr(feature = "wasm", serde(serialize_with = "typed_array"))]
+        pub rounded_inputs: Vec<f64>,
+        #[cfg_attr(feature = "wasm", serde(serialize_with = "typed_array"))]
+        pub worst_case_inputs: Vec<f64>,
     }
 
     /// A function, run before and after lowering with correctly rounded primitives.
@@ -110,6 +144,12 @@ reports! {
         pub samples: f64,
         /// The largest difference.
         pub worst: Option<Witness>,
+    }
+}
+
+impl NumberType {
+    pub(super) fn of(ty: Type) -> NumberType {
+        NumberType { element: ty.element().suffix().unwrap_or_default(), lanes: ty.lanes() as u32 }
     }
 }
 

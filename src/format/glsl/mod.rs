@@ -37,7 +37,7 @@ pub(crate) fn lower_request<'a>(
         identify::refuse_other_than_glsl(input)?;
     }
     match guard(source, &Request { options, ..*request }) {
-        Ok(draft) => Ok(draft.finish(Lines::Glsl, filename)),
+        Ok(draft) => Ok(draft.finish(Lines::Glsl, request)),
         Err(fault) if fault.0.0 == Code::InvalidOption => {
             Err(Diagnostic::new(fault.0.0, fault.0.2))
         }

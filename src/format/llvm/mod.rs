@@ -7,6 +7,7 @@ mod literal;
 mod read;
 mod scan;
 mod source;
+mod trace;
 mod unsplit;
 mod write;
 
@@ -88,7 +89,8 @@ fn lower_functions<'a>(
         .observed_by(options.observer)
         .explaining(options.wanted == Wanted::Rewrites)
         .sharing(Sharing::ByLane);
-    let mut writer = Writer::new(text, options.accuracy);
+    let mut written = (options.wanted == Wanted::Traces).then(trace::Written::default);
+    let mut writer = Writer::new(text, options.accuracy, written.as_mut());
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
     let count = reader.module.definitions.len();
     let mut known_in_words = 0;
@@ -129,6 +131,7 @@ fn lower_functions<'a>(
                 span: reader.source.span_of(applied.instruction),
                 function: reader.function.header.name,
                 applied,
+                trail: Default::default(),
             }
         }));
         if options.wanted != Wanted::Rewrites {
@@ -156,6 +159,7 @@ fn lower_functions<'a>(
     group_uses.retain(|(id, _)| is_opt && attribute_groups.get(*id).is_none());
     let code = writer.finish(&mut reader.module, &mut symbols, options.triple.as_deref(), edits);
     let code = code.map_or(Cow::Borrowed(text), Cow::Owned);
+    written.inspect(|it| it.follow(&mut records, &code));
     let (lines, sources, again) = Default::default();
     Ok(Some(Lowered { code, warnings, input: text, lines, sources, records, symbols, again }))
 }

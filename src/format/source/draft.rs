@@ -1,10 +1,10 @@
 //! A source that is lowered in steps. Each reads the text that the last one left, and all that they
 //! report is placed in the source.
 
-use super::Edits;
+use super::{Edits, trace};
 use crate::collections::{Span, order_by};
 use crate::error::{Fault, Lines, Locator};
-use crate::format::{Lowered, Record};
+use crate::format::{Lowered, Record, Request, Wanted, trace::Shifts};
 use crate::ir::{self, Op, Symbols, Type};
 use crate::pass::Applied;
 use crate::rules::Risk;
@@ -52,9 +52,16 @@ impl<'a> Draft<'a> {
         risk: &'static Risk,
         span: Span,
     ) {
-        let applied = Applied { instruction: ir::Value::NONE, op, ty, rule, risk, added: 0 };
+        let applied =
+            Applied { instruction: ir::Value::NONE, op, ty, rule, risk, added: 0, report: None };
         let function = self.symbols.intern("");
-        self.records.push(Record { applied, source_name: op.name(ty), function, span });
+        self.records.push(Record {
+            applied,
+            source_name: op.name(ty),
+            function,
+            span,
+            trail: Default::default(),
+        });
         self.first_type = span;
     }
 
@@ -90,7 +97,12 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub fn finish(self, lines: Lines, filename: Option<&str>) -> Lowered<'a> {
+    pub fn finish(mut self, lines: Lines, request: &Request) -> Lowered<'a> {
+        if request.wanted == Wanted::Traces {
+            let steps: Vec<_> = self.edits.iter().map(|it| Shifts(it.origins().0)).collect();
+            trace::follow(&mut self.records, &self.code, lines, &steps, &self.symbols);
+        }
+        let filename = request.filename.as_deref();
         let mut locator = Locator::new(self.source, lines);
         let warnings = self.warnings().map(|it| it.render_by(&mut locator, filename)).collect();
         let Draft { source: input, code, symbols, records, .. } = self;

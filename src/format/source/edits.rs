@@ -11,7 +11,7 @@ pub struct Edits {
 }
 
 /// In order, where each edit's text lies in what [`Edits::apply`] gives, and what it replaced.
-pub struct Origins(Vec<(Span, Span)>);
+pub struct Origins(pub(super) Vec<(Span, Span)>);
 
 impl Origins {
     /// Where a stretch of the edited text came from. One in an edit's text came from what that

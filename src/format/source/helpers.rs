@@ -22,6 +22,7 @@ pub struct Helper {
     /// The type for a rewrite's record, which [`Helpers::symbols`] can spell.
     pub ty: Type,
     pub added: u32,
+    pub report: Option<u32>,
 }
 
 pub struct Helpers<'a> {
@@ -29,14 +30,14 @@ pub struct Helpers<'a> {
     /// The same as if the source hid nothing, where it does. A name may be hidden in one build alone.
     unhidden: Option<Profile<'a>>,
     observer: Option<&'a dyn Observer>,
-    explains: bool,
-    tools: &'static Tools,
+    pub(super) wanted: Wanted,
+    pub(super) tools: &'static Tools,
     /// For guards, and for what the target lacks or `expand` names. Each is made when first used.
     pipelines: [Option<Pipeline<'a>>; 2],
     function: Function,
     appendix: Appendix<'a>,
     /// `None` where the pipeline left the operation alone.
-    helpers: Vec<Option<Helper>>,
+    pub(super) helpers: Vec<Option<Helper>>,
     /// By `key`: a place in `helpers`.
     places: Dictionary<usize>,
     key: Vec<u8>,
@@ -78,7 +79,7 @@ impl<'a> Helpers<'a> {
             profile,
             unhidden,
             observer: request.observer,
-            explains: request.wanted == Wanted::Rewrites,
+            wanted: request.wanted,
             tools: request.tools,
             pipelines: [None, None],
             function,
@@ -112,8 +113,8 @@ impl<'a> Helpers<'a> {
     /// A helper serves many sites, and each may know more of its operands than the helper does.
     pub fn risk(&self, operation: &Operation, rule: &str) -> &'static Risk {
         let legality = &self.unhidden.as_ref().unwrap_or(&self.profile).legality;
-        if self.explains {
-            (self.tools.risk)(&operation.case(), rule, legality)
+        if self.wanted == Wanted::Rewrites {
+            Risk::of(&operation.case(), rule, legality)
         } else {
             Risk::RESHAPED
         }
@@ -126,6 +127,15 @@ impl<'a> Helpers<'a> {
         operation: &Operation,
         site: Span,
     ) -> Result<Option<&Helper>, Fault<Span>> {
+        self.place_for(operation, site).map(|place| self.helpers[place].as_ref())
+    }
+
+    /// As [`Helpers::get`], but gives a place in `helpers`.
+    pub(super) fn place_for(
+        &mut self,
+        operation: &Operation,
+        site: Span,
+    ) -> Result<usize, Fault<Span>> {
         let mut split = Some(self.profile.legality.split);
         let mut place = self.find(operation, split);
         if place.is_none() && self.helpers.len() >= MAX_HELPERS {
@@ -143,7 +153,7 @@ impl<'a> Helpers<'a> {
             self.places.entry(&self.key[..], || self.helpers.len());
             self.helpers.push(helper);
         }
-        Ok(self.helpers[place.unwrap_or(self.helpers.len() - 1)].as_ref())
+        Ok(place.unwrap_or(self.helpers.len() - 1))
     }
 
     /// The type, in names that the source does not hide if there are such.
@@ -196,7 +206,7 @@ impl<'a> Helpers<'a> {
     ) -> Result<Option<Helper>, Fault<Span>> {
         let at_site = |fault: Fault| fault.at(site);
         let name = self.name(operation, split);
-        let Helpers { profile, observer, explains, tools, function, appendix, .. } = self;
+        let Helpers { profile, observer, wanted, tools, function, appendix, .. } = self;
         let instruction = operation.build(function, split);
         function.header.name = function.symbols.intern(&name);
         check_types(function, instruction).map_err(|it| Fault::new(Code::InvalidIr, site, it))?;
@@ -211,7 +221,7 @@ impl<'a> Helpers<'a> {
             let profile = if is_software { &in_software(profile.clone()) } else { &*profile };
             Pipeline::new(profile, tools.passes)
                 .observed_by(*observer)
-                .explaining(*explains)
+                .explaining(*wanted == Wanted::Rewrites)
                 .sharing(Sharing::EveryPart)
         });
         if shown.is_signed {
@@ -224,10 +234,10 @@ impl<'a> Helpers<'a> {
         pipeline.lower_shared(function, &mut print).map_err(at_site)?;
         self.warnings.extend(pipeline.report.warnings.drain(..).map(at_site));
         let applied = pipeline.report.rewrites.drain(..).find(|it| it.instruction == instruction);
-        let (rule, added) = match applied {
-            Some(Applied { rule, added, .. }) => (rule, added),
+        let (rule, added, report) = match applied {
+            Some(Applied { rule, added, report, .. }) => (rule, added, report),
             // The IR only carries its operand, and the printer knows how.
-            None if operation.op == Op::Bitcast => ("bitcast", 0),
+            None if operation.op == Op::Bitcast => ("bitcast", 0, None),
             None => return Ok(None),
         };
         let parameters: Vec<_> = operation.operands.iter().map(|operand| operand.ty).collect();
@@ -236,7 +246,7 @@ impl<'a> Helpers<'a> {
         // A signed type is no type of the IR, so it goes by its spelling.
         let signed = shown.is_signed.then(|| appendix.language.type_name(shown));
         let ty = signed.and_then(|name| function.symbols.intern_type(&name, Foreign::Other));
-        Ok(Some(Helper { name, rule, ty: ty.unwrap_or(shown.ty), added }))
+        Ok(Some(Helper { name, rule, ty: ty.unwrap_or(shown.ty), added, report }))
     }
 
     /// Such as `tanh_f32` or `ldexp_vec3f32_vec3i32`, and numbered if it is for some operands only.

@@ -14,6 +14,7 @@ mod site;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod trace;
 
 pub use draft::{Changes, Draft};
 pub use edits::Edits;

@@ -4,7 +4,7 @@ use super::helpers::Helper;
 use super::{Changes, Edits, Helpers, Operation};
 use crate::collections::Span;
 use crate::error::{Code, Fault};
-use crate::format::{MAX_OUTPUT_BYTES, Record};
+use crate::format::{MAX_OUTPUT_BYTES, Record, Wanted};
 use crate::ir::{Language, Symbol, Symbols, Value};
 use crate::pass::Applied;
 use alloc::{format, string::String, vec::Vec};
@@ -68,24 +68,33 @@ impl<'h> Rewriter<'h> {
     /// The helper that the site is to call, if a rule applies. The rewrite is then on record.
     /// A site that needs several, as a product of matrices does, counts as one rewrite.
     pub fn helper_for(&mut self, site: &Site<'h>) -> Result<Option<String>, Fault<Span>> {
+        let place = self.helpers.place_for(&site.operation, site.span)?;
+        (self.helpers.tools.record)(self, site, place);
+        Ok(self.helpers.helpers[place].as_ref().map(|it| it.name.clone()))
+    }
+
+    pub(super) fn record(&mut self, site: &Site<'h>, place: usize) {
+        let Some(helper) = &self.helpers.helpers[place] else { return };
+        let (&Helper { rule, ty, added, report, .. }, op) = (helper, site.operation.op);
+        let name = (self.helpers.wanted == Wanted::Traces).then(|| helper.name.clone());
         if !core::ptr::eq(site.function, self.function.0) {
             self.function = (site.function, self.helpers.symbols().intern(site.function));
         }
-        let Some(helper) = self.helpers.get(&site.operation, site.span)? else { return Ok(None) };
-        let Helper { rule, ty, added, .. } = *helper;
-        let (op, name) = (site.operation.op, helper.name.clone());
-        if let Some(last) = self.records.last_mut().filter(|last| last.span == site.span) {
-            last.applied.added += added;
-            return Ok(Some(name));
-        }
-        let risk = self.helpers.risk(&site.operation, rule);
-        self.records.push(Record {
-            applied: Applied { instruction: Value::NONE, op, ty, rule, risk, added },
-            source_name: site.name.unwrap_or(op.name_in(self.language, ty)),
-            function: self.function.1,
-            span: site.span,
-        });
-        Ok(Some(name))
+        let record = match self.records.last_mut().filter(|last| last.span == site.span) {
+            Some(last) => last,
+            None => {
+                let (instruction, risk) = (Value::NONE, self.helpers.risk(&site.operation, rule));
+                self.records.push_mut(Record {
+                    applied: Applied { instruction, op, ty, rule, risk, added: 0, report },
+                    source_name: site.name.unwrap_or(op.name_in(self.language, ty)),
+                    function: self.function.1,
+                    span: site.span,
+                    trail: Default::default(),
+                })
+            }
+        };
+        record.applied.added += added;
+        record.trail.callees.extend(name.map(|it| self.helpers.symbols().intern(&it)));
     }
 
     /// With the helpers after the source.

@@ -7,11 +7,14 @@ mod definitions;
 mod module;
 mod read;
 mod retype;
+mod trace;
+mod whole;
 mod write;
 
 use super::MAX_WARNINGS;
 use crate::error::{Code, Diagnostic, Fault, Sources, Span, excerpt};
 use crate::format::{Lowered, Record, Request, Wanted};
+use crate::interpret::Library;
 use crate::ir::{Flags, Kinds, Language, Op, Symbol, Type, Value};
 use crate::options::{Accuracy, Feature, Options, Pass, Target};
 use crate::pass::{Applied, PassSet, Pipeline, Sharing};
@@ -37,9 +40,7 @@ pub fn is_binary(input: &[u8]) -> bool {
 pub fn lower<'a>(input: &'a [u8], options: &Request) -> Result<Lowered<'a, [u8]>, Diagnostic> {
     super::check_input_size(input.len())?;
     let profile = profile(options)?;
-    let is_swapped = !input.starts_with(&MAGIC.to_le_bytes());
-    let words = input.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
-    let (words, mut faults) = (swapped_if(is_swapped, words), Vec::new());
+    let (words, mut faults) = (words_of(input), Vec::new());
     let outcome = lower_words(input, &words, profile, options, &mut faults);
     let is_placed = |it: &Lowered<[u8]>| options.wanted != Wanted::Code && !it.records.is_empty();
     let has_places = !faults.is_empty() || outcome.as_ref().map_or(true, is_placed);
@@ -48,6 +49,18 @@ pub fn lower<'a>(input: &'a [u8], options: &Request) -> Result<Lowered<'a, [u8]>
     let lowered = outcome.map_err(describe)?;
     let warnings = faults.into_iter().map(describe).collect();
     Ok(Lowered { warnings, sources, ..lowered })
+}
+
+/// The module's functions, to be run.
+pub fn library(input: &[u8]) -> Result<Library, Diagnostic> {
+    super::check_input_size(input.len())?;
+    let words = words_of(input);
+    whole::library(&words, input.len() % 4).map_err(|it| it.at_word(None, &debug::sources(&words)))
+}
+
+fn words_of(input: &[u8]) -> Vec<u32> {
+    let words = input.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
+    swapped_if(!input.starts_with(&MAGIC.to_le_bytes()), words)
 }
 
 pub fn profile(options: &Options) -> Result<Profile<'_>, Diagnostic> {
@@ -126,6 +139,7 @@ fn lower_words<'a>(
                 source_name,
                 function: reader.function.header.name,
                 span: source.span(),
+                trail: Default::default(),
             }
         }));
         let written = writer.write_function(&reader).and_then(|()| {
@@ -153,6 +167,9 @@ fn lower_words<'a>(
     }
     for (ty, span) in lacking_in_use {
         records.push(type_record(ty, symbols.intern(""), span));
+    }
+    if options.wanted == Wanted::Traces {
+        trace::follow(&mut records, words, output.as_deref().unwrap_or(words));
     }
     let code = output.map_or(Cow::Borrowed(input), |words| {
         let bytes: Vec<_> =
@@ -184,8 +201,8 @@ fn type_record(ty: Type, function: Symbol, span: Span) -> Record {
         64 => &Risk(Rank::NoFault, "the device lacks it"),
         _ => &Risk(Rank::NoFault, "`expand` names it"),
     };
-    let applied = Applied { instruction: Value::NONE, op, ty, rule, risk, added: 0 };
-    Record { applied, source_name, function, span }
+    let applied = Applied { instruction: Value::NONE, op, ty, rule, risk, added: 0, report: None };
+    Record { applied, source_name, function, span, trail: Default::default() }
 }
 
 /// A specialization constant is worked out from a few instructions, which no rule keeps to.

@@ -42,7 +42,7 @@ pub(crate) fn lower_request<'a>(
     let filename = options.filename.as_deref();
     let source = super::as_text(input, Lines::Wgsl, filename)?;
     match take_steps(source, &Request { options, ..*request }) {
-        Ok(draft) => Ok(draft.finish(Lines::Wgsl, filename)),
+        Ok(draft) => Ok(draft.finish(Lines::Wgsl, request)),
         Err(fault) if fault.0.0 == Code::InvalidOption => {
             Err(Diagnostic::new(fault.0.0, fault.0.2))
         }

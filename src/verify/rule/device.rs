@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 /// A batch, as one of the worst devices ran it.
 pub struct Device {
     model: Model,
-    results: Results,
+    pub results: Results,
     /// What it gives for an operation that is defined by a formula.
     formula: Option<Results>,
 }

@@ -1,6 +1,7 @@
 //! Measures one rule against the meaning of the operation that it replaces.
 
 mod device;
+mod trial;
 mod vector;
 
 use super::error::{Error, Mismatch};
@@ -95,11 +96,10 @@ impl RuleCheck {
     }
 
     fn lanes(&self) -> Vec<Type> {
-        let is_half = self.sample.op == Op::FromHalfBits;
-        lane_types(&self.before.parameters).into_iter().map(|ty| as_half(ty, is_half)).collect()
+        lane_types(&self.parameters())
     }
 
-    pub fn run(&self, mut inputs: Inputs, report: &mut RuleReport, progress: &mut Progress) {
+    fn start<'a>(&'a self, report: &'a mut RuleReport) -> Run<'a> {
         let (mut column, mut of_constants) = (0, Facts::default());
         let sources = [0, 1].map(|index| {
             let (ty, bits) =
@@ -111,9 +111,12 @@ impl RuleCheck {
             .operands
             .iter()
             .for_each(|&(ty, bits)| of_constants.note(bits.unwrap_or(0), ty.element()));
-        let shape = as_half(self.before.result, self.sample.op == Op::ToHalfBits);
-        let (library, lanes, result) = (Library::default(), self.lanes(), shape.element());
-        let mut run = Run { check: self, library, lanes, result, sources, of_constants, report };
+        let (library, lanes, result) = (Library::default(), self.lanes(), self.result().element());
+        Run { check: self, library, lanes, result, sources, of_constants, report }
+    }
+
+    pub fn run(&self, mut inputs: Inputs, report: &mut RuleReport, progress: &mut Progress) {
+        let (mut run, shape) = (self.start(report), self.result());
         let mut columns = Vec::new();
         while let rows @ 1.. = inputs.fill(&mut columns, self.after.batch_size()) {
             run.batch(Table { columns: &columns, rows });
@@ -188,10 +191,7 @@ impl Run<'_> {
                 self.case([Model::default(); 2], inputs, at, computed.as_ref().map(|it| it.0[at]));
             let Some(case) = self.with_vector_truth(case, inputs, at) else { continue };
             let facts = self.facts(inputs, row, case);
-            let is_undefined = check.promise.is_poison(case.operands, self.result)
-                || !case.is_possible
-                || computed.as_ref().is_some_and(|it| it.1[row].is_some());
-            if !check.promise.covers(facts) || is_undefined {
+            if !self.is_promised(case, facts, computed.as_ref(), row) {
                 continue;
             }
             self.report.samples += f64::from(u8::from(at < rows));
@@ -205,6 +205,20 @@ impl Run<'_> {
             }
         }
         errors
+    }
+
+    #[inline]
+    fn is_promised(
+        &self,
+        case: Case,
+        facts: Facts,
+        computed: Option<&Results>,
+        row: usize,
+    ) -> bool {
+        let is_undefined = self.check.promise.is_poison(case.operands, self.result)
+            || !case.is_possible
+            || computed.is_some_and(|it| it.1[row].is_some());
+        self.check.promise.covers(facts) && !is_undefined
     }
 
     #[inline]

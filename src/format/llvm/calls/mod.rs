@@ -12,7 +12,7 @@ use super::lexer::{Kind, Lexer};
 use super::read::Reader;
 use crate::collections::{Dictionary, decimal, order_by};
 use crate::error::{Code, Span, excerpt};
-use crate::format::Request;
+use crate::format::{Request, Wanted};
 use crate::ir::{Fault, Flags, Foreign, Function, Op, Type, Value};
 use crate::options::{Accuracy, Pass, Target};
 use crate::pass::{Applied, Report};
@@ -62,7 +62,9 @@ type Reason = Option<&'static str>;
 
 impl<'p> Calls<'p> {
     pub fn new(profile: &'p Profile, options: &Request) -> Self {
-        let is_only_evaluated = profile.passes.is_empty() && options.observer.is_some();
+        let is_only_evaluated = profile.passes.is_empty()
+            && options.observer.is_some()
+            && options.wanted == Wanted::Code;
         let reach = match profile.target {
             _ if is_only_evaluated => Reach::All,
             _ if !profile.passes.contains(&Pass::Legalize) => Reach::None,
@@ -217,7 +219,15 @@ impl<'p> Calls<'p> {
         }
         self.copy(f, &mut |f, &Adopted { call: instruction, added, .. }| {
             let (op, ty, risk) = (f[instruction].op, f.operating_type(instruction), Risk::RESHAPED);
-            report.rewrites.push(Applied { instruction, op, ty, rule: "built-in", risk, added });
+            report.rewrites.push(Applied {
+                instruction,
+                op,
+                ty,
+                rule: "built-in",
+                risk,
+                added,
+                report: None,
+            });
             true
         });
         for applied in &mut report.rewrites {

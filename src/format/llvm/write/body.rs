@@ -6,6 +6,7 @@ use crate::error::{Code, Fault, Span};
 use crate::format::KEEP;
 use crate::format::llvm::lexer::{Kind, Lexer, is_name_byte};
 use crate::format::llvm::source::{Module, Statement};
+use crate::format::llvm::trace::Written;
 use crate::ir::{Flags, Op, Type, Value};
 use crate::options::Accuracy;
 use alloc::format;
@@ -13,6 +14,7 @@ use alloc::format;
 pub struct Splicer<'a, 'm> {
     pub printer: Printer<'a>,
     pub module: &'a mut Module<'m>,
+    pub written: Option<&'a mut Written>,
     /// The input up to here has been copied or dropped.
     pub cursor: usize,
     pub newline: &'static str,
@@ -42,7 +44,8 @@ impl<'a> Splicer<'a, '_> {
                 (next, follows_new) = (home + 1, false);
                 continue;
             }
-            if next == home && !self.is_kept(home) {
+            let is_home = next == home && !self.is_kept(home);
+            if is_home {
                 self.drop_span(&source.statements[home], source.statements[home].span);
                 next += 1;
             } else {
@@ -53,7 +56,12 @@ impl<'a> Splicer<'a, '_> {
                 let length = if is_label { self.newline.len() } else { line_break.len() };
                 self.printer.out.copy(&line_break, 0, length);
             }
+            let start = self.printer.out.len();
             self.write(value);
+            if let Some(written) = &mut self.written {
+                let text = Span::new(start, self.printer.out.len());
+                written.note(source.span_of(origin), text, is_home, follows_new);
+            }
             self.check_size(value)?;
             follows_new = true;
         }
@@ -186,6 +194,10 @@ impl<'a> Splicer<'a, '_> {
     #[inline(never)]
     fn remove(&mut self, statement: &Statement) {
         self.drop_span(statement, lines::whole(self.input(), statement.span));
+        if let Some(written) = &mut self.written {
+            let (source, at) = (self.printer.subject.source, self.printer.out.len());
+            written.note(source.span_of(statement.value), Span::new(at, at), true, false);
+        }
     }
 
     fn drop_span(&mut self, statement: &Statement, span: Span) {

@@ -12,6 +12,7 @@ mod names;
 
 use super::Dialect;
 use super::source::{Module, Source};
+use super::trace::Written;
 use crate::collections::Text;
 use crate::error::{Code, Fault, Span};
 use crate::format::MAX_OUTPUT_BYTES;
@@ -37,6 +38,7 @@ pub struct Writer<'a> {
     needs: Needs,
     /// The functions to add.
     definitions: Text,
+    written: Option<&'a mut Written>,
 }
 
 /// Spells values and instructions of one function.
@@ -48,7 +50,7 @@ struct Printer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(input: &'a str, accuracy: Accuracy) -> Self {
+    pub fn new(input: &'a str, accuracy: Accuracy, written: Option<&'a mut Written>) -> Self {
         Writer {
             input,
             accuracy,
@@ -60,6 +62,7 @@ impl<'a> Writer<'a> {
             names: Names::default(),
             needs: Needs::default(),
             definitions: Text::default(),
+            written,
         }
     }
 
@@ -93,7 +96,8 @@ impl<'a> Writer<'a> {
         }
         let printer =
             Printer { subject, out: &mut self.out, names: &mut self.names, needs: &mut self.needs };
-        Splicer { printer, module, cursor: self.cursor, newline: self.newline }.run()?;
+        let written = self.written.as_deref_mut();
+        Splicer { printer, module, written, cursor: self.cursor, newline: self.newline }.run()?;
         self.cursor = source.body.end as usize;
         self.shifts.push((self.cursor, self.out.len()));
         self.reserve_for_the_rest(self.cursor.max(module.end_of_functions as usize));

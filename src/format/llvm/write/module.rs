@@ -5,6 +5,7 @@ use crate::collections::order_by;
 use crate::error::Span;
 use crate::format::llvm::lexer::{Kind, Lexer, start_of_code};
 use crate::format::llvm::source::{Edit, Module};
+use crate::format::trace::Shifts;
 use crate::ir::Symbols;
 use alloc::{format, string::String, vec::Vec};
 
@@ -37,8 +38,12 @@ impl Writer<'_> {
         self.out.str(&self.input[self.cursor..]);
         // What is added at one place stays in order.
         let edits: Vec<&Edit> = order_by(&edits, |it| it.span.start).map(|it| &edits[it]).collect();
-        let code = self.apply(&edits);
-        Some(if symbols.reads_to_store { let_functions_read(&code) } else { code })
+        let (written, mut steps) = (self.written.take(), [Shifts::default(), Shifts::default()]);
+        let code = self.apply(&edits, &mut steps[0]);
+        let code =
+            if symbols.reads_to_store { let_functions_read(&code, &mut steps[1]) } else { code };
+        written.into_iter().for_each(|it| it.steps = core::mem::take(&mut steps));
+        Some(code)
     }
 
     #[inline(never)]
@@ -101,7 +106,7 @@ impl Writer<'_> {
 
     /// Edits the output where it lies, since it may be most of the memory in use.
     #[inline(never)]
-    fn apply(self, edits: &[&Edit]) -> String {
+    fn apply(self, edits: &[&Edit], made: &mut Shifts) -> String {
         let shifts = &self.shifts;
         let in_output = |position: u32| match shifts.partition_point(|it| it.0 <= position as usize)
         {
@@ -119,6 +124,7 @@ impl Writer<'_> {
             kept += start - read;
             read = in_output(edit.span.end).max(start);
             places.push(kept);
+            made.push(Span::new(start, read), edit.text.len());
         }
         bytes.drain(kept..read);
         let mut unmoved = bytes.len();
@@ -136,7 +142,7 @@ impl Writer<'_> {
 
 /// Takes back each promise to write memory and not read it: of a function, a call or a group.
 #[inline(never)]
-fn let_functions_read(code: &str) -> String {
+fn let_functions_read(code: &str, made: &mut Shifts) -> String {
     let (mut lexer, mut out, mut copied) = (Lexer::new(code), String::new(), 0);
     let (mut depth, mut before) = (0, ["", ""]);
     while lexer.token.kind != Kind::End {
@@ -151,6 +157,7 @@ fn let_functions_read(code: &str) -> String {
         };
         if let Some(replacement) = replacement {
             out.extend([&code[copied..range.start], replacement]);
+            made.push(lexer.token.span, replacement.len());
             copied = range.end;
         }
         before = [before[1], token];

@@ -195,6 +195,7 @@ impl Emulator<'_> {
                             .unwrap_or(applied.op.name_in(Language::Spirv, applied.ty)),
                         function: function.1,
                         span: span_of(site),
+                        trail: Default::default(),
                     }),
                 }
             }

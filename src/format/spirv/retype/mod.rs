@@ -10,7 +10,7 @@ mod amount;
 mod constants;
 mod dispatch;
 mod fields;
-mod grammar;
+pub mod grammar;
 mod graph;
 mod helpers;
 mod layout;
@@ -37,7 +37,8 @@ use crate::target::Profile;
 use alloc::{format, vec::Vec};
 use grammar::{memory_model, op};
 use graph::{Graph, declared_kind, foreign_kind};
-use names::{code_of, name_of};
+pub use names::{code_of, name_of};
+pub use operands::Operands;
 
 /// The error says why an instruction cannot be done without the types.
 type Outcome<T = ()> = Result<T, &'static str>;
