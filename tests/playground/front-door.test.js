@@ -72,7 +72,8 @@ async function drawsTheOtherExamples(page) {
     name: 'curves.lowered.frag',
     bytes: Buffer.from(glsl.lower(example('curves.frag')).code),
   });
-  assert.match(await text(page, '#output .cm-line.chosen'), /float curve = lk\w+_pow/);
+  const marked = await texts(page, '#output .cm-line.chosen');
+  assert.match(marked.at(-1), /float curve = lk\w+_pow/);
   assert.ok((await texts(page, '#input .tok-typeName')).includes('vec2'));
   assert.ok((await rows(page, '#values')).some((it) => it.join(' ').startsWith('-2, 3 -8 -8')));
 

@@ -3,10 +3,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { deflateSync, inflateSync } from 'node:zlib';
 import { lower } from 'lowerkit';
-import * as wgsl from 'lowerkit/wgsl';
 import { diffLines } from '../../www/src/engine/diff.js';
 import { lowerForDisplay } from '../../www/src/engine/lowering.js';
-import { compare, evaluateAll } from '../../www/src/engine/measuring.js';
+import { evaluateAll, measure } from '../../www/src/engine/measuring.js';
 import { listSpirv } from '../../www/src/engine/spirv-listing.js';
 import { fromFragment, toFragment } from '../../www/src/link.js';
 import { parseNumbers, roundTo, show } from '../../www/src/numbers.js';
@@ -125,27 +124,37 @@ test("a rewrite's result is its own lines, and no neighbour's", async () => {
   }
 });
 
-/** The "correct" and "lowerkit" columns, for one input. */
-async function tryRule(state, report, input) {
-  const { probe, sides } = await compare({ state, report });
-  assert.ok(probe, `${report.rule} has a probe`);
-  return (await evaluateAll({ modules: [probe.source, sides[0].code], inputs: [input] }))[0];
+test("a rewrite's lines are the editor's, whatever ends them", async () => {
+  const source = '// é\r\n// \u2028\rfn f(x: f32) -> f32 {\r\n  return tanh(x);\r\n}\r\n';
+  const { output } = await lowerForDisplay({ ...BLANK, format: 'wgsl', source });
+  const [{ lines, call }] = output.rewrites;
+  assert.deepEqual(lines[0], [3, 4]);
+  assert.match(output.text.slice(call.from, call.to), /^\w+tanh_f32\(x\)$/);
+  assert.match(
+    output.text
+      .split('\n')
+      .slice(...lines[1])
+      .join('\n'),
+    /^\/\/.*\nfn [^}]*}$/,
+  );
+});
+
+/** Each side's name, and what it gives for one input. */
+async function tryRule(fields, input, index = 0) {
+  const state = { ...BLANK, ...fields };
+  const { sides } = await measure({ state, index });
+  const trials = await evaluateAll({ state, rules: sides.map((it) => it.rule), inputs: [input] });
+  return Object.fromEntries(sides.map(({ name }, at) => [name, trials[at][0].rounded.actual]));
 }
 
-test("WGSL's rules can be run on their own, at both widths", async () => {
-  const cases = [
-    ...['sinh', 'cosh', 'tanh'].map((it) => [`${it}(a)`, [0.5], Math[it](0.5)]),
-    ['atan2(a, b)', [1, -2], Math.atan2(1, -2)],
-    ['pow(a, 3.0)', [-2], -8],
-    ['a % b', [7, 3], 1],
-  ];
-  for (const type of ['f32', 'f16']) {
-    for (const [expression, input, truth] of cases) {
-      const source = `enable f16; fn f(a: ${type}, b: ${type}) -> ${type} { return ${expression}; }`;
-      const [report] = wgsl.verify(source, { samples: 1 }).rules;
-      for (const result of await tryRule({ ...BLANK, format: 'wgsl', source }, report, input)) {
-        assert.ok(Math.abs(result / truth - 1) < 2e-3, `${expression} on ${type} is ${result}`);
-      }
-    }
-  }
+test("upstream's rule is found for the same place, and only where it has one", async () => {
+  const source = (body) => `fn f(a: f32, b: f32) -> f32 { return ${body}; }`;
+  const wgsl = (body) => ({ format: 'wgsl', source: source(body) });
+  const remainders = { lowerkit: 1, upstream: Math.fround(0.99999976) };
+  assert.deepEqual(await tryRule(wgsl('asinh(a) + a % b'), [7, 3], 1), remainders);
+  assert.deepEqual(await tryRule(wgsl('asinh(a)'), [0]), { lowerkit: 0 });
+  // Upstream refuses this module for its other operation.
+  const refused = `define float @f(float %a, float %b) {
+    %r = frem float %a, %b\n%s = call float @llvm.minimum.f32(float %r, float %b)\nret float %s\n}`;
+  assert.deepEqual(await tryRule({ source: refused, target: 'dxil' }, [7, 3]), remainders);
 });

@@ -262,9 +262,9 @@ async function measures(page) {
   assert.match(await text(page, '#attempt-help'), /nothing is promised/);
 
   await openFile(page, 'a.wgsl', 'fn f(x: f32) -> f32 { return asinh(x); }');
-  assert.ok(await page.isDisabled('#attempt'));
-  const [[input, correct]] = await rows(page, '#values');
-  assert.equal(Math.fround(correct), Math.fround(Math.asinh(Math.fround(input))));
+  await page.fill('#attempt', '-3');
+  const [[, correct]] = await rows(page, '#values');
+  assert.equal(Math.fround(correct), Math.fround(Math.asinh(-3)));
 }
 
 async function testsTheGpu(page) {

@@ -11,7 +11,7 @@ import { Keeper } from './keeper.js';
 import { count } from './numbers.js';
 import { OperationsMenu } from './operations.js';
 import { compilerFor, PicturePanel } from './picture/panel.js';
-import { isStructural, RewriteList } from './rewrites.js';
+import { findAgain, isStructural, RewriteList } from './rewrites.js';
 import { BLANK, EXTENSIONS, loweredName, stemOf } from './state.js';
 import { showStory, startStory } from './story.js';
 import { connectTheme } from './theme.js';
@@ -26,6 +26,8 @@ const MOST_PROBLEMS = 50;
 let state = BLANK;
 /** @type {Output | undefined} */
 let output;
+/** @type {{ source: State['source'], rewrites: Output['rewrites'] } | undefined} The last output's. */
+let lastLowered;
 /** Counts the changes that call for lowering again, so that a late answer can be told. */
 let revision = 0;
 let shownRevision = 0;
@@ -73,7 +75,7 @@ function change(/** @type {Partial<State>} */ fields, pause = 0) {
 /** @param {State} opened */
 function open(opened) {
   notify();
-  [isNewInput, isEdited] = [true, false];
+  [isNewInput, isEdited, lastLowered] = [true, false, undefined];
   panes.open(opened.format, opened.source);
   pictures.open(opened);
   startStory(opened);
@@ -138,6 +140,7 @@ async function lower() {
   if (asked !== revision) return lower();
 
   [output, shownRevision] = [lowered.output, asked];
+  keepChoice();
   panes.show(lowered);
   showProblems(lowered.problems);
   showSummary();
@@ -185,8 +188,19 @@ function showSummary() {
   fill(byId('summary'), `${count(rewrites.length, 'rewrite')} `, added, ' ', removed);
 }
 
-function chosenIndex() {
-  const rewrites = output?.rewrites ?? [];
+/** Other options add and drop rewrites, and so move the chosen one. */
+function keepChoice() {
+  if (!output) return;
+  const before = lastLowered?.source === state.source ? lastLowered.rewrites : [];
+  lastLowered = { source: state.source, rewrites: output.rewrites };
+  const old = before[chosenIndex(before)];
+  const rewrite = old && findAgain(output.rewrites, old);
+  if (!old || rewrite === chosenIndex() || (rewrite < 0 && state.rewrite < 0)) return;
+  state = { ...state, rewrite, ...(rewrite < 0 && { variant: -1, attempt: '' }) };
+  keeper.keep(state);
+}
+
+function chosenIndex(rewrites = output?.rewrites ?? []) {
   if (rewrites[state.rewrite]) return state.rewrite;
   return Math.max(
     rewrites.findIndex((it) => !isStructural(it)),

@@ -8,18 +8,18 @@ const FLOATS = {
 };
 
 /** @type {Record<string, string>} */
-const WGSL_TYPES = { f16: 'half', f32: 'float', u32: 'i32' };
+const SHORT_NAMES = { f16: 'half', f32: 'float', f64: 'double', u32: 'i32', u64: 'i64' };
 
 /** The type of one lane, as LLVM spells it. */
 export function scalarOf(/** @type {string} */ type) {
   const scalar = /(\w+)>?$/.exec(type)?.[1] ?? type;
-  return WGSL_TYPES[scalar] ?? scalar;
+  return SHORT_NAMES[scalar] ?? scalar;
 }
 
 export const isFloat = (/** @type {string} */ type) => Object.hasOwn(FLOATS, type);
 
 /** @type {(x: number, type: string) => number} */
-export function lastPlace(x, type) {
+function lastPlace(x, type) {
   const { digits, least } = FLOATS[type];
   const size = Math.max(Math.abs(x), least);
   const exponent = Math.floor(Math.log2(size));

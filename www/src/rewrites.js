@@ -5,9 +5,22 @@ import { byId, control, fill, html } from './dom.js';
 
 const PAGE = 100;
 
-/** Rewrites that only respell a type, or respell or split an instruction, and so have no error to show. */
-export const isStructural = (/** @type {Rewrite} */ { rule }) =>
-  ['scalarize', 'dx.op', 'i32-index'].includes(rule) || rule.endsWith('.emulate');
+/** Whether it changes only the form of the code, and so has no error to show. */
+export const isStructural = (/** @type {Rewrite} */ { report }) => report === undefined;
+
+/**
+ * The index of the rewrite of the same place, in a lowering with other options; or else -1.
+ * @type {(rewrites: Rewrite[], old: Rewrite) => number}
+ */
+export function findAgain(rewrites, old) {
+  const alike = rewrites.filter(
+    (it) =>
+      it.offset === old.offset &&
+      it.operation === old.operation &&
+      isStructural(it) === isStructural(old),
+  );
+  return rewrites.indexOf(alike.find((it) => it.rule === old.rule) ?? alike[0]);
+}
 
 export class RewriteList {
   /** @type {Rewrite[]} */

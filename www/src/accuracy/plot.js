@@ -3,9 +3,9 @@ import { byId, fill, html, placeholder, svg } from '../dom.js';
 import { roughly } from '../numbers.js';
 
 /**
- * @typedef {{ name: string, axis: Float64Array, errors: Float64Array }} Series
+ * @typedef {{ name: string, axis: Float64Array, errors: Float64Array, inputs: Float64Array }} Series
  * @typedef {{ left: number, top: number, width: number, height: number }} Box
- * @typedef {(x: number, y: number) => { cell: number, input: number[], mark: Box } | undefined} Pick
+ * @typedef {(x: number, y: number) => { cell: number, mark: Box } | undefined} Pick
  * @typedef {{ parts: SVGElement[], pick: Pick }} Drawing
  */
 
@@ -99,7 +99,7 @@ function drawCurves(series, [name], fullWidth, fullHeight) {
       width: 0,
       height: bottom - grossY,
     };
-    return cell in axis ? { cell, input: [axis[cell]], mark } : undefined;
+    return cell in axis ? { cell, mark } : undefined;
   };
   return { parts, pick };
 }
@@ -157,9 +157,19 @@ function drawHeatMaps(series, names, fullWidth, fullHeight) {
     const [row, column] = [(top + height - y) / down, (x - left) / across].map(Math.floor);
     if (!(row in axis && column in axis)) return undefined;
     const cell = row * axis.length + column;
-    return { cell, input: [axis[row], axis[column]], mark: boxOf(left, cell) };
+    return { cell, mark: boxOf(left, cell) };
   };
   return { parts, pick };
+}
+
+/**
+ * The input that had a cell's error; of two series, the larger one.
+ * @type {(series: Series[], cell: number) => number[]}
+ */
+function inputAt(series, cell) {
+  const { errors, inputs } = series.reduce((a, b) => (b.errors[cell] > a.errors[cell] ? b : a));
+  const arity = inputs.length / errors.length;
+  return [...inputs.subarray(cell * arity, (cell + 1) * arity)];
 }
 
 /** @param {number} ulp */
@@ -209,7 +219,9 @@ export class Plot {
     const inspect = (point) => {
       cursor.setAttribute('d', point ? outline(point.mark) : '');
       if (!point) return fill(readout);
-      const where = point.input.map((x, at) => `${names[at]} ≈ ${roughly(x)}`).join(', ');
+      const where = inputAt(series, point.cell)
+        .map((x, at) => `${names[at]} ≈ ${roughly(x)}`)
+        .join(', ');
       const errors = series.map(({ name, errors }) =>
         html('div', {}, html('b', { class: name }, name), ` ${describe(errors[point.cell])}`),
       );
@@ -219,8 +231,8 @@ export class Plot {
     picture.onpointermove = (event) => inspect(under(event));
     picture.onpointerleave = () => inspect(undefined);
     picture.onclick = (event) => {
-      const input = under(event)?.input;
-      if (input) this.#onPick(input);
+      const point = under(event);
+      if (point) this.#onPick(inputAt(series, point.cell));
     };
     fill(this.#holder, picture, readout);
   }

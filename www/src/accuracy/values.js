@@ -1,25 +1,21 @@
 // The table of special values, headed by the visitor's own.
-import { byId, fill, html, placeholder, table } from '../dom.js';
+import { byId, fill, html, table } from '../dom.js';
 import {
   count,
   isFloat,
   isWholeIn,
-  isZeroOrNormal,
-  lastPlace,
   parseNumbers,
   roughly,
-  roundTo,
   scalarOf,
   show,
   unsigned,
 } from '../numbers.js';
-import { targetOf } from '../state.js';
 
-/** @import { RuleReport } from 'lowerkit' */
-/** @import { Comparison } from '../engine/measuring.js' */
+/** @import { Argument, Datum, NumberType, Outcome, RuleReport, Trial } from 'lowerkit' */
+/** @import { Side } from '../engine/measuring.js' */
 /** @import { State } from '../state.js' */
 
-/** @typedef {Required<Comparison> & { report: RuleReport, names: string[] }} Subject */
+/** @typedef {{ report: RuleReport, sides: Side[], names: string[] }} Subject */
 
 /** Inputs at which sequences tend to go wrong: by operation and arity, or else by arity. */
 const SPECIAL = new Map([
@@ -38,62 +34,69 @@ const SPECIAL = new Map([
   ['f32-to-f16 1', `${1 + 2 ** -11}; ${1 + 3 * 2 ** -11}; 65519; 65520; 3e-8; 0.1; -0; inf; nan`],
 ]);
 
-/** @param {Subject} subject */
-function specialInputs({ report, probe }) {
-  const { arity, parameter } = probe;
-  const listed = SPECIAL.get(`${report.operation} ${arity}`) ?? SPECIAL.get(String(arity)) ?? '';
-  const inputs = listed
-    .split(';')
-    .map((it) => (parseNumbers(it) ?? []).map((x) => roundTo(x, parameter)));
-  const distinct = new Map(inputs.map((input) => [input.map((x) => show(x)).join(), input]));
-  return [...distinct.values()].filter((input) => isInputFor(probe, input));
+/** The type of each number that the rule takes. */
+const lanesOf = (/** @type {RuleReport} */ { parameters }) =>
+  parameters.flatMap(({ element, lanes }) => Array(lanes || 1).fill(scalarOf(element)));
+
+/**
+ * The numbers as the rule's operands, if they fit them.
+ * @type {(numbers: number[] | undefined, report: RuleReport) => Argument[] | undefined}
+ */
+function operandsOf(numbers, report) {
+  const types = lanesOf(report);
+  if (numbers?.length !== types.length) return undefined;
+  if (!numbers.every((x, at) => isFloat(types[at]) || isWholeIn(x, types[at]))) return undefined;
+  const left = numbers.map((x, at) => (types[at] === 'i64' ? BigInt(x) : x));
+  return report.parameters.map(({ lanes }) =>
+    lanes ? left.splice(0, lanes) : left.splice(0, 1)[0],
+  );
 }
 
-/** @type {(probe: Subject['probe'], input: number[]) => boolean} */
-const isInputFor = ({ arity, parameter }, input) =>
-  input.length === arity && (isFloat(parameter) || input.every((x) => isWholeIn(x, parameter)));
+/** @param {RuleReport} report */
+function specialInputs(report) {
+  const { length } = lanesOf(report);
+  const listed =
+    SPECIAL.get(`${report.operation} ${length}`) ?? SPECIAL.get(String(Math.min(length, 3)));
+  return (listed ?? '').split(';').flatMap((text) => {
+    const given = parseNumbers(text) ?? [];
+    const operands = operandsOf(
+      Array.from({ length }, (_, at) => given[at % given.length]),
+      report,
+    );
+    return operands ? [operands] : [];
+  });
+}
+
+/** An input as it would be typed, with all its digits. */
+export const typed = (/** @type {number[]} */ input, /** @type {RuleReport} */ report) =>
+  input.map((x, at) => show(x, lanesOf(report)[at])).join(', ');
+
+/** @type {(datum: Datum, type: NumberType | undefined, report: RuleReport) => string[]} */
+function textsOf(datum, type, { operation }) {
+  const scalar = scalarOf(type?.element ?? '');
+  const isUnsigned = !isFloat(scalar) && /^u|toui/.test(operation);
+  return [datum].flat().map((x) => {
+    if (typeof x === 'bigint') return String(isUnsigned ? BigInt.asUintN(64, x) : x);
+    return show(isUnsigned ? unsigned(x, scalar) : x, scalar);
+  });
+}
 
 /** A line may break between these, and never inside one. */
 const numbers = (/** @type {string[]} */ texts) =>
   texts.flatMap((text, at) => [at > 0 && ', ', html('span', { class: 'number' }, text)]);
 
-/**
- * Whether the rule promises anything here. Flags, `fast` and the shading languages each rule out
- * special values.
- * @type {(state: State, subject: Subject, input: number[], expected: number) => boolean}
- */
-function isPromised(state, { report, probe }, input, expected) {
-  if (!isFloat(probe.parameter)) return true;
-  const needsNormal = ['vulkan', 'webgpu', 'webgl'].includes(targetOf(state));
-  const isFast = needsNormal || state.accuracy === 'fast' || report.flags.includes('afn');
-  const assumes = (/** @type {string} */ flag) => isFast || report.flags.includes(flag);
-  const all = [...input, expected];
-  const areNormal =
-    input.every((x) => isZeroOrNormal(x, probe.parameter)) &&
-    isZeroOrNormal(expected, probe.result);
-  return !(
-    (assumes('nnan') && all.some(Number.isNaN)) ||
-    (assumes('ninf') && all.some((x) => Math.abs(x) === Infinity)) ||
-    (assumes('nsz') && all.some((x) => Object.is(x, -0))) ||
-    (needsNormal && !areNormal)
-  );
-}
-
-/** @type {(actual: number | undefined, expected: number, subject: Subject, isJudged: boolean) => Element} */
-function resultCell(actual, expected, { report, probe: { result } }, isJudged) {
+/** @type {(outcome: Outcome, correct: string[], report: RuleReport, isTyped: boolean) => Element} */
+function resultCell({ actual, ulp, promised, broken }, correct, report, isTyped) {
   if (actual === undefined) return html('td', { class: 'muted' }, 'cannot run');
-  const text = html('span', { class: 'number' }, show(actual, result));
-  if (Object.is(actual, expected) || !isJudged) return html('td', {}, text);
-  const error = Math.abs(actual - expected);
-  const ulp = isFloat(result) ? error / lastPlace(expected, result) : Number.NaN;
-  const mustBeExact = report.bound === 'exact' || report.bound === 'exact on normal numbers';
-  const isNear = !mustBeExact && ulp > 0 && (ulp <= 4 || error <= 1e-3 * Math.abs(expected));
-  if (isNear) return html('td', {}, text, html('small', {}, ` ${roughly(ulp, 2)}\u00a0ULP`));
+  const texts = textsOf(actual, report.result, report);
+  const isOff = !broken && String(texts) !== String(correct);
+  const showsError = promised && ulp > 0 && ulp < Infinity && (isTyped || isOff);
   return html(
     'td',
-    { class: 'wrong' },
-    text,
-    html('span', { role: 'img', 'aria-label': 'wrong' }, '\u00a0✗'),
+    { class: broken ? 'wrong' : undefined },
+    ...numbers(texts),
+    showsError && html('small', {}, ` ${roughly(ulp, 2)}\u00a0ULP`),
+    broken && html('span', { role: 'img', 'aria-label': 'wrong' }, '\u00a0✗'),
   );
 }
 
@@ -103,53 +106,42 @@ function resultCell(actual, expected, { report, probe: { result } }, isJudged) {
  * @param {Subject} subject
  * @param {() => boolean} isCurrent
  */
-export async function showValues(engine, state, subject, isCurrent) {
-  const { probe, sides, names } = subject;
-  const typed = parseNumbers(state.attempt)?.map((x) => roundTo(x, probe.parameter));
-  const fits = typed !== undefined && isInputFor(probe, typed);
-  const inputs = [...(fits ? [typed] : []), ...specialInputs(subject)];
-  const modules = [probe.source, ...sides.map((it) => it.code ?? '')];
-  const results = await engine.call('evaluate', { modules, inputs });
+export async function showValues(engine, state, { report, sides, names }, isCurrent) {
+  const own = operandsOf(parseNumbers(state.attempt), report);
+  const inputs = [...(own ? [own] : []), ...specialInputs(report)];
+  const trials = await engine.call('evaluate', {
+    state,
+    rules: sides.map((it) => it.rule),
+    inputs,
+  });
   if (!isCurrent()) return;
 
-  const wanted = count(probe.arity, isFloat(probe.parameter) ? 'number' : 'whole number');
-  const sample = inputs[0]?.map((x) => show(x, probe.parameter)).join(', ');
-  let help = !fits && state.attempt.trim() ? `Type ${wanted}, such as ${sample}.` : '';
-  const isUnsigned = !isFloat(probe.result) && subject.report.operation.startsWith('u');
-  const rows = inputs.flatMap((input, at) => {
-    const [expected, ...actuals] = results[at].map((x) =>
-      isUnsigned && x ? unsigned(x, probe.result) : x,
-    );
-    if (expected === undefined) return [];
-    const [isTyped, isJudged] = [input === typed, isPromised(state, subject, input, expected)];
-    if (!isJudged && !isTyped) return [];
-    if (!isJudged)
+  /** @param {Trial} trial */
+  const inputOf = ({ input }) =>
+    input.flatMap((it, at) => textsOf(it, report.parameters[at], report));
+  const types = lanesOf(report);
+  const wanted = count(types.length, types.some(isFloat) ? 'number' : 'whole number');
+  const sample = trials[0][0] ? `, such as ${inputOf(trials[0][0]).join(', ')}` : '';
+  let help = !own && state.attempt.trim() ? `Type ${wanted}${sample}.` : '';
+  // Two special inputs may round to one.
+  const seen = new Set();
+  const rows = trials[0].flatMap((trial, at) => {
+    const [input, isTyped] = [inputOf(trial), inputs[at] === own];
+    const { promised } = trial[state.primitives];
+    if (!isTyped && (!promised || seen.has(String(input)))) return [];
+    if (!isTyped) seen.add(String(input));
+    if (!promised)
       help = 'With these flags, accuracy and target, nothing is promised for this input.';
+    const correct = textsOf(trial.expected, report.result, report);
     return html(
       'tr',
       { class: isTyped ? 'attempt' : undefined },
-      html('th', { scope: 'row' }, ...numbers(input.map((x) => show(x, probe.parameter)))),
-      html('td', {}, ...numbers([show(expected, probe.result)])),
-      ...actuals.map((it) => resultCell(it, expected, subject, isJudged)),
+      html('th', { scope: 'row' }, ...numbers(input)),
+      html('td', {}, ...numbers(correct)),
+      ...trials.map((side) => resultCell(side[at][state.primitives], correct, report, isTyped)),
     );
   });
   const headings = sides.map(({ name }) => html('span', { class: name }, name));
   fill(byId('values'), table([names.join(', '), 'correct', ...headings], rows));
   fill(byId('attempt-help'), help);
-}
-
-/**
- * For a rule that cannot be run on its own: the input that `verify` found worst.
- * @param {string} type
- * @param {import('lowerkit').Witness | undefined} worst
- * @param {string[]} names
- */
-export function showWitness(type, worst, names) {
-  fill(byId('attempt-help'), 'This rule cannot be run on a typed input.');
-  if (!worst?.ulp) return fill(byId('values'), placeholder('No input had an error.'));
-  /** @param {number | bigint} x */
-  const text = (x) => (typeof x === 'bigint' ? String(x) : show(x, scalarOf(type)));
-  const data = [worst.input.flat(), [worst.expected].flat(), [worst.actual].flat()];
-  const row = html('tr', {}, ...data.map((it) => html('td', {}, ...numbers(it.map(text)))));
-  fill(byId('values'), table([`worst ${names.join(', ')}`, 'correct', 'lowered'], [row]));
 }

@@ -2,7 +2,7 @@
 import { StateEffect, StateField } from '@codemirror/state';
 import { Decoration, EditorView } from '@codemirror/view';
 
-/** @import { Lines } from '../engine/results.js' */
+/** @import { Lines } from '../engine/lowering.js' */
 /** @import { Text } from '@codemirror/state' */
 
 /** @typedef {{ changed: Lines[], chosen: Lines[], span?: { from: number, to: number } }} Marks */

@@ -172,7 +172,7 @@ export class Panes {
     this.#input.dispatch({
       effects: setMarks.of({ chosen: rewrite ? [[row, row + 1]] : [], span: rewrite }),
     });
-    this.#output.dispatch({ effects: setMarks.of({ chosen: lines }) });
+    this.#output.dispatch({ effects: setMarks.of({ chosen: lines, span: rewrite?.call }) });
     if (!rewrite || !scrolls) return;
     this.#isLeading = false;
     reveal(this.#input, rewrite.from, rewrite.to);

@@ -18,12 +18,7 @@ function longestAscent(pairs) {
   /** @type {number[]} For each length, the pair that ends the lowest ascent of it. */
   const ends = [];
   const previous = pairs.map(([, place], index) => {
-    let [low, high] = [0, ends.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (pairs[ends[middle]][1] < place) low = middle + 1;
-      else high = middle;
-    }
+    const low = countWhile(ends, (end) => pairs[end][1] < place);
     ends[low] = index;
     return ends[low - 1];
   });
@@ -69,12 +64,20 @@ export function diffLines(before, after) {
  * @param {number} line
  * @returns {Hunk | undefined}
  */
-export function hunkBefore(hunks, line) {
-  let [low, high] = [0, hunks.length];
+export const hunkBefore = (hunks, line) => hunks[countWhile(hunks, ([from]) => from <= line) - 1];
+
+/**
+ * How many items pass a test that is true of only the first ones.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => boolean} passes
+ */
+export function countWhile(items, passes) {
+  let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (hunks[middle][0] <= line) low = middle + 1;
+    if (passes(items[middle])) low = middle + 1;
     else high = middle;
   }
-  return hunks[low - 1];
+  return low;
 }

@@ -8,7 +8,7 @@ export async function loadCore() {
 /**
  * The engine for a format. Each is fetched when it is first needed.
  * @param {import('../state.js').Format} format
- * @returns {Promise<Pick<typeof core, 'lower' | 'verify'>>}
+ * @returns {Promise<Pick<typeof core, 'lower' | 'verify' | 'evaluate'>>}
  */
 export async function loadFor(format) {
   if (format !== 'wgsl' && format !== 'glsl') return loadCore();

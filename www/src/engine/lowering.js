@@ -1,18 +1,23 @@
 // Lowers the input, and puts what the engine says in the editors' terms.
 import { LowerError } from 'lowerkit';
 import { optionsOf } from '../state.js';
-import { diffLines } from './diff.js';
+import { countWhile, diffLines } from './diff.js';
 import { loadFor } from './load.js';
-import { FINDERS } from './results.js';
 import { listSpirv } from './spirv-listing.js';
 
+/** @import { Span, Trace } from 'lowerkit' */
 /** @import { State } from '../state.js' */
 
 /**
  * @typedef {{ row: number, from: number, to: number }} Range Row and offsets count from 0.
+ * @typedef {[from: number, to: number]} Lines From 0, without `to`.
  * @typedef {{ line?: number, column?: number, word?: number, offset?: number, length?: number }} Place
  * @typedef {{ severity: 'error' | 'warning', message: string, range: Range | undefined }} Problem
- * @typedef {Range & import('./results.js').Result & { operation: string, sourceName: string, type: string, rule: string, risk: string, rank: number, where: string }} Rewrite
+ * @typedef {object} Result What a rewrite became.
+ * @property {string} where
+ * @property {Lines[]} lines In the output: the changed place, and then its helpers.
+ * @property {Range | undefined} call In a source language, the changed place itself.
+ * @typedef {Omit<import('lowerkit').Rewrite, 'line' | 'column'> & Trace & Range & Result} Rewrite
  * @typedef {object} Output
  * @property {string | Uint8Array} code
  * @property {string} text The code, or its listing, with plain line ends.
@@ -50,7 +55,12 @@ function readText(text) {
     latest = { offset, row, from };
     return { row, from, to: from + linesIn(offset, offset + length).join('\n').length };
   };
-  return { lines: text.split(LINE_END), locate };
+  const [CR, LF] = [13, 10];
+  const offsets = [0];
+  bytes.forEach((byte, at) => {
+    if (byte === LF || (byte === CR && bytes[at + 1] !== LF)) offsets.push(at + 1);
+  });
+  return { lines: text.split(LINE_END), locate, offsets };
 }
 
 /** @param {Uint8Array} bytes */
@@ -63,11 +73,21 @@ function readBinary(bytes) {
     if (row === undefined) return undefined;
     return { row, from: starts[row] + lines[row].search(/\S/), to: starts[row + 1] - 1 };
   };
-  return { lines, locate };
+  return { lines, locate, offsets: [...rows.keys()].map((word) => 4 * word) };
 }
 
 /** @param {string | Uint8Array} code */
 const read = (code) => (typeof code === 'string' ? readText(code) : readBinary(code));
+
+/**
+ * @param {number[]} offsets The first byte of each line.
+ * @param {Span} span
+ * @returns {Lines}
+ */
+function linesOf(offsets, { offset, length }) {
+  const rowAt = (/** @type {number} */ byte) => countWhile(offsets, (it) => it <= byte) - 1;
+  return [rowAt(offset), rowAt(offset + length - 1) + Number(length > 0)];
+}
 
 /**
  * @param {State} state
@@ -80,26 +100,23 @@ export async function lowerForDisplay(state) {
   /** @type {(severity: Problem['severity'], it: Place & { message: string }) => Problem} */
   const problem = (severity, it) => ({ severity, message: it.message, range: locate(it) });
   try {
-    const { code, warnings, rewrites: applied } = lower(state.source, optionsOf(state));
-    const after = read(code).lines;
-    const hunks = diffLines(lines, after);
-    const findResult = FINDERS[state.format](lines, after, hunks);
-    const rewrites = [...applied]
-      .sort((a, b) => a.offset - b.offset)
-      .map((it) => {
-        const { operation, sourceName, type, rule, risk, rank } = it;
-        const site = {
-          operation,
-          sourceName,
-          type,
-          rule,
-          ...(locate(it) ?? { row: 0, from: 0, to: 0 }),
-        };
-        const where = 'word' in it ? `word ${it.word}` : `line ${it.line}`;
-        return { ...site, ...findResult(site), risk, rank, where };
-      });
+    const { code, warnings, traced } = lower(state.source, optionsOf(state));
+    const after = read(code);
+    const hunks = diffLines(lines, after.lines);
+    const isSource = state.format === 'wgsl' || state.format === 'glsl';
+    const changed = isSource ? traced.map((it) => it.spans[0]) : [];
+    // In order, which is quick. An operator's call opens before those in its left operand.
+    changed.sort((a, b) => a.offset - b.offset);
+    const calls = new Map(changed.map((span) => [span, after.locate(span)]));
+    const rewrites = traced.map((it) => ({
+      ...it,
+      ...(locate(it) ?? { row: 0, from: 0, to: 0 }),
+      where: 'word' in it ? `word ${it.word}` : `line ${it.line}`,
+      lines: it.spans.map((span) => linesOf(after.offsets, span)),
+      call: calls.get(it.spans[0]),
+    }));
     const problems = warnings.map((it) => problem('warning', it));
-    return { listing, problems, output: { code, text: after.join('\n'), hunks, rewrites } };
+    return { listing, problems, output: { code, text: after.lines.join('\n'), hunks, rewrites } };
   } catch (error) {
     if (!(error instanceof LowerError)) throw error;
     return { listing, problems: [problem('error', error)] };

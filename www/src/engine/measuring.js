@@ -1,32 +1,21 @@
 // The jobs behind the accuracy panel.
 import { LowerError } from 'lowerkit';
-import { optionsOf, targetOf, tripleOf } from '../state.js';
+import { scalarOf } from '../numbers.js';
+import { optionsOf } from '../state.js';
 import { loadCore, loadFor } from './load.js';
-import { candidatesFor } from './probe.js';
 
-/** @import { Options, RuleReport, Target } from 'lowerkit' */
+/** @import { Argument, Options, RuleReport, Target } from 'lowerkit' */
 /** @import { Format, State } from '../state.js' */
 
 /**
- * @typedef {{ name: 'lowerkit' | 'upstream', report: RuleReport, code?: string, isForced?: boolean }} Side
- * @typedef {{ sides: Side[], probe?: import('./probe.js').Probe }} Comparison
+ * @typedef {object} Side
+ * @property {'lowerkit' | 'upstream'} name
+ * @property {Options & { report: number }} rule What `verify` and `evaluate` know it by.
+ * @property {RuleReport} report
+ * @property {boolean} [isForced] Whether it took `expand` to get this sequence.
+ * @property {string} [routine] The library function that it calls.
+ * @typedef {{ variants: RuleReport[], report: RuleReport, sides: Side[] }} Measurement
  */
-
-/** Few enough to keep up with typing. Special values and the curve come on top of these. */
-const SAMPLES = 4096;
-
-/** `verify` also runs each function on as many inputs, so a large module gets fewer. */
-const LARGE = { length: 2 ** 16, samples: 1 };
-
-/**
- * @param {State} state
- * @param {(fraction: number) => void} onProgress
- */
-export async function measure(state, onProgress) {
-  const { verify } = await loadFor(state.format);
-  const samples = state.source.length > LARGE.length ? LARGE.samples : SAMPLES;
-  return verify(state.source, { ...optionsOf(state), samples, onProgress }).rules;
-}
 
 /**
  * @template T
@@ -41,70 +30,89 @@ function unlessRefused(call) {
   }
 }
 
-/** LLVM IR, which a probe is in, cannot do without these. */
-const SMALL_TYPES = ['f16', 'i16', 'i8'];
+/** @type {(a: RuleReport, b: RuleReport) => boolean} */
+const isSameRule = (a, b) =>
+  a.rule === b.rule && a.operation === b.operation && scalarOf(a.type) === scalarOf(b.type);
 
 /**
- * Options under which a probe is lowered as the input was.
- * @param {State} state
- * @returns {Options}
+ * Measures the report at `index`, or the variant of its rule that the state names, as `lowerkit verify`
+ * does. Sets it beside upstream's rule for the same place; or, if it is upstream's, beside ours.
+ * @param {{ state: State, index: number }} request
+ * @param {(fraction: number) => void} [onProgress]
+ * @returns {Promise<Measurement>}
  */
-function probeOptions(state) {
-  const text = state.format === 'llvm' ? String(state.source) : '';
-  return {
-    cpu: /"target-cpu"="([^"\n]*)"/.exec(text)?.[1],
-    triple: tripleOf(state),
-    ...optionsOf(state),
-    expand: state.expand.filter((it) => !SMALL_TYPES.includes(it)),
-    // `webgl` takes only GLSL, and `webgpu` has the same guards.
-    target: /** @type {Target} */ (targetOf(state).replace('webgl', 'webgpu')) || undefined,
-  };
-}
+export async function measure({ state, index }, onProgress) {
+  const { lower, verify } = await loadFor(state.format);
+  const [{ source }, options] = [state, optionsOf(state)];
+  /** @type {(rule: Side['rule']) => RuleReport[]} */
+  const reportsWith = (rule) => verify(source, { ...rule, onProgress }).rules;
+  let reports = reportsWith({ ...options, report: index });
+  const places = [...reports.keys()].filter((at) => isSameRule(reports[at], reports[index]));
+  const chosen = places[state.variant] ?? index;
+  if (chosen !== index) reports = reportsWith({ ...options, report: chosen });
 
-/**
- * Sets a rule beside upstream's for the same operation; or, if it is upstream's, beside ours.
- * @param {{ state: State, report: RuleReport }} request
- * @returns {Promise<Comparison>}
- */
-export async function compare({ state, report }) {
-  const { lower, verify } = await loadCore();
-  const options = probeOptions(state);
-  const isUpstream = state.accuracy === 'upstream';
-  /** @type {Side} */
-  const own = { name: isUpstream ? 'upstream' : 'lowerkit', report };
-  const probe = candidatesFor(report).find(({ source }) =>
-    unlessRefused(() => lower(source, options).rewrites.some((it) => it.rule === report.rule)),
-  );
-  if (!probe) return { sides: [own] };
-  own.code = lower(probe.source, options).code;
+  const [report, isUpstream] = [reports[chosen], state.accuracy === 'upstream'];
+  const lowered = lower(source, options);
+  const site = lowered.traced.find((it) => it.report === chosen);
+  /** @type {Side[]} */
+  const sides = [
+    {
+      name: isUpstream ? 'upstream' : 'lowerkit',
+      rule: { ...options, report: chosen },
+      report,
+      routine: routineIn(lowered.code, site),
+    },
+  ];
+  const measurement = { variants: places.map((at) => reports[at]), report, sides };
+  if (!site) return measurement;
 
+  const others = new Set(lowered.traced.map((it) => it.operation));
+  others.delete(report.operation);
   // Where upstream leaves an operation to the driver, `expand` gets its sequence.
-  const asked = options.expand ?? [];
-  for (const expand of [asked, [...asked, report.operation]]) {
+  for (const expand of [state.expand, [...state.expand, report.operation]]) {
     /** @type {Options} */
     const changed = { ...options, expand, accuracy: isUpstream ? 'precise' : 'upstream' };
-    const rules = unlessRefused(() => verify(probe.source, { ...changed, samples: SAMPLES }).rules);
-    const found = rules?.find((it) => it.operation === report.operation && !it.reason);
-    if (!found) continue;
-    const { code } = lower(probe.source, changed);
-    if (code === own.code) break;
-    /** @type {Side} */
-    const other = { name: isUpstream ? 'lowerkit' : 'upstream', report: found, code };
-    other.isForced = expand !== asked;
-    return { probe, sides: isUpstream ? [other, own] : [own, other] };
+    const attempt = () => lower(source, changed);
+    let other = unlessRefused(attempt);
+    // It may be another operation that upstream refuses.
+    if (!other) changed.keep = [...state.keep, ...others];
+    other ??= unlessRefused(attempt);
+    const twin = other?.traced.find(
+      (it) =>
+        it.offset === site.offset && it.operation === site.operation && it.report !== undefined,
+    );
+    if (!other || twin?.report === undefined) continue;
+    const rule = { ...changed, report: twin.report };
+    const found = reportsWith(rule)[twin.report];
+    if (found.reason) continue;
+    if (found.rule === report.rule && found.cost === report.cost) break;
+    sides[isUpstream ? 'unshift' : 'push']({
+      name: isUpstream ? 'lowerkit' : 'upstream',
+      rule,
+      report: found,
+      isForced: expand !== state.expand,
+      routine: routineIn(other.code, twin),
+    });
+    break;
   }
-  return { probe, sides: [own] };
+  return measurement;
+}
+
+/** @type {(code: string | Uint8Array, rewrite?: import('lowerkit').Trace) => string | undefined} */
+function routineIn(code, rewrite) {
+  const span = rewrite?.spans[0];
+  if (!span || typeof code !== 'string') return undefined;
+  const bytes = new TextEncoder().encode(code).subarray(span.offset, span.offset + span.length);
+  return /@(__\w+)/.exec(new TextDecoder().decode(bytes))?.[1];
 }
 
 /**
- * For each input, what each module's probe gives. Undefined where it cannot run.
- * @param {{ modules: string[], inputs: number[][] }} request
+ * For each rule, its trial on each input.
+ * @param {{ state: State, rules: Side['rule'][], inputs: Argument[][] }} request
  */
-export async function evaluateAll({ modules, inputs }) {
-  const { evaluate } = await loadCore();
-  return inputs.map((input) =>
-    modules.map((it) => unlessRefused(() => Number(evaluate(it, 'probe', input)))),
-  );
+export async function evaluateAll({ state, rules, inputs }) {
+  const { evaluate } = await loadFor(state.format);
+  return rules.map((rule) => evaluate(state.source, rule, inputs));
 }
 
 /**

@@ -2,16 +2,15 @@
 import { languageOf } from './language.js';
 import { loadCore } from './load.js';
 import { lowerForDisplay } from './lowering.js';
-import { compare, evaluateAll, listOperations, measure } from './measuring.js';
+import { evaluateAll, listOperations, measure } from './measuring.js';
 
 export const JOBS = {
   /** @param {{ bytes: Uint8Array, name: string }} file */
   identify: async ({ bytes, name }) => (await loadCore()).identify(bytes, name),
   language: languageOf,
   lower: lowerForDisplay,
-  /** @param {Parameters<typeof measure>[0]} state */
-  measure: (state) => measure(state, (progress) => postMessage({ progress })),
-  compare,
+  /** @param {Parameters<typeof measure>[0]} request */
+  measure: (request) => measure(request, (progress) => postMessage({ progress })),
   evaluate: evaluateAll,
   operations: listOperations,
 };
