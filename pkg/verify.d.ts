@@ -40,6 +40,11 @@ export interface RuleReport {
   flags: string;
   /** For each operand, its value if it is a constant. */
   constants: (Datum | undefined)[];
+  /**
+   * The index of an earlier report that differs only in a constant which compilers may round
+   * differently, such as an exponent of 2.2.
+   */
+  resembles: number | undefined;
   /** The operands that are not constants, and the result, if the rule can be run. */
   parameters: NumberType[];
   result: NumberType | undefined;

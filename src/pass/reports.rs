@@ -20,7 +20,24 @@ pub struct Reports {
     seen: Vec<Subject>,
 }
 
+impl Subject {
+    fn without_estimate(&self) -> Sample {
+        let mut sample = self.sample.clone();
+        self.estimated.inspect(|&at| sample.operands[at].1 = None);
+        sample
+    }
+}
+
 impl Reports {
+    /// The first report that differs from the newest only in an estimate.
+    pub fn resembling_newest(&self) -> Option<usize> {
+        let (newest, earlier) = self.seen.split_last()?;
+        earlier.iter().position(|it| {
+            it.estimated.or(newest.estimated).is_some()
+                && it.without_estimate() == newest.without_estimate()
+        })
+    }
+
     /// Gives the rewrite its number, unless it changes no arithmetic. Gives its subject if it is new.
     pub fn number(&mut self, function: &Function, applied: &mut Applied) -> Option<&Subject> {
         let is_fold = applied.op.three_operand_form().is_some()

@@ -87,7 +87,9 @@ impl Evidence {
         if !promise.is_exact() && !self.inexact.contains(&operation) {
             self.inexact.push(operation);
         }
-        self.rules.push(prepare(function, applied, subject.clone(), promise, pipeline));
+        let (report, check) = prepare(function, applied, subject.clone(), promise, pipeline);
+        let resembles = self.reports.resembling_newest().map(|it| it as u32);
+        self.rules.push((RuleReport { resembles, ..report }, check));
     }
 }
 

@@ -39,6 +39,9 @@ reports! {
         pub flags: String,
         /// For each operand, its value if it is a constant.
         pub constants: Vec<Datum>,
+        /// An earlier report that differs only in a constant which compilers may round
+        /// differently, such as an exponent of 2.2.
+        pub resembles: Option<u32>,
         /// The operands that are not constants, and the result, if the rule can be run.
         pub parameters: Vec<NumberType>,
         pub result: Option<NumberType>,

@@ -158,3 +158,13 @@ test("upstream's rule is found for the same place, and only where it has one", a
     %r = frem float %a, %b\n%s = call float @llvm.minimum.f32(float %r, float %b)\nret float %s\n}`;
   assert.deepEqual(await tryRule({ source: refused, target: 'dxil' }, [7, 3]), remainders);
 });
+
+test("a link's variant counts a second exponent that is rounded alike last", async () => {
+  const source = 'fn f(x: f32) -> f32 { return pow(x, 2.2) + pow(x, 2.4) + pow(x, x); }';
+  const exponents = [];
+  for (const variant of [-1, 0, 1, 2]) {
+    const state = { ...BLANK, format: 'wgsl', source, variant };
+    exponents.push((await measure({ state, index: 1 })).report.constants[1]?.toFixed(1));
+  }
+  assert.deepEqual(exponents, ['2.4', '2.2', undefined, '2.4']);
+});

@@ -48,6 +48,9 @@ export async function measure({ state, index }, onProgress) {
   const reportsWith = (rule) => verify(source, { ...rule, onProgress }).rules;
   let reports = reportsWith({ ...options, report: index });
   const places = [...reports.keys()].filter((at) => isSameRule(reports[at], reports[index]));
+  // A link's `variant` counts those that resemble an earlier one last.
+  const isLate = (/** @type {number} */ at) => Number(reports[at].resembles !== undefined);
+  places.sort((a, b) => isLate(a) - isLate(b));
   const chosen = places[state.variant] ?? index;
   if (chosen !== index) reports = reportsWith({ ...options, report: chosen });
 
@@ -84,7 +87,8 @@ export async function measure({ state, index }, onProgress) {
     if (!other || twin?.report === undefined) continue;
     const rule = { ...changed, report: twin.report };
     const found = reportsWith(rule)[twin.report];
-    if (found.reason) continue;
+    // Both sides are run on the same inputs.
+    if (found.reason || found.parameters.length !== report.parameters.length) continue;
     if (found.rule === report.rule && found.cost === report.cost) break;
     sides[isUpstream ? 'unshift' : 'push']({
       name: isUpstream ? 'lowerkit' : 'upstream',
