@@ -9,6 +9,7 @@ import {
   LLVM_VERSION,
   NAGA_VERSION,
   ONNXRUNTIME,
+  PUPPETEER,
   WEBGL_LIBRARIES,
 } from '../../tests/support/judges.js';
 import { cache, cached, withLock } from './cache.js';
@@ -24,6 +25,7 @@ const DEBIAN_PACKAGES = {
   libclc: `libclc-${LLVM_VERSION}`,
   chromium: 'chromium',
   chromedriver: 'chromium-driver',
+  firefox: 'firefox-esr',
   egl: 'libegl1',
   gles: 'libgles2',
   llvmpipe: 'libgl1-mesa-dri',
@@ -79,7 +81,7 @@ export async function installJudges() {
     await cached(CONDA_VULKAN, (folder) => condaCreate(folder, VULKAN_PACKAGES)).catch(warn);
   }
   await cached(DAWN, installDawn).catch(warn);
-  for (const name of [ONNXRUNTIME, ...Object.values(WEBGL_LIBRARIES)]) {
+  for (const name of [ONNXRUNTIME, PUPPETEER, ...Object.values(WEBGL_LIBRARIES)]) {
     await cachedPackage(name).catch(warn);
   }
 }

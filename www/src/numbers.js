@@ -8,18 +8,18 @@ const FLOATS = {
 };
 
 /** @type {Record<string, string>} */
-const WGSL_TYPES = { f16: 'half', f32: 'float', u32: 'i32' };
+const SHORT_NAMES = { f16: 'half', f32: 'float', f64: 'double', u32: 'i32', u64: 'i64' };
 
 /** The type of one lane, as LLVM spells it. */
 export function scalarOf(/** @type {string} */ type) {
   const scalar = /(\w+)>?$/.exec(type)?.[1] ?? type;
-  return WGSL_TYPES[scalar] ?? scalar;
+  return SHORT_NAMES[scalar] ?? scalar;
 }
 
 export const isFloat = (/** @type {string} */ type) => Object.hasOwn(FLOATS, type);
 
 /** @type {(x: number, type: string) => number} */
-export function lastPlace(x, type) {
+function lastPlace(x, type) {
   const { digits, least } = FLOATS[type];
   const size = Math.max(Math.abs(x), least);
   const exponent = Math.floor(Math.log2(size));
@@ -67,8 +67,26 @@ function showSize(x, type) {
 /** A number to a few digits, where its size is all that matters. */
 export const roughly = (/** @type {number} */ x, digits = 3) => show(Number(x.toPrecision(digits)));
 
+/** @param {string} word In lower case. */
+function parseNumber(word) {
+  const [, sign, hex] = /^([-+]?)(0x[\da-f]+)l?[iu]?$/.exec(word) ?? [];
+  if (hex) return sign === '-' ? -Number(hex) : Number(hex);
+  return Number(
+    word.replace(/(?<=[\d.])(l?[fiu]|hf?)$/, '').replace(/(inf(inity)?|∞)$/, 'Infinity'),
+  );
+}
+
+/** Whether an integer type such as `i32` holds `x`, with a sign or without. */
+export function isWholeIn(/** @type {number} */ x, /** @type {string} */ type) {
+  const values = 2 ** Number(type.slice(1));
+  return Number.isInteger(x) && !Object.is(x, -0) && x >= -values / 2 && x < values;
+}
+
+/** @type {(x: number, type: string) => number} */
+export const unsigned = (x, type) => (x < 0 ? x + 2 ** Number(type.slice(1)) : x);
+
 /**
- * Reads numbers such as `1e-8, -inf`. Undefined if any is not one.
+ * Reads numbers such as `1e-8, -inf`, or as a shader has them: `1.0f`, `7u`. Undefined if any is not one.
  * @param {string} text
  */
 export function parseNumbers(text) {
@@ -77,7 +95,7 @@ export function parseNumbers(text) {
     .toLowerCase()
     .split(/[\s,]+/)
     .filter(Boolean);
-  const numbers = words.map((word) => Number(word.replace(/(inf(inity)?|∞)$/, 'Infinity')));
+  const numbers = words.map(parseNumber);
   const isRead = numbers.every((x, at) => !Number.isNaN(x) || /^[-+]?nan$/.test(words[at]));
   return isRead ? numbers : undefined;
 }

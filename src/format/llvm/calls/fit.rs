@@ -30,8 +30,8 @@ impl Fitter<'_> {
             return None;
         }
         let flags = if name.is_fast { flags | Flags::AFN } else { flags };
-        // An operation takes fast-math flags only if it gives a float.
-        let flags = if returned.is_float() { flags } else { Flags::empty() };
+        // An operation takes fast-math flags only if it gives nothing but floats.
+        let flags = if returned.is_float() && op != Op::Frexp { flags } else { Flags::empty() };
         let given = signature.result.resolve(t).unwrap_or(returned);
         // A void function stores both of two results, and any other the second.
         let stored = usize::from(given.is_tuple()) * (1 + usize::from(returned == Type::VOID));
