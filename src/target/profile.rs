@@ -210,10 +210,10 @@ fn legality(
     legality.avoids_i64 =
         language == Language::Llvm && matches!(target, Target::Vulkan | Target::WebGpu);
     let split = options.lacking_types() & (Kinds::F64 | Kinds::I64);
-    if legality.avoids_i64 && !split.is_empty() {
+    if legality.avoids_i64 {
         // LLVM's SPIR-V back end cannot select these for a shader, so no rule may bring one in.
         for op in [Op::Ctlz, Op::Cttz] {
-            legality.set(op, Kinds::I32, Support::Carried);
+            legality.set(op, Kinds::INT, Support::Carried);
         }
     }
     legality.split_types(split, target == Target::Dxil);

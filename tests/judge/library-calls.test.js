@@ -5,7 +5,11 @@ import { lower } from 'lowerkit';
 import { execute, outputOf } from '../support/command.js';
 import { llvm, needs } from '../support/judges.js';
 
-const clang = (flags) => outputOf(llvm('clang'), `-cc1 ${flags} -emit-llvm -o -`.split(' '));
+function clang(flags) {
+  const headers = `${outputOf(llvm('clang'), ['-print-resource-dir']).trim()}/include`;
+  const rest = `${flags} -emit-llvm -o -`.split(' ');
+  return outputOf(llvm('clang'), ['-cc1', '-internal-isystem', headers, ...rest]);
+}
 const declared = (code) => code.match(/(?<=^declare .*@)(?!llvm\.)[^(]+/gm) ?? [];
 const OPENCL = '-x cl -cl-std=CL2.0 -finclude-default-header -fdeclare-opencl-builtins';
 

@@ -235,6 +235,7 @@ impl Compiler<'_> {
                 vec![self.dot(t, u, v)]
             }
             Op::Length => vec![self.length(t, first)],
+            Op::Norm | Op::Direction => self.measure(node.op, t, first),
             Op::Distance
             | Op::FaceForward
             | Op::Reflect

@@ -1,7 +1,7 @@
 //! Compiles OpenCL's and the shading languages' functions of vectors, by their definitions.
 
-use super::{Compiled, Compiler, Register, Scalar};
-use crate::ir::{Op, Predicate, Type, Value, float::power_of_two};
+use super::{Compiler, Register, Scalar};
+use crate::ir::{Op, Predicate, Type, float::power_of_two};
 use alloc::{vec, vec::Vec};
 
 const DOUBLE: Type = Type::F64;
@@ -58,12 +58,11 @@ impl Compiler<'_> {
     }
 
     /// OpenCL's `length` or `normalize`, worked in doubles.
-    pub(super) fn measure(&mut self, op: Op, vector: Value) -> Compiled<Vec<Register>> {
-        let (ty, lanes) = (self.lane_type(self.function[vector].ty)?, self.of(vector)?);
+    pub(super) fn measure(&mut self, op: Op, ty: Type, lanes: &[Register]) -> Vec<Register> {
         let [zero, one, infinity, far, near] =
             [0.0, 1.0, f64::INFINITY, power_of_two(600), power_of_two(-600)]
                 .map(|it| self.constant(DOUBLE, it.to_bits()));
-        let v = self.converted(&lanes, ty, DOUBLE);
+        let v = self.converted(lanes, ty, DOUBLE);
         let sizes = self.each(Op::FAbs, &[&v]);
         let largest =
             sizes.iter().fold(zero, |most, &it| self.emit(Op::MaxNum, DOUBLE, &[most, it]));
@@ -75,7 +74,7 @@ impl Compiler<'_> {
         if op == Op::Norm {
             let length = self.length(DOUBLE, &scaled);
             let length = self.emit(Op::FDiv, DOUBLE, &[length, scale]);
-            return Ok(self.converted(&[length], DOUBLE, ty));
+            return self.converted(&[length], DOUBLE, ty);
         }
         let is_bounded = self.is_less(largest, infinity);
         for (lane, (&x, &size)) in scaled.iter_mut().zip(v.iter().zip(&sizes)) {
@@ -89,7 +88,7 @@ impl Compiler<'_> {
         let length = self.length(DOUBLE, &scaled);
         let divisor = self.emit(Op::Maximum, DOUBLE, &[length, near]);
         let direction = self.each(Op::FDiv, &[&scaled, &[divisor]]);
-        Ok(self.converted(&direction, DOUBLE, ty))
+        self.converted(&direction, DOUBLE, ty)
     }
 
     fn converted(&mut self, lanes: &[Register], ty: Type, result: Type) -> Vec<Register> {

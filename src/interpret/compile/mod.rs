@@ -94,10 +94,7 @@ impl Compiler<'_> {
         for &block in cfg.reverse_postorder() {
             let [label, body @ .., last] = &f.order[cfg.range(block)] else { continue };
             for &value in body.iter().filter(|&&it| !matches!(f[it].op, Op::Phi | Op::Debug)) {
-                self.registers[value.index()] = match (f[value].op, f.operands(value)) {
-                    (op @ (Op::Norm | Op::Direction), &[vector]) => self.measure(op, vector)?,
-                    _ => self.instruction(value)?,
-                };
+                self.registers[value.index()] = self.instruction(value)?;
                 if self.program.registers > MAX_REGISTERS {
                     return Err("is too large to run".into());
                 }

@@ -174,7 +174,11 @@ impl Run<'_> {
             None => truth(op, ty, x, y),
         };
         let expected = truth.map(|it| encode(it.nearest(), ty)).or(computed).unwrap_or(0);
-        let size = if matches!(promise.bound, Bound::Angle { .. }) { 1.0 } else { 0.0 };
+        let size = match promise.bound {
+            Bound::Angle { .. } => 1.0,
+            Bound::Reflected { .. } if (2.0 * x).is_finite() => -2.0 * x,
+            _ => 0.0,
+        };
         Case { op, operands: [x, y], truth, expected, size, is_possible }
     }
 
