@@ -109,7 +109,9 @@ impl Promise {
             rounding_type: legality.rounding_type(ty),
             assumed,
             needs_normal,
-            may_flush_early: is_fast || !legality.limits.rounds_to_nearest,
+            may_flush_early: is_fast
+                || !legality.limits.rounds_to_nearest
+                || sample.op == Op::Direction,
             may_flush: !keeps_subnormals && !is_soft,
         }
     }

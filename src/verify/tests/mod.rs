@@ -46,6 +46,14 @@ fn measure_with(evidence: Evidence, inputs: &dyn Fn(&RuleCheck) -> Inputs) -> Ve
 /// A heading, and for each mode what was measured under it.
 type Section = (&'static str, [Vec<RuleReport>; 3]);
 
+/// On a thread each, since this is the longest of all the tests.
+fn in_each_mode(work: impl Fn(Accuracy) -> Vec<RuleReport> + Sync) -> [Vec<RuleReport>; 3] {
+    let work = &work;
+    std::thread::scope(|scope| {
+        MODES.map(|mode| scope.spawn(move || work(mode))).map(|it| it.join().unwrap())
+    })
+}
+
 fn sections() -> Vec<Section> {
     let wide_types = || Vec::from(["f64", "i64"].map(String::from));
     let targeting = |target, accuracy| {
@@ -54,7 +62,8 @@ fn sections() -> Vec<Section> {
     };
     let targets = [Target::Dxil, Target::Amdgcn, Target::Nvptx, Target::Vulkan, Target::WebGpu];
     let mut sections = Vec::from(
-        targets.map(|it| (it.as_str(), MODES.map(|mode| measure(collect(&targeting(it, mode)))))),
+        targets
+            .map(|it| (it.as_str(), in_each_mode(|mode| measure(collect(&targeting(it, mode)))))),
     );
     let mut names = Vec::new();
     for rule in RuleSet::ALL.plain() {
@@ -62,7 +71,7 @@ fn sections() -> Vec<Section> {
             names.extend((!names.contains(&name)).then_some(name));
         }
     }
-    let expanded = MODES.map(|mode| {
+    let expanded = in_each_mode(|mode| {
         let each = names.iter().flat_map(|&name| {
             let mut evidence = collect(&Options {
                 expand: [name.into()].into(),
@@ -74,7 +83,7 @@ fn sections() -> Vec<Section> {
         each.collect()
     });
     sections.push(("generic, with the operation in `expand`", expanded));
-    let guarded = MODES.map(|mode| {
+    let guarded = in_each_mode(|mode| {
         let emulating = Op::ALL.iter().filter(|op| op.is_emulation()).map(|op| op.name(Type::VOID));
         let names = ["log", "roundeven", "trunc", "floor", "ceil"].into_iter().chain(emulating);
         let each = names.flat_map(|name| {
@@ -87,7 +96,7 @@ fn sections() -> Vec<Section> {
         each.collect()
     });
     sections.push(("vulkan, with the operation in `expand`", guarded));
-    let in_words = MODES.map(|mode| match mode {
+    let in_words = in_each_mode(|mode| match mode {
         Accuracy::Upstream => Vec::new(),
         _ => {
             measure(collect(&Options { expand: wide_types(), ..targeting(Target::Generic, mode) }))
