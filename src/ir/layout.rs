@@ -122,7 +122,8 @@ impl<'a> Layout<'a> {
 
     #[inline(never)]
     pub fn shape(self, ty: Type) -> Option<Shape> {
-        if let Some(known) = self.symbols.measures.aggregates.get(ty) {
+        let may_be_aggregate = ty.width() == 0;
+        if may_be_aggregate && let Some(known) = self.symbols.measures.aggregates.get(ty) {
             return Some(known.as_ref()?.0);
         }
         let lane = self.lane_size(ty)?;

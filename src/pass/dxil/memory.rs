@@ -2,7 +2,7 @@
 
 use super::place::{
     Element, Place, access, ends_longest_chain, held_type, in_bounds, index, is_in_bytes, locate,
-    sum,
+    plain_local, sum,
 };
 use super::words;
 use crate::ir::{Foreign, Function, Layout, Node, Op, Type, Value};
@@ -34,12 +34,11 @@ pub fn accessed(f: &Function, value: Value) -> Option<(Type, Value)> {
 }
 
 impl Access {
-    /// `None` too for one that needs nothing: of a whole local, or surely out of bounds.
+    /// `None` too for one that needs nothing: of a local as it is declared, or surely out of bounds.
     #[inline(never)]
     pub fn of(e: &Editor, value: Value) -> Option<Access> {
         let (ty, pointer) = accessed(e.f, value)?;
-        // Most of what a compiler prints without optimizing.
-        if ty.width() > 8 && e.f[pointer].op == Op::Alloca && held_type(e.f, pointer) == Some(ty) {
+        if plain_local(e.f, pointer).is_some_and(|held| ty == held || ty == held.element()) {
             return None;
         }
         let width = Some(e.width(ty)).filter(|it| (1..=64).contains(it))?;
@@ -66,7 +65,7 @@ pub fn address_by_element(e: &mut Editor) {
     }
     let (mut stale, first_new) = (Vec::new(), e.f.value_count());
     e.sweep(&mut |e| match e.f[e.at].op {
-        Op::Gep | Op::LanePointer => {
+        Op::Gep | Op::LanePointer if plain_local(e.f, e.at).is_none() => {
             let place = locate(e, e.at).filter(|it| is_stale(e, it))?;
             stale.resize(first_new, false);
             stale[e.at.index()] = true;

@@ -46,6 +46,21 @@ pub fn held_type(f: &Function, root: Value) -> Option<Type> {
     }
 }
 
+/// The type of a local number or vector, if the pointer is to that or to a lane of it, and its lanes
+/// are wider than a byte. That is most pointers in code that is not optimized, and they need nothing.
+pub fn plain_local(f: &Function, pointer: Value) -> Option<Type> {
+    let local = |root: Value| {
+        let held = (f[root].op == Op::Alloca).then(|| held_type(f, root))?;
+        held.filter(|it| it.width() > 8)
+    };
+    match (f[pointer].op, f.operands(pointer)) {
+        (Op::LanePointer, &[base, lane, ty]) => local(base).filter(|held| {
+            held.element() == f[ty].ty && f.bits(lane).is_some_and(|it| it < held.lanes() as u64)
+        }),
+        _ => local(pointer),
+    }
+}
+
 /// The base, the indices and the type of a `getelementptr`, constant or not.
 fn parts(f: &Function, pointer: Value) -> Option<(Value, &[Value], Type)> {
     let address = match f[pointer].op {

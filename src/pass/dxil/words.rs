@@ -3,7 +3,9 @@
 
 use super::bitcast::{as_integer, gather};
 use super::memory::Access;
-use super::place::{Place, access, held_type, in_bounds, index, is_in_bytes, locate, sum};
+use super::place::{
+    Place, access, held_type, in_bounds, index, is_in_bytes, locate, plain_local, sum,
+};
 use crate::ir::{Flags, Foreign, Function, Kinds, Layout, Node, Op, Type, Value};
 use crate::pass::edit::{Editor, carrier};
 use alloc::vec;
@@ -64,7 +66,7 @@ pub fn retype_variables(e: &mut Editor) {
 fn misfit(e: &Editor, value: Value) -> Option<Value> {
     let f = &*e.f;
     let (place, fits) = match f[value].op {
-        Op::Alloca => {
+        Op::Alloca if plain_local(f, value).is_none() => {
             let place = locate(e, value)?;
             let kinds = Layout::new(&f.symbols).shape(place.ty)?.kinds;
             (place, kinds != Kinds::I8)
