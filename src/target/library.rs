@@ -58,9 +58,15 @@ const OTHERS: [(Home, &str); 2] = [
     (
         Home::C,
         "tanpi asinpi acospi atanpi atan2pi exp2m1 exp10m1 log2p1 log10p1 rootn remquo lgamma_r \
-         lgammaf_r scalbln nexttoward nextup nextdown j0 j1 jn y0 y1 yn",
+         lgammaf_r scalbln nexttoward nextup nextdown j0 j1 jn y0 y1 yn logp1 llogb drem scalb \
+         significand fminimum_mag fmaximum_mag fminimum_mag_num fmaximum_mag_num cabs carg",
     ),
-    (Home::Gpu, "maxmag minmag nan signbit abs_diff mul_hi mad_hi mad_sat hadd rhadd rotate"),
+    (
+        Home::Gpu,
+        "maxmag minmag nan signbit abs_diff mul_hi mad_hi mad_sat hadd rhadd rotate isequal \
+         isnotequal isgreater isgreaterequal isless islessequal islessgreater isordered isunordered \
+         select bitselect",
+    ),
 ];
 
 fn rows() -> impl Iterator<Item = (Home, &'static str, Op)> {

@@ -60,6 +60,32 @@ test("OpenCL's scalars for vectors, second results and signs", needs('clang', 'l
   }
 });
 
+test('what only a call may carry does not go to an instruction', needs('llvm-as'), () => {
+  const input = `define i32 @f(float %x, i32 %n) convergent {
+  %token = call token @llvm.experimental.convergence.entry()
+  %a = call float @fmodf(float %x, float %x), !tbaa !0, !prof !3, !mmra !4
+  %b = call float @tanf(float %a) convergent [ "convergencectrl"(token %token) ], !tbaa !0
+  %c = call float @_Z13native_divideff(float %b, float %x), !tbaa !0, !prof !3
+  %d = call i32 @_Z5mul24ii(i32 %n, i32 %n), !range !5
+  ret i32 %d
+}
+declare float @fmodf(float, float)
+declare float @tanf(float)
+declare float @_Z13native_divideff(float, float)
+declare i32 @_Z5mul24ii(i32, i32)
+!0 = !{!1, !1, i64 0}
+!1 = !{!"int", !2, i64 0}
+!2 = !{!"root"}
+!3 = !{!"branch_weights", i32 5}
+!4 = !{!"kind", !"local"}
+!5 = !{i32 0, i32 100}`;
+  for (const target of ['amdgcn', 'nvptx']) {
+    const { code, warnings } = lower(input, { target });
+    assert.deepEqual([declared(code), warnings], [[], []]);
+    outputOf(llvm('llvm-as'), ['-o', '/dev/null'], { input: code });
+  }
+});
+
 const CONSTRAINED = {
   'fadd fsub fmul fdiv frem pow atan2': ['T', 'T %x, T %x, R, E'],
   'maxnum minnum maximum minimum': ['T', 'T %x, T %x, E'],

@@ -46,6 +46,36 @@ test('a call to what the target has is a rewrite too', () => {
   );
 });
 
+test('a function that is invoked, or whose address is taken, gets a warning', () => {
+  const declaration = 'declare float @tanf(float)\n';
+  const invoked = `${declaration}define float @f(float %x) personality ptr null {
+  %r = invoke float @tanf(float %x) to label %done unwind label %failed
+done:
+  ret float %r
+failed:
+  %caught = landingpad i32 cleanup
+  ret float 0.0
+}`;
+  const warning = ['1: lowerkit lowers plain calls, and not an invoke or an address'];
+  for (const input of [invoked, `${declaration}@table = global ptr @tanf`]) {
+    assert.deepEqual(saidOf(input), warning);
+    assert.deepEqual(saidOf(input, { target: 'generic', expand: ['tan'] }), warning);
+    for (const options of [{ keep: ['tan'] }, { keep: ['library'] }, { target: 'generic' }]) {
+      assert.deepEqual(saidOf(input, options), []);
+    }
+  }
+  assert.deepEqual(saidOf('declare void @log(ptr)\n@table = global ptr @log'), []);
+});
+
+test("a fast sincos uses the hardware's sine", () => {
+  const input = `declare void @__nv_fast_sincosf(float, ptr, ptr)
+define void @f(float %x, ptr %sine, ptr %cosine) {
+  call void @__nv_fast_sincosf(float %x, ptr %sine, ptr %cosine)
+  ret void
+}`;
+  assert.match(lower(input, { target: 'nvptx' }).code, /call afn float @llvm.sin.f32/);
+});
+
 test('a declaration stays while something else names it', () => {
   const { code } = lower(calling('sinf', { rest: '@table = global ptr @sinf' }), {
     target: 'nvptx',

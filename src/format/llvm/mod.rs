@@ -140,6 +140,9 @@ fn lower_functions<'a>(
         }
     }
     reader.check_references()?;
+    for warning in calls.named_otherwise(reader).into_iter().take(MAX_WARNINGS - warnings.len()) {
+        warnings.push(warning.render(text, options.filename.as_deref()));
+    }
     let Reader { function, module, .. } = reader;
     let defined = pipeline.lower_shared(function, &mut |shared| {
         writer.define(shared, module);

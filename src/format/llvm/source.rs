@@ -107,6 +107,8 @@ pub struct Global {
     pub uses: u32,
     /// What a call to it is, once one has been read.
     pub call: Option<Op>,
+    /// Whether a plain call to it is known to stay.
+    pub is_still_called: bool,
     /// For a variable: where its type begins, and the number after its `align`.
     pub contents: u32,
     pub alignment: Option<Span>,

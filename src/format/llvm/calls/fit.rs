@@ -24,15 +24,17 @@ impl Fitter<'_> {
     pub fn library_call(&mut self, name: &Name, op: Op) -> Option<Fitted> {
         let Node { ty: returned, flags, .. } = self.f[self.call];
         let mut arguments = self.f.operands(self.call)[1..].to_vec();
+        // A convergence token in a bundle asks nothing of arithmetic.
+        arguments.retain(|&it| self.f.symbols.element_name(self.f[it].ty) != "token");
         let (signature, first) = (op.signature()?, self.f[*arguments.first()?].ty);
         let t = if signature.result == Slot::T { returned } else { first };
         if !name.takes_first(first) || t.element() != first.element() {
             return None;
         }
         let flags = if name.is_fast { flags | Flags::AFN } else { flags };
-        // An operation takes fast-math flags only if it gives nothing but floats.
-        let flags = if returned.is_float() && op != Op::Frexp { flags } else { Flags::empty() };
         let given = signature.result.resolve(t).unwrap_or(returned);
+        // An operation takes fast-math flags only if it gives nothing but floats.
+        let flags = if given.field(1).unwrap_or(given).is_float() { flags } else { Flags::empty() };
         // A void function stores both of two results, and any other the second.
         let stored = usize::from(given.is_tuple()) * (1 + usize::from(returned == Type::VOID));
         let pointers = arguments.split_off(arguments.len().checked_sub(stored)?);

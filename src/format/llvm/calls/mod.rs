@@ -10,6 +10,7 @@ mod name;
 
 use super::lexer::{Kind, Lexer};
 use super::read::Reader;
+use super::source::Global;
 use crate::collections::{Dictionary, decimal, order_by};
 use crate::error::{Code, Span, excerpt};
 use crate::format::{Request, Wanted};
@@ -96,6 +97,7 @@ impl<'p> Calls<'p> {
                 Err(reason) => {
                     self.order.truncate(start);
                     self.order.push(call);
+                    note_as_called(reader, call);
                     warnings.extend(reason.map(|it| self.left(&reader.function, call, it)));
                 }
             }
@@ -118,8 +120,7 @@ impl<'p> Calls<'p> {
         }
         let callee = f[f.operands(call)[0]].symbol();
         let declaration = reader.module.globals[callee.index()].declaration.ok_or(None)?;
-        let home = if reader.module.may_be_opencl() { Home::Gpu } else { Home::C };
-        let name = *self.names.entry(callee.index() as u64, || Name::read(name, home));
+        let name = *self.names.entry(callee.index() as u64, || read_name(reader, name));
         let name = name.filter(|_| self.profile.lowers_calls).ok_or(None)?;
 
         let types = || f.operands(call)[1..].iter().chain([&call]).map(|&it| f[it].ty);
@@ -258,9 +259,48 @@ impl<'p> Calls<'p> {
         f.commit(&mut self.order);
     }
 
+    /// To be run after the last function. Warns of each library function that is named by something
+    /// other than a call, such as an `invoke` or a table of addresses.
+    #[inline(never)]
+    pub fn named_otherwise(&self, reader: &Reader) -> Vec<Fault<Span>> {
+        let warning = |global: &Global| {
+            let declaration = global.declaration?;
+            let spelled = &reader.text[global.first_use?.range()][1..];
+            let name = read_name(reader, spelled)?;
+            let text = &reader.text[declaration.range()];
+            let has_float = ["half", "float", "double"].iter().any(|it| text.contains(it));
+            let ty = name.kinds.types().last().filter(|_| has_float)?;
+            let op = name.operation(ty);
+            let is_kept = op.is_some_and(|it| self.profile.legality.is_kept(it, ty));
+            let message = format!(
+                "{} is left undefined: lowerkit lowers plain calls, and not an invoke or an address",
+                excerpt(spelled)
+            );
+            (!is_kept && self.wanted(op, ty) != Err(None))
+                .then(|| Fault::new(Code::Unsupported, declaration, message))
+        };
+        let is_due = self.reach != Reach::None && self.profile.lowers_calls;
+        let globals = reader.module.globals.iter();
+        globals
+            .filter(|it| is_due && it.uses > 0 && !it.is_still_called)
+            .filter_map(warning)
+            .collect()
+    }
+
     /// The library's name for what an instruction of the current function called.
     pub fn name_of(&self, instruction: Value) -> Option<&'static str> {
         find(&self.adopted, instruction)?.stem
+    }
+}
+
+fn read_name(reader: &Reader, name: &str) -> Option<Name> {
+    Name::read(name, if reader.module.may_be_opencl() { Home::Gpu } else { Home::C })
+}
+
+fn note_as_called(reader: &mut Reader, call: Value) {
+    let f = &reader.function;
+    if f[call].op == Op::Call && f.callee(call).is_some() {
+        reader.module.global(f[f.operands(call)[0]].symbol()).is_still_called = true;
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Name {
     /// As the table has it. Empty for a vendor's function that is not there.
     pub stem: &'static str,
     /// Of the first parameter.
-    kinds: Kinds,
+    pub kinds: Kinds,
     lanes: usize,
     is_signed: bool,
     /// The library promises few digits.

@@ -61,12 +61,21 @@ impl Printer<'_> {
             && !node.flags.contains(Flags::SELECTED)
             && node.ty.element() == f[origin].ty.element()
             && (is_result || self.names.is_lane(value));
+        // It may stand for a call to a library, which can carry more than an instruction can.
+        let is_arithmetic =
+            node.op.is_opcode() && node.op.signature().is_some() && node.op != Op::Select;
         let mut is_marked = false;
         for (name, attachment) in split(text) {
             is_marked |= name == "!dx.precise";
             let is_kept = match &name[1..] {
                 "dbg" => true,
                 "dx.precise" => node.ty != Type::VOID,
+                "range" | "noundef" | "nofpclass" | "tbaa" | "prof" | "mmra" | "callees"
+                | "callee_type" | "callsite" | "memprof" | "inline_history" | "DIAssignID"
+                    if is_arithmetic =>
+                {
+                    false
+                }
                 "DIAssignID" => matches!(node.op, Op::Alloca | Op::Store) || is_same,
                 // Of the value that it gives.
                 "range"
