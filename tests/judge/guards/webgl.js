@@ -131,7 +131,7 @@ export function testUnderMediumpOn(driver) {
     const shape = { version, precision: 'mediump' };
     await t.test('the sweep catches a helper that works in mediump', async () => {
       const lowered = (code) => lower(code, { finished: true }).code;
-      const careless = (code) => lowered(code).replace(/highp (?=float v\d)/g, 'mediump ');
+      const careless = (code) => lowered(code).replace(/highp (?=float lk_v\d)/g, 'mediump ');
       const run = (pairs) => evaluate(page, careless, 'pow(a, b)', { ...shape, lanes: 1 }, pairs);
       assert.ok((await worstError(run, 'pow(a, b)', Math.pow)).error > 0.1);
     });
