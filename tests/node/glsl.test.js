@@ -43,6 +43,10 @@ test('statements that are in no function are left, with a warning', () => {
   check('vec3 a = ?normalize(b);\nif (c) { a = ?pow(a, b); }', false);
 });
 
+test('a macro from elsewhere may begin a loop, whose bound must be a constant in ES 1.00', () => {
+  check('void f(float x) { REPEAT(i, int(?sqrt(N))) { x = @sqrt(x); } use(@sqrt(N)); }', false);
+});
+
 test('the helpers follow the includes, and a call on a hole takes the general one', () => {
   // biome-ignore lint/suspicious/noTemplateCurlyInString: it is a hole in the shader
   const marked = '#include <a>\n#include <b>\nfloat f(float x) { return @pow(x, ${n}); }';

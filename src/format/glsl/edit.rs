@@ -105,7 +105,9 @@ impl Editor<'_, '_> {
                 may_be_macro && it.at.is_some() && !it.token.marks.contains(Marks::SPENT);
             is_alike && it.operand_length == 0 && !may_have_expanded
         };
-        if token.marks.contains(Marks::IN_BODY) && !file.is_whole || !copies.iter().all(suits) {
+        let is_fixed =
+            token.marks.contains(Marks::IN_BODY) && (!file.is_whole || file.macros.repeats(token));
+        if is_fixed || !copies.iter().all(suits) {
             return None;
         }
         if copies.iter().all(|it| it.verdict == *verdict) {
@@ -164,15 +166,17 @@ impl Editor<'_, '_> {
             if !self.must_spell[number] {
                 continue;
             }
+            // A driver takes all of an expansion to be on the line where its use ends.
+            let span = file.invocations[number].span;
+            let mut text: String = file.source[span.range()].matches(['\r', '\n']).collect();
             // The blanks keep its ends from joining their neighbours.
-            let (span, mut text) = (file.invocations[number].span, String::from(" "));
+            text.push(' ');
             for (at, token) in places.zip(tokens) {
                 if token.marks.contains(Marks::KEPT) {
                     text.extend(["/* ", KEEP, " */ "]);
                 }
                 text.extend([self.texts.get(at).map_or(file.text(token), |it| it), " "]);
             }
-            text.extend(file.source[span.range()].matches(['\r', '\n']));
             self.out.edits.replace(span, &[&text]);
         }
     }

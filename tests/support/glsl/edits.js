@@ -36,8 +36,10 @@ const EITHER = {
   'a call in an argument': `#define TWICE(a) (a + a)\n${main('TWICE(@pow(t, u))')}`,
   'a macro for the name alone': `#define POWER @pow\n${main('POWER(t, u)')}`,
   'a macro that a constant uses too': `#define P(a, b) pow(a, b)\nconst float K = P(2.0, 3.0);\n${main(
-    '«P(t,\n K)»«@pow(t, K)\n»',
+    '«P(t,\n K)»«\n@pow(t, K)»',
   )}`,
+  'a macro that is defined twice': `#define P(a) pow(a, u)
+    float f() { return «P(t)»«@pow(t, u)»; }\n#define P(a) pow(a, u)\n${main('f() + «P(u)»«@pow(u, u)»')}`,
   'a macro whose uses need different helpers': `#define P(a, b) pow(a, b)\n${main(
     '«P(t, 2.0)»«@pow(t, 2.0)» + «P(t, u)»«@pow(t, u)»',
   )}`,
@@ -92,6 +94,8 @@ const ONLY_100 = {
   'its own overload': `vec3 pow(vec3, float);«»«vec3 @pow_own(vec3 a, float b);»
     ${main('@pow(n, t), @pow(t, 2.0)')}
     vec3 pow(vec3 a, float b) { return @pow(a, vec3(b)); }«»«vec3 @pow_own(vec3 a, float b) { return pow(a, b); }»`,
+  'its own overload that defines a struct': `struct C { float r; } sqrt(int a) { return C(2.0); }
+    ${main('?sqrt(t)')}`,
   'its own version of a newer built-in': `float tanh(float x) { return x; }\n${main('tanh(t)')}`,
   'a global that is no constant': `float g = ?sqrt(t);\n${main('g')}`,
   'no test for a NaN': main('t != t'),

@@ -39,7 +39,7 @@ impl Outline<'_> {
                 let token = self.token(at);
                 token.branch == branch
                     && !token.marks.contains(Marks::SPENT)
-                    && token.kind != Kind::Hole
+                    && !matches!(token.kind, Kind::Hole | Kind::OpenBrace)
             };
             let is_ended = matches!(self.kind(last), Kind::Semicolon | Kind::CloseBrace);
             match is_ended && self.token(last).invocation == 0 && head.chain([last]).all(is_plain) {

@@ -110,10 +110,22 @@ impl Reader<'_> {
         match head {
             Some(head) => self.variables(&head, stop, self.context, false),
             None if self.out.meaning(start) == Meaning::Precision => {}
+            None if self.may_be_strict_loop(start) => {
+                self.expression(start..stop, self.context.max(Context::Doubtful))
+            }
             None => self.expression(start..stop, self.context),
         }
         let is_ended = stop < run.end && self.out.kind(stop) == Kind::Semicolon;
         Ok(stop + usize::from(is_ended))
+    }
+
+    /// `REPEAT(i, n)` and then a statement: a macro that we cannot see, perhaps for ES 1.00's `for`.
+    fn may_be_strict_loop(&self, start: usize) -> bool {
+        let out = &self.out;
+        out.file.version != Version::Es300
+            && out.meaning(start) == Meaning::Name
+            && (out.kind(start), out.kind(start + 1)) == (Kind::Word, Kind::OpenParen)
+            && matches!(out.kind(out.after(start + 1)), Kind::OpenBrace | Kind::Word)
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Macro {
     /// The one before it that has the same name.
     previous: Option<usize>,
     is_expanding: bool,
+    /// The one before or after it is the same, which is legal only while both stay so.
+    is_repeated: bool,
 }
 
 #[derive(Default)]
@@ -84,6 +86,12 @@ impl Macros {
         }
     }
 
+    /// Whether the token lies in a definition that is made twice.
+    pub fn repeats(&self, token: &Token) -> bool {
+        let next = self.all.partition_point(|it| it.text.end <= token.span.start);
+        self.all.get(next).is_some_and(|it| it.is_repeated && it.text.start <= token.span.start)
+    }
+
     /// All that have the name, last first.
     pub fn named(&self, word: Word) -> impl Iterator<Item = &Macro> {
         let indices = core::iter::successors(self.latest(word), |&it| self.all[it].previous);
@@ -126,7 +134,23 @@ impl Preprocessor<'_> {
         let previous = macros.latest[name.word as usize].replace(macros.all.len());
         let (body, parameters) =
             (has_body.then_some(body), takes_brackets.then_some(parameters.len()));
-        macros.all.push(Macro { name, text, body, parameters, previous, is_expanding: false });
+        let spelling = |token: &Token| &self.out.source[token.span.range()];
+        let mut is_repeated = false;
+        if let (Some(earlier), Some(body)) = (previous.map(|it| &mut macros.all[it]), &body) {
+            let is_same = |it: &Vec<Token>| it.iter().map(spelling).eq(body.iter().map(spelling));
+            is_repeated = earlier.body.as_ref().is_some_and(is_same);
+            earlier.is_repeated |= is_repeated;
+        }
+        let is_expanding = false;
+        macros.all.push(Macro {
+            name,
+            text,
+            body,
+            parameters,
+            previous,
+            is_expanding,
+            is_repeated,
+        });
         Ok(())
     }
 
