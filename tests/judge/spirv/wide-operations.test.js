@@ -59,10 +59,10 @@ const EXACT = {
     body: `put(x.xy + y.xy); put(x.z - y.z); put(x.xy * y.x); put(x.w / y.w); put(-x.xy);
       put(sqrt(abs(x.x))); put(x.xy * 4.0); put(0.5 * x.z); put(x.zw / 8.0); put(x.xy / dvec2(2, 0.25));`,
   },
-  // Nothing rounds to -0, whose sign lavapipe loses on some processors.
+  // No -0 and no tie: GLSL leaves both to the driver, and lavapipe's vary with the processor.
   'rounding, signs and limits': {
     body: `dvec4 far = x + sign(x);
-      put(floor(x.xy)); put(ceil(far.x)); put(trunc(far.y)); put(roundEven(far.z)); put(round(i + 0.5lf));
+      put(floor(x.xy)); put(ceil(far.x)); put(trunc(far.y)); put(roundEven(far.z)); put(round(far.w));
       put(fract(abs(x.w))); put(sign(x.xy)); put(min(x.xy, y.xy)); put(max(x.z, y.z));
       put(clamp(x.xy, -1.5, 2.5)); put(step(x.xy, y.xy));`,
   },
