@@ -82,6 +82,8 @@ const [precise, fast, libclc] = [...lowered, run('llvm-link', linking, calls)].m
 const reducing = lower(wrappers(overloads(REDUCING))).code;
 const usual = count(reducing.replaceAll('freeze i1', 'and i1 false,'));
 
+const row = (cells) => console.log(`| ${cells.join(' | ')} |`);
+
 function cells(key) {
   if (!(key in libclc)) return ['', '', ''];
   const whole = usual[key] < precise[key] ? `${precise[key]} (${usual[key]})` : precise[key];
@@ -89,23 +91,16 @@ function cells(key) {
 }
 
 function printTable(types) {
-  const names = new Set(cases.filter((it) => types.includes(it.type)).map((it) => it.name));
-  const rows = [
-    ['Function', ...types.flatMap((type) => [`${type}: precise`, 'fast', 'libclc'])],
-    ...[...names].map((name) => [name, ...types.flatMap((type) => cells(`${name}_${type}`))]),
-  ];
-  const widths = rows[0].map((_, at) => Math.max(...rows.map((row) => `${row[at]}`.length)));
-  rows.splice(
-    1,
-    0,
-    widths.map((width, at) => (at ? ':' : '').padStart(width, '-')),
-  );
-  const padded = (cell, at) => (at ? `${cell}`.padStart(widths[at]) : cell.padEnd(widths[at]));
-  for (const row of rows) console.log(`| ${row.map(padded).join(' | ')} |`);
+  const headings = types.flatMap((type) => [`${type}: precise`, 'fast', 'libclc']);
+  row(['Function', ...headings]);
+  row(['---', ...headings.map(() => '---:')]);
+  for (const name of new Set(cases.filter((it) => types.includes(it.type)).map((it) => it.name))) {
+    row([name, ...types.flatMap((type) => cells(`${name}_${type}`))]);
+  }
+  console.log();
 }
 
 printTable(Object.keys(FLOATS));
-console.log();
 printTable(['int']);
 
 const VERDICTS = { shorter: -1, 'as long': 0, longer: 1 };

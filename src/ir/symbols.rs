@@ -109,6 +109,11 @@ impl Symbols {
         self.foreign(ty) == Some(what)
     }
 
+    /// What a call's convergence bundle holds, which is no argument.
+    pub fn is_token(&self, ty: Type) -> bool {
+        self.element_name(ty) == "token"
+    }
+
     /// The width of a foreign integer, such as i24.
     #[inline(never)]
     pub fn odd_width(&self, ty: Type) -> Option<u32> {

@@ -163,6 +163,16 @@ impl Promise {
 }
 
 impl Bound {
+    /// The size in whose last places an error is counted, if the result's are smaller; or zero.
+    #[inline]
+    pub(super) fn size_at(self, x: f64) -> f64 {
+        match self {
+            Bound::Angle { .. } => 1.0,
+            Bound::Reflected { .. } if x < 0.0 && (2.0 * x).is_finite() => -2.0 * x,
+            _ => 0.0,
+        }
+    }
+
     /// `operands` and `actual` are values, for the one bound that is not an error's size.
     #[inline]
     pub(super) fn is_met(self, error: Error, ty: Type, operands: [f64; 2], actual: f64) -> bool {
@@ -190,8 +200,8 @@ impl Bound {
                 )
             }
             Bound::Reflected { ulp, millionths } => {
-                let size = if operands[0] < 0.0 { -2.0 * operands[0] } else { 0.0 };
-                let is_finite = error.mismatch == Mismatch::None && size.is_finite();
+                let size = self.size_at(operands[0]);
+                let is_finite = error.mismatch == Mismatch::None;
                 let relative = error.relative.min(error.absolute / size);
                 let beside = Error { relative, ..error.beside(size, ty) };
                 let plain = match millionths {

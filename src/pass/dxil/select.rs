@@ -129,7 +129,7 @@ fn select_call(
 ) -> Result<bool, Fault> {
     let Some((operation, &(_, constants))) = wave::find(f, call) else { return Ok(false) };
     // A convergence token in a bundle has no counterpart in DXIL.
-    let is_argument = |it: &Value| f.symbols.element_name(f[*it].ty) != "token";
+    let is_argument = |it: &Value| !f.symbols.is_token(f[*it].ty);
     let mut operands: Vec<Value> = f.operands(call).iter().copied().filter(is_argument).collect();
     let (result, t) = (f[call].ty, operands.get(1).map_or(Type::VOID, |&first| f[first].ty));
     let is_vector_ballot = operation.opcode == wave::BALLOT && result == Type::I32.with_lanes(4);

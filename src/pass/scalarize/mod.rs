@@ -105,7 +105,7 @@ impl Scalarizer {
             }
             if let Some(callee) = callee {
                 self.operands[0] = callee;
-                self.operands.retain(|&it| f.symbols.element_name(f[it].ty) != "token");
+                self.operands.retain(|&it| !f.symbols.is_token(f[it].ty));
             }
             let scalar = self.lanes.emit(f, vector, node, &self.operands);
             self.lanes.name(f, scalar, vector, lane);

@@ -174,11 +174,7 @@ impl Run<'_> {
             None => truth(op, ty, x, y),
         };
         let expected = truth.map(|it| encode(it.nearest(), ty)).or(computed).unwrap_or(0);
-        let size = match promise.bound {
-            Bound::Angle { .. } => 1.0,
-            Bound::Reflected { .. } if (2.0 * x).is_finite() => -2.0 * x,
-            _ => 0.0,
-        };
+        let size = promise.bound.size_at(x);
         Case { op, operands: [x, y], truth, expected, size, is_possible }
     }
 

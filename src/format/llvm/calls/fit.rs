@@ -25,7 +25,7 @@ impl Fitter<'_> {
         let Node { ty: returned, flags, .. } = self.f[self.call];
         let mut arguments = self.f.operands(self.call)[1..].to_vec();
         // A convergence token in a bundle asks nothing of arithmetic.
-        arguments.retain(|&it| self.f.symbols.element_name(self.f[it].ty) != "token");
+        arguments.retain(|&it| !self.f.symbols.is_token(self.f[it].ty));
         let (signature, first) = (op.signature()?, self.f[*arguments.first()?].ty);
         let t = if signature.result == Slot::T { returned } else { first };
         if !name.takes_first(first) || t.element() != first.element() {
